@@ -1,0 +1,70 @@
+//! The back end for x86-64 CPUs with AVX2 and BMI2. All of the core's `unsafe` is here.
+
+use std::arch::x86_64::{__cpuid, _pdep_u64, _pext_u64};
+
+use super::kernel::{Kernel, NIBBLE_ONES};
+
+/// Proof that this CPU has every feature that `with_features` enables.
+#[derive(Clone, Copy, Debug)]
+pub struct Avx2(());
+
+impl Avx2 {
+    pub fn detect() -> Option<Self> {
+        let features = [
+            is_x86_feature_detected!("avx2"),
+            is_x86_feature_detected!("bmi1"),
+            is_x86_feature_detected!("bmi2"),
+            is_x86_feature_detected!("lzcnt"),
+            is_x86_feature_detected!("popcnt"),
+        ];
+        (!features.contains(&false)).then_some(Self(()))
+    }
+
+    /// AMD before Zen 3 runs PEXT in microcode, slower than the portable code.
+    pub fn is_fast(self) -> bool {
+        has_fast_pext(__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax)
+    }
+}
+
+fn has_fast_pext(vendor: [u8; 4], signature: u32) -> bool {
+    const ZEN_3: u32 = 0x19;
+    let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
+    family >= ZEN_3 || !matches!(&vendor, b"Auth" | b"Hygo")
+}
+
+#[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
+fn with_features<T>(work: impl FnOnce() -> T) -> T {
+    work()
+}
+
+impl Kernel for Avx2 {
+    #[inline(always)]
+    fn enter<T>(self, work: impl FnOnce() -> T) -> T {
+        // SAFETY: `self` exists only if `detect` found every enabled feature.
+        unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    fn compact(self, powers: u64, keep: u16) -> u64 {
+        // SAFETY: `self` exists only if `detect` found BMI2.
+        unsafe { _pext_u64(powers, _pdep_u64(keep.into(), NIBBLE_ONES) * 0xf) }
+    }
+
+    #[inline(always)]
+    fn gather(self, flags: u64) -> u16 {
+        // SAFETY: `self` exists only if `detect` found BMI2.
+        unsafe { _pext_u64(flags, NIBBLE_ONES) as u16 }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::has_fast_pext;
+
+    #[test]
+    fn pext_is_avoided_on_amd_before_zen_3() {
+        assert!(!has_fast_pext(*b"Auth", 0x0087_0f10), "Zen 2");
+        assert!(has_fast_pext(*b"Auth", 0x00a0_0f11), "Zen 3");
+        assert!(has_fast_pext(*b"Genu", 0x0003_06c3), "Haswell");
+    }
+}

@@ -1,0 +1,29 @@
+//! Character encodings.
+
+use std::borrow::Cow;
+
+use encoding_rs::{EUC_KR, Encoding, UTF_8, UTF_16BE, UTF_16LE};
+
+/// The input without a BOM, in an encoding that extends ASCII. Only UTF-16 needs a copy.
+pub fn to_ascii_compatible(input: &[u8]) -> Cow<'_, [u8]> {
+    let (encoding, bom) = Encoding::for_bom(input).unwrap_or(match input {
+        [1..=255, 0, _, 0, ..] => (UTF_16LE, 0),
+        [0, 1..=255, 0, ..] => (UTF_16BE, 0),
+        _ => (UTF_8, 0),
+    });
+    if encoding == UTF_8 {
+        return Cow::Borrowed(&input[bom..]);
+    }
+    Cow::Owned(encoding.decode_without_bom_handling(&input[bom..]).0.into_owned().into_bytes())
+}
+
+/// A piece of input made safe to print: UTF-8 or else CP949, with no control characters.
+pub fn printable(bytes: &[u8]) -> String {
+    let text = match std::str::from_utf8(bytes) {
+        Ok(text) => Cow::Borrowed(text),
+        Err(_) => EUC_KR
+            .decode_without_bom_handling_and_without_replacement(bytes)
+            .unwrap_or_else(|| String::from_utf8_lossy(bytes)),
+    };
+    text.replace('\t', " ").replace(char::is_control, "\u{fffd}")
+}

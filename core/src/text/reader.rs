@@ -1,0 +1,190 @@
+//! Reads what surrounds the cases: a title, the count, and answers pasted below.
+
+use super::encoding::to_ascii_compatible;
+use super::error::{Cause, Error, Fault, line_number};
+use super::lexer::{Kind, Lexer};
+use super::parser::{self, line_fault};
+use super::{Case, MAX_BYTES, MAX_CASES};
+use crate::bricks::Board;
+use crate::pinball::Table;
+
+/// What an input held besides its cases.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Notes {
+    /// What was skipped or assumed, and which cases the judge would never give.
+    pub warnings: Vec<String>,
+    /// The expected output pasted below the cases, if any, in the order of the cases.
+    pub answers: Vec<i64>,
+}
+
+/// Hands over the cases one by one, so that a large input needs no memory beyond its own size.
+///
+/// An error may come after some cases were handed over: act on them only once this returns `Ok`.
+///
+/// ```
+/// use banrye_core::{bricks::Board, text};
+///
+/// let mut widths = Vec::new();
+/// let notes = text::read_each(b"1\n1 2 2\n0 0\n1 1\n#1 1\n", |board: Board| widths.push(board.width()))?;
+/// assert_eq!((widths, notes.answers), (vec![2], vec![1]));
+/// # Ok::<(), text::Error>(())
+/// ```
+pub fn read_each<C: Case>(input: &[u8], mut visit: impl FnMut(C)) -> Result<Notes, Error> {
+    if input.len() > MAX_BYTES {
+        return Err(Fault::new(0..0, Cause::TooLarge).locate(&[]));
+    }
+    let input = to_ascii_compatible(input);
+    read_all(&input, &mut visit).map_err(|fault| {
+        let other = other_puzzle::<C, Board>(&input).or_else(|| other_puzzle::<C, Table>(&input));
+        Fault { cause: other.unwrap_or(fault.cause), ..fault }.locate(&input)
+    })
+}
+
+fn other_puzzle<C: Case, Other: Case>(input: &[u8]) -> Option<Cause> {
+    let fits = C::PUZZLE != Other::PUZZLE && read_all::<Other>(input, &mut drop).is_ok();
+    fits.then_some(Cause::OtherPuzzle { expected: C::PUZZLE, found: Other::PUZZLE })
+}
+
+fn read_all<C: Case>(input: &[u8], visit: &mut dyn FnMut(C)) -> Result<Notes, Fault> {
+    let mut start = Lexer { input, offset: 0 };
+    let title = skip_title(&mut start)?;
+    let mut notes = match read_cases::<C>(start, None, &mut drop) {
+        Ok(_) if lacks_count::<C>(start)? => read_cases(start, None, visit)?,
+        Ok(_) => read_counted(start, visit)?,
+        // Neither reading works: the one that got further is the one that the writer meant.
+        Err(uncounted) => read_counted(start, visit).map_err(|counted| {
+            let line = |fault: &Fault| line_number(input, fault.span.start);
+            let in_first_case = counted.case.is_none_or(|case| case == 1);
+            let further =
+                in_first_case && !is_cut_off(&counted) && line(&uncounted) > line(&counted);
+            if further && starts_like_case::<C>(start) { uncounted } else { counted }
+        })?,
+    };
+    notes.warnings.splice(0..0, title);
+    Ok(notes)
+}
+
+/// Whether the first line is a whole header, and the second no header.
+fn starts_like_case<C: Case>(mut lexer: Lexer<'_>) -> bool {
+    let first = lexer.line().count();
+    lexer.skip_blank_lines();
+    first == C::HEADER.len() && (first > 1 || lexer.line().count() > 1)
+}
+
+/// Decides for an input that reads as one case without a count.
+fn lacks_count<C: Case>(start: Lexer<'_>) -> Result<bool, Fault> {
+    match read_counted::<C>(start, &mut drop) {
+        Ok(_) if starts_like_case::<C>(start) => Err(line_fault(start, Cause::Ambiguous)),
+        Ok(_) => Ok(false),
+        // It may as well be the beginning of a longer input.
+        Err(fault) if is_cut_off(&fault) && !starts_like_case::<C>(start) => Err(fault),
+        Err(_) => Ok(true),
+    }
+}
+
+fn is_cut_off(fault: &Fault) -> bool {
+    matches!(fault.cause, Cause::CutOff | Cause::MissingRows { .. } | Cause::MissingCases { .. })
+}
+
+/// Skips the lines above the first that is all numbers. Returns a warning if there were any.
+fn skip_title(lexer: &mut Lexer<'_>) -> Result<Option<String>, Fault> {
+    /// A line with more numbers is a damaged row or case, not a title.
+    const MOST_NUMBERS: usize = 3;
+    let mut first_word = None;
+    loop {
+        lexer.skip_blank_lines();
+        let mut ahead = *lexer;
+        let mut line = ahead.line().take(MOST_NUMBERS + 1);
+        let word = line.find_map(|token| parser::number(token, lexer.input).err());
+        let is_title = |mut line: Lexer<'_>| {
+            line.line()
+                .filter(|token| matches!(token.kind, Kind::Number(_)))
+                .nth(MOST_NUMBERS)
+                .is_none()
+        };
+        match word {
+            Some(word) if is_title(*lexer) => _ = first_word.get_or_insert(word),
+            _ if lexer.peek().kind == Kind::End => {
+                return Err(first_word.unwrap_or(Fault::new(0..0, Cause::Empty)));
+            }
+            _ => break,
+        }
+        lexer.line().count();
+    }
+    let line = || line_number(lexer.input, lexer.offset);
+    Ok(first_word.map(|_| format!("the text above line {} is taken as a title", line())))
+}
+
+fn read_counted<C: Case>(mut lexer: Lexer<'_>, visit: &mut dyn FnMut(C)) -> Result<Notes, Fault> {
+    let token = lexer.next();
+    let count = parser::number(token.clone(), lexer.input)?;
+    if !(1..=MAX_CASES as i64).contains(&count) {
+        return Err(Fault::new(token.span, Cause::Count(count)));
+    }
+    read_cases(lexer, Some(count as usize), visit)
+}
+
+fn read_cases<C: Case>(
+    mut lexer: Lexer<'_>,
+    count: Option<usize>,
+    visit: &mut dyn FnMut(C),
+) -> Result<Notes, Fault> {
+    let cases = count.unwrap_or(1);
+    let (mut first_unofficial, mut unofficial) = (None, 0);
+    for number in 1..=cases {
+        lexer.skip_blank_lines();
+        if matches!(lexer.peek().kind, Kind::End | Kind::Label(_)) {
+            let cause = Cause::MissingCases { count: cases, found: number - 1 };
+            return Err(line_fault(lexer, cause).in_case(number));
+        }
+        let case: C = parser::case(&mut lexer).map_err(|fault| fault.in_case(number))?;
+        if !case.is_official() {
+            first_unofficial.get_or_insert(number);
+            unofficial += 1;
+        }
+        visit(case);
+    }
+
+    let mut notes = Notes::default();
+    let extra = count.map_or(Cause::MissingCount, Cause::ExtraCases);
+    read_answers(lexer, &extra, &mut notes).map_err(|fault| fault.in_case(cases))?;
+    if count.is_none() {
+        notes.warnings.push("there is no count line, so this is read as one case".into());
+    }
+    if let Some(first) = first_unofficial {
+        let others = if unofficial > 1 {
+            format!(", as are {} more", unofficial - 1)
+        } else {
+            String::new()
+        };
+        notes
+            .warnings
+            .push(format!("case {first} is outside the judge's limits ({}){others}", C::OFFICIAL));
+    }
+    Ok(notes)
+}
+
+/// Reads `#1 12` and so on to the end of the input, under an optional heading without digits.
+fn read_answers(mut lexer: Lexer<'_>, extra: &Cause, notes: &mut Notes) -> Result<(), Fault> {
+    lexer.skip_blank_lines();
+    let mut below = lexer;
+    let is_heading =
+        below.line().all(|token| !lexer.input[token.span].iter().any(u8::is_ascii_digit));
+    below.skip_blank_lines();
+    if is_heading && below.peek().kind == Kind::Label(1) {
+        lexer = below;
+    }
+    loop {
+        lexer.skip_blank_lines();
+        let (start, number) = (lexer, notes.answers.len() + 1);
+        match (lexer.next().kind, lexer.next().kind) {
+            (Kind::End, _) => return Ok(()),
+            (Kind::Label(label), Kind::Number(answer)) if label == number as i64 => {
+                notes.answers.push(answer)
+            }
+            (Kind::Number(_), _) if number == 1 => return Err(line_fault(start, extra.clone())),
+            _ => return Err(line_fault(start, Cause::Answer(number))),
+        }
+    }
+}

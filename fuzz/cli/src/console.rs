@@ -1,0 +1,127 @@
+//! Results on standard output; progress, warnings and errors on standard error.
+
+use std::fmt::Display;
+use std::io::{ErrorKind, Write};
+use std::time::{Duration, Instant};
+
+use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
+use anstyle::{AnsiColor, Style};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::error::{Context, Error, Result};
+
+pub const BOLD: Style = Style::new().bold();
+pub const RED: Style = AnsiColor::Red.on_default().bold();
+pub const GREEN: Style = AnsiColor::Green.on_default().bold();
+pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+
+/// Where results go.
+pub struct Console<'o>(&'o mut dyn Write);
+
+impl<'o> Console<'o> {
+    pub fn new(output: &'o mut dyn Write) -> Self {
+        Self(output)
+    }
+
+    pub fn print(&mut self, text: &str) -> Result<()> {
+        match self.0.write_all(text.as_bytes()).and_then(|()| self.0.flush()) {
+            Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(Error::ClosedPipe),
+            result => result.or_inconclusive("write the output"),
+        }
+    }
+
+    /// Prints the last output. A closed pipe must not hide the verdict in the exit code.
+    pub fn conclude(&mut self, text: &str) -> Result<()> {
+        match self.print(text) {
+            Err(Error::ClosedPipe) => Ok(()),
+            result => result,
+        }
+    }
+}
+
+/// Someone's text, with nothing left in it that a terminal would obey.
+pub fn inert(text: &str) -> String {
+    text.replace("\r\n", "\n")
+        .replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
+}
+
+pub fn status(message: impl Display) {
+    say(format_args!("{}", inert(&message.to_string())));
+}
+
+pub fn warn(message: impl Display) {
+    say(format_args!("{YELLOW}warning{YELLOW:#}: {}", inert(&message.to_string())));
+}
+
+pub fn error(error: &Error) {
+    let message = inert(&error.to_string());
+    if let Error::Input { error, .. } = error
+        && let (line, span) = error.excerpt()
+        && !line.is_empty()
+    {
+        let snippet = Snippet::source(line)
+            .line_start(error.line())
+            .annotation(AnnotationKind::Primary.span(span));
+        return say(
+            Renderer::styled().render(&[Level::ERROR.primary_title(&message).element(snippet)])
+        );
+    }
+    say(format_args!("{RED}error{RED:#}: {message}"));
+}
+
+fn say(message: impl Display) {
+    // Unlike `eprintln!`, this survives a standard error that is closed or full.
+    _ = writeln!(anstream::stderr(), "{message}");
+}
+
+/// A bar on a terminal, and an occasional line in a log.
+pub struct Progress {
+    bar: ProgressBar,
+    last_line: Instant,
+}
+
+impl Progress {
+    const STEPS: u64 = 1000;
+
+    pub fn new() -> Self {
+        let style = ProgressStyle::with_template("[{bar:24}] {elapsed:>3} {wide_msg}")
+            .expect("a valid template");
+        Self {
+            bar: ProgressBar::new(Self::STEPS).with_style(style.progress_chars("=> ")),
+            last_line: Instant::now(),
+        }
+    }
+
+    pub fn update(&mut self, fraction: f64, message: String) {
+        // Lines thin out, so that a night's campaign does not flood its log.
+        let pause = (self.bar.elapsed() / 5).max(Duration::from_secs(3));
+        if self.bar.is_hidden() && self.last_line.elapsed() > pause {
+            self.last_line = Instant::now();
+            status(format_args!("{:3.0}% {message}", 100.0 * fraction.min(1.0)));
+        }
+        self.bar.set_position((fraction * Self::STEPS as f64) as u64);
+        self.bar.set_message(message);
+    }
+
+    pub fn status(&self, message: impl Display) {
+        self.bar.suspend(|| status(message));
+    }
+}
+
+impl Drop for Progress {
+    fn drop(&mut self) {
+        self.bar.finish_and_clear();
+    }
+}
+
+/// A count with thousands separators and its noun, such as `1 case` or `2,000 cases`.
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
+}
+
+/// A word that a shell takes as it is.
+pub fn quoted(word: impl AsRef<std::ffi::OsStr>) -> String {
+    let word = word.as_ref().to_string_lossy().replace('\0', "");
+    shlex::try_quote(&word).expect("no NUL is left").into_owned()
+}

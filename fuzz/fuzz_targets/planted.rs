@@ -1,0 +1,9 @@
+//! Meant to crash: one planted fault, named by `BANRYE_PLANTED`, for `banrye score --fuzz`.
+#![no_main]
+
+use banrye_harness::{Bricks, Pinball, targets};
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    let known = targets::planted::<Bricks>(bytes) || targets::planted::<Pinball>(bytes);
+    assert!(known, "set {} to the name of a planted fault", targets::PLANTED);
+});

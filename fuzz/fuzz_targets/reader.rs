@@ -1,0 +1,9 @@
+//! The text reader, on raw bytes.
+#![no_main]
+
+use banrye_harness::{Bricks, Pinball, targets};
+
+libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+    targets::reader::<Bricks>(input);
+    targets::reader::<Pinball>(input);
+});

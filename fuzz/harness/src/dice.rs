@@ -1,0 +1,77 @@
+//! The one source of choices behind every generator.
+
+use std::ops::RangeInclusive;
+
+use arbitrary::Unstructured;
+use rand_chacha::ChaCha8Rng;
+use rand_chacha::rand_core::{Rng, SeedableRng};
+
+/// Choices from a seed or from a fuzzer's bytes. Bytes that have run out choose the first option
+/// for ever, so a generator must never wait for a choice to change.
+pub struct Dice<'a>(Source<'a>);
+
+enum Source<'a> {
+    Seeded(Box<ChaCha8Rng>),
+    Bytes(Unstructured<'a>),
+}
+
+impl<'a> Dice<'a> {
+    /// Each stream of a seed is independent, so any batch can be made without the ones before it.
+    pub fn seeded(seed: u64, stream: u64) -> Self {
+        let mut rng = ChaCha8Rng::seed_from_u64(seed);
+        rng.set_stream(stream);
+        Self(Source::Seeded(Box::new(rng)))
+    }
+
+    pub fn from_bytes(bytes: &'a [u8]) -> Self {
+        Self(Source::Bytes(Unstructured::new(bytes)))
+    }
+
+    /// How many choices remain. A seed never runs out.
+    pub fn remaining(&self) -> usize {
+        match &self.0 {
+            Source::Seeded(_) => usize::MAX,
+            Source::Bytes(bytes) => bytes.len(),
+        }
+    }
+
+    /// One of `0..count`. It takes exactly one byte when `count` is 2 to 256.
+    pub fn below(&mut self, count: usize) -> usize {
+        match &mut self.0 {
+            Source::Seeded(rng) => ((u64::from(rng.next_u32()) * count as u64) >> 32) as usize,
+            Source::Bytes(bytes) => bytes.choose_index(count).unwrap_or(0),
+        }
+    }
+
+    pub fn within(&mut self, range: RangeInclusive<i32>) -> i32 {
+        range.start() + self.below((range.end() - range.start() + 1) as usize) as i32
+    }
+
+    /// Like `within`, but half the time at one end, where the faults are.
+    pub fn edgy(&mut self, range: RangeInclusive<i32>) -> i32 {
+        match self.below(6) {
+            0 => *range.start(),
+            1 | 2 => *range.end(),
+            _ => self.within(range),
+        }
+    }
+
+    /// True `percent` times in 100. Once the bytes have run out, false unless certain.
+    pub fn chance(&mut self, percent: usize) -> bool {
+        self.below(100) >= 100 - percent
+    }
+
+    pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {
+        options[self.below(options.len())]
+    }
+
+    /// An index, chosen in proportion to its weight.
+    pub fn weighted(&mut self, weights: impl Iterator<Item = usize> + Clone) -> usize {
+        let roll = self.below(weights.clone().sum());
+        let totals = weights.scan(0, |total, weight| {
+            *total += weight;
+            Some(*total)
+        });
+        totals.take_while(|&total| total <= roll).count()
+    }
+}

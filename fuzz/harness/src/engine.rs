@@ -1,0 +1,86 @@
+//! Named solvers behind one interface.
+
+use std::sync::Arc;
+
+use banrye_reference::c_array::Stray;
+
+use crate::Puzzle;
+
+/// What an engine is for, which decides the oracles that it faces.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    /// The plain rules, which the others are compared with.
+    Spec,
+    /// A port of one of the blog's programs.
+    Port,
+    /// A variant of the optimized core.
+    Core,
+    /// A deliberate mistake, described in words.
+    Planted(&'static str),
+}
+
+/// An engine's result on one case.
+pub struct Solved<P: Puzzle> {
+    pub answer: i64,
+    /// The moves that achieve the answer, from engines that know them.
+    pub play: Option<Vec<P::Move>>,
+    pub strays: Vec<Stray>,
+}
+
+impl<P: Puzzle> Solved<P> {
+    pub fn answer(answer: i64) -> Self {
+        Self { answer, play: None, strays: Vec::new() }
+    }
+
+    pub fn played(answer: i64, play: impl IntoIterator<Item = P::Move>) -> Self {
+        Self { play: Some(play.into_iter().collect()), ..Self::answer(answer) }
+    }
+}
+
+/// A running engine. One serves a whole file of cases, so state that leaks between them shows.
+pub trait Solver<P: Puzzle> {
+    fn solve(&mut self, case: &P::Case) -> Solved<P>;
+
+    /// The effect of each move, made alone on `case`. `None` if the engine has no single steps.
+    fn steps(&mut self, _case: &P::Case, _moves: &[P::Move]) -> Option<Vec<P::Effect>> {
+        None
+    }
+}
+
+/// A function from a case to its answer is the least that makes a solver.
+impl<P: Puzzle, F: FnMut(&P::Case) -> i64> Solver<P> for F {
+    fn solve(&mut self, case: &P::Case) -> Solved<P> {
+        Solved::answer(self(case))
+    }
+}
+
+/// A named way to start a solver.
+#[derive(Clone)]
+pub struct Engine<P: Puzzle> {
+    pub name: &'static str,
+    pub role: Role,
+    start: Arc<dyn Fn() -> Box<dyn Solver<P>> + Send + Sync>,
+}
+
+impl<P: Puzzle> Engine<P> {
+    pub fn new<S: Solver<P> + 'static>(
+        name: &'static str,
+        role: Role,
+        start: impl Fn() -> S + Send + Sync + 'static,
+    ) -> Self {
+        Self { name, role, start: Arc::new(move || Box::new(start())) }
+    }
+
+    pub fn spec() -> Self {
+        P::engines().swap_remove(0)
+    }
+
+    pub fn start(&self) -> Box<dyn Solver<P>> {
+        (self.start)()
+    }
+
+    /// The code to blame. The core's variants share most of theirs, and so their bugs.
+    pub fn family(&self) -> &'static str {
+        if self.role == Role::Core { "core" } else { self.name }
+    }
+}

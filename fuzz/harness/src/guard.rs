@@ -1,0 +1,39 @@
+//! Turns an engine's panic into a value.
+
+use std::cell::Cell;
+use std::panic::{self, AssertUnwindSafe};
+use std::sync::Once;
+
+/// Where a panic happened, and what it said.
+#[derive(Debug, Default)]
+pub struct Panic {
+    pub location: String,
+    pub message: String,
+}
+
+thread_local! {
+    static GUARDED: Cell<bool> = const { Cell::new(false) };
+    static CAUGHT: Cell<Option<Panic>> = const { Cell::new(None) };
+}
+
+/// Runs `work`, catching its panic without printing it.
+///
+/// The hook goes in front of libFuzzer's, which aborts, so this works in fuzz targets too.
+pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
+    static HOOK: Once = Once::new();
+    HOOK.call_once(|| {
+        let unguarded = panic::take_hook();
+        panic::set_hook(Box::new(move |info| {
+            if !GUARDED.get() {
+                return unguarded(info);
+            }
+            let location = info.location().map(|at| format!("{}:{}", at.file(), at.line()));
+            let message = info.payload_as_str().unwrap_or("no message").to_owned();
+            CAUGHT.set(Some(Panic { location: location.unwrap_or_default(), message }));
+        }));
+    });
+    let outer = GUARDED.replace(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    GUARDED.set(outer);
+    result.map_err(|_| CAUGHT.take().unwrap_or_default())
+}

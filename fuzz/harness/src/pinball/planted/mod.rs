@@ -1,0 +1,10 @@
+//! Deliberately faulty pinball solvers.
+
+mod brute_force;
+
+use super::Pinball;
+use crate::engine::Engine;
+
+pub fn catalogue() -> Vec<Engine<Pinball>> {
+    brute_force::engines().collect()
+}

@@ -1,0 +1,55 @@
+//! Named generators, and the mix of them that a run draws from.
+
+use crate::dice::Dice;
+use crate::{Puzzle, Standing};
+
+/// How costly a case may be for a brute-force solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scale {
+    /// Small in every dimension: microseconds.
+    Small,
+    /// Up to the limit in some dimension, but still under a millisecond or so.
+    Large,
+    /// Large in every dimension: tens of milliseconds.
+    Heavy,
+    /// At the limit in every dimension.
+    Full,
+}
+
+impl Scale {
+    /// Small or large, so that sizes go up and down within a file.
+    pub fn cheap(dice: &mut Dice<'_>) -> Self {
+        dice.pick(&[Self::Small, Self::Large])
+    }
+}
+
+pub type Generator<P> = fn(&mut Dice<'_>, Scale) -> <P as Puzzle>::Case;
+
+/// A generator of valid cases of one character.
+pub struct Shape<P: Puzzle> {
+    pub name: &'static str,
+    /// Its share of the mix.
+    pub weight: usize,
+    pub generate: Generator<P>,
+}
+
+/// A case of any shape.
+pub fn mixed<P: Puzzle>(dice: &mut Dice<'_>, scale: Scale) -> P::Case {
+    let shape = &P::SHAPES[dice.weighted(P::SHAPES.iter().map(|shape| shape.weight))];
+    (shape.generate)(dice, scale)
+}
+
+/// The shapes, then the benchmark workloads.
+pub fn all<P: Puzzle>() -> impl Iterator<Item = &'static Shape<P>> {
+    P::SHAPES.iter().chain(P::WORKLOADS)
+}
+
+/// A case no further from the judge than `limit`. `None` if the generator makes none such.
+pub fn legal<P: Puzzle>(
+    dice: &mut Dice<'_>,
+    generate: Generator<P>,
+    scale: Scale,
+    limit: Standing,
+) -> Option<P::Case> {
+    (0..1000).map(|_| generate(dice, scale)).find(|case| P::standing(case) <= limit)
+}

@@ -1,0 +1,144 @@
+//! Numbered batches of cases. A batch depends on its number alone, so threads and shards can
+//! take them in any order.
+
+use std::fmt;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+use crate::Puzzle;
+use crate::dice::Dice;
+use crate::oracle::Scope;
+use crate::shape::{self, Generator, Scale};
+
+/// A file of cases for the engines.
+pub struct Batch<P: Puzzle> {
+    pub cases: Vec<P::Case>,
+    pub scope: Scope,
+}
+
+/// A named sequence of batches.
+pub struct Suite<P: Puzzle> {
+    pub name: &'static str,
+    pub cases: u64,
+    pub batches: u64,
+    make: Box<dyn Fn(u64) -> Batch<P> + Send + Sync>,
+}
+
+impl<P: Puzzle> Suite<P> {
+    pub fn batch(&self, number: u64) -> Batch<P> {
+        (self.make)(number)
+    }
+
+    /// Fixed files, each a batch.
+    pub fn files(name: &'static str, files: Vec<Vec<P::Case>>) -> Self {
+        let (cases, batches) =
+            (files.iter().map(Vec::len).sum::<usize>() as u64, files.len() as u64);
+        let make = move |number: u64| Batch {
+            cases: files[number as usize].clone(),
+            scope: Scope::Everything,
+        };
+        Self { name, cases, batches, make: Box::new(make) }
+    }
+
+    /// The cases `nth(0)` to `nth(cases - 1)`.
+    pub fn enumeration(name: &'static str, cases: u64, nth: fn(u64) -> P::Case) -> Self {
+        const SIZE: u64 = 128;
+        let make = move |number: u64| Batch {
+            cases: (number * SIZE..cases.min((number + 1) * SIZE)).map(nth).collect(),
+            scope: Scope::Enumerated,
+        };
+        Self { name, cases, batches: cases.div_ceil(SIZE), make: Box::new(make) }
+    }
+
+    /// The first `cases` of the mix of shapes for this seed.
+    pub fn shapes(seed: u64, cases: u64) -> Self {
+        Self::random(seed, cases, shape::mixed::<P>)
+    }
+
+    pub(crate) fn random(seed: u64, cases: u64, generate: Generator<P>) -> Self {
+        let make = move |number: u64| {
+            let mut batch = random_batch(seed, number, generate);
+            batch.cases.truncate((cases - number * RANDOM_BATCH).min(RANDOM_BATCH) as usize);
+            batch
+        };
+        Self { name: "shapes", cases, batches: cases.div_ceil(RANDOM_BATCH), make: Box::new(make) }
+    }
+}
+
+const RANDOM_BATCH: u64 = 8;
+
+fn random_batch<P: Puzzle>(seed: u64, number: u64, generate: Generator<P>) -> Batch<P> {
+    /// Batches from one costly case to the next. Both are odd, to spread them over two shards.
+    const HEAVY_EVERY: u64 = 23;
+    const WORKLOAD_EVERY: u64 = 1001;
+
+    let dice = &mut Dice::seeded(seed, number);
+    let mut scope = dice.pick(&[
+        Scope::Everything,
+        Scope::SelfChecks,
+        Scope::NoPorts,
+        Scope::NoPorts,
+        Scope::NoPorts,
+        Scope::NoPorts,
+    ]);
+    let workload = (number % WORKLOAD_EVERY == WORKLOAD_EVERY / 2)
+        .then(|| &P::WORKLOADS[(number / WORKLOAD_EVERY) as usize % P::WORKLOADS.len()]);
+    if workload.is_some() {
+        scope = Scope::Everything;
+    }
+    let mut cases: Vec<P::Case> = (0..RANDOM_BATCH)
+        .map(|_| {
+            let scale = if scope == Scope::SelfChecks { Scale::Heavy } else { Scale::cheap(dice) };
+            generate(dice, scale)
+        })
+        .collect();
+    if let Some(workload) = workload {
+        cases[0] = (workload.generate)(dice, Scale::Full);
+    } else if number % HEAVY_EVERY == HEAVY_EVERY - 1 {
+        cases[0] = generate(dice, Scale::Heavy);
+    }
+    Batch { cases, scope }
+}
+
+/// Splits a case's number into the choices that make it.
+pub(crate) struct Digits(pub u64);
+
+impl Digits {
+    pub fn next(&mut self, base: usize) -> usize {
+        let digit = self.0 % base as u64;
+        self.0 /= base as u64;
+        digit as usize
+    }
+}
+
+/// Part `index` of `count`, from 1: every batch whose number is `index - 1` modulo `count`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    pub index: u32,
+    pub count: u32,
+}
+
+impl Shard {
+    pub const WHOLE: Self = Self { index: 1, count: 1 };
+}
+
+impl FromStr for Shard {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = |(index, count): (&str, &str)| {
+            Some(Self { index: index.parse().ok()?, count: count.parse().ok()? })
+        };
+        let shard = text.split_once('/').and_then(parse);
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or("expected K/N with 1 <= K <= N, such as 2/4")
+    }
+}
+
+impl fmt::Display for Shard {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}/{}", self.index, self.count)
+    }
+}

@@ -1,0 +1,80 @@
+//! A plain rectangle of integers.
+
+use std::ops::{Index, IndexMut};
+
+/// A row, counted from the top, and a column. Signed, so that a step can leave the grid.
+pub type Cell = (i32, i32);
+
+/// A rectangle of cell values, top row first. It knows no puzzle's rules.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Grid {
+    height: i32,
+    width: i32,
+    values: Vec<i8>,
+}
+
+impl Grid {
+    /// Cuts `values` into rows of `width`.
+    pub fn new(width: usize, values: Vec<i8>) -> Self {
+        assert!(width > 0 && values.len().is_multiple_of(width), "rows must be whole");
+        Self { height: (values.len() / width) as i32, width: width as i32, values }
+    }
+
+    pub fn from_fn(height: i32, width: i32, value: impl FnMut(Cell) -> i8) -> Self {
+        Self { height, width, values: cells(height, width).map(value).collect() }
+    }
+
+    pub fn height(&self) -> i32 {
+        self.height
+    }
+
+    pub fn width(&self) -> i32 {
+        self.width
+    }
+
+    pub fn values(&self) -> &[i8] {
+        &self.values
+    }
+
+    #[inline]
+    pub fn contains(&self, (row, column): Cell) -> bool {
+        (0..self.height).contains(&row) && (0..self.width).contains(&column)
+    }
+
+    #[inline]
+    pub fn get(&self, cell: Cell) -> Option<i8> {
+        self.contains(cell).then(|| self[cell])
+    }
+
+    /// Every cell in reading order.
+    pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
+        cells(self.height, self.width)
+    }
+
+    #[inline]
+    fn offset(&self, cell: Cell) -> usize {
+        assert!(self.contains(cell), "cell outside the grid");
+        (cell.0 * self.width + cell.1) as usize
+    }
+}
+
+fn cells(height: i32, width: i32) -> impl Iterator<Item = Cell> {
+    (0..height).flat_map(move |row| (0..width).map(move |column| (row, column)))
+}
+
+impl Index<Cell> for Grid {
+    type Output = i8;
+
+    #[inline]
+    fn index(&self, cell: Cell) -> &i8 {
+        &self.values[self.offset(cell)]
+    }
+}
+
+impl IndexMut<Cell> for Grid {
+    #[inline]
+    fn index_mut(&mut self, cell: Cell) -> &mut i8 {
+        let offset = self.offset(cell);
+        &mut self.values[offset]
+    }
+}
