@@ -9,6 +9,7 @@ use crate::console::Console;
 use crate::error::Result;
 use crate::puzzles::with_puzzle;
 use crate::report::Verdict;
+use crate::{check, gate};
 
 /// Counterexamples for SW Expert Academy's brick breaking (5656) and pinball (5650).
 #[derive(Parser)]
@@ -30,12 +31,14 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 pub enum Command {
+    Check(check::Options),
     Solve(solve::Options),
     Explain(explain::Options),
     Gen(generate::Options),
     Verify(verify::Options),
     Replay(replay::Options),
     Fuzz(fuzz::Options),
+    Gate(gate::Options),
     Score(score::Options),
     Report(merge::Options),
     /// Print a shell's completion script
@@ -81,6 +84,10 @@ impl Command {
             Self::Replay(options) => {
                 with_puzzle!(options.puzzle, P => replay::run::<P>(&options, console))
             }
+            Self::Check(options) => {
+                with_puzzle!(options.puzzle, P => check::run::<P>(&options, console))
+            }
+            Self::Gate(options) => gate::run(&options, console),
             Self::Verify(options) => verify::run(&options, console),
             Self::Fuzz(options) => fuzz::run(&options, console),
             Self::Score(options) => score::run(&options, console),

@@ -1,12 +1,15 @@
 //! The `banrye` command. It is a library only so that the snapshot tests can call it.
 
 mod args;
+mod check;
 mod checkout;
 mod commands;
 mod console;
 mod draw;
 mod error;
+mod files;
 mod fuzzer;
+mod gate;
 mod input;
 mod interrupt;
 mod process;

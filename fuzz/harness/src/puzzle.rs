@@ -6,6 +6,7 @@ use std::hash::Hash;
 use banrye_core::text::Case;
 use banrye_reference::Grid;
 
+use crate::dice::Dice;
 use crate::edit::Edit;
 use crate::engine::Engine;
 use crate::ledger::Defect;
@@ -60,6 +61,8 @@ pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
     /// The case with this grid, less anything that breaks a pairing rule. `None` past the limits.
     fn assemble(moves_allowed: usize, grid: &Grid) -> Option<Self::Case>;
     fn is_corner(case: &Self::Case) -> bool;
+    /// The case with one more row below and one more column to the right, both disruptive.
+    fn enlarged(dice: &mut Dice<'_>, case: &Self::Case) -> Option<Self::Case>;
     /// Ways to make a case simpler, the boldest first.
     fn edits(case: &Self::Case) -> Vec<Edit<Self>>;
 

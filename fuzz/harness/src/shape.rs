@@ -53,3 +53,14 @@ pub fn legal<P: Puzzle>(
 ) -> Option<P::Case> {
     (0..1000).map(|_| generate(dice, scale)).find(|case| P::standing(case) <= limit)
 }
+
+/// Replaces some cases with a larger copy of the next one. What a solver keeps of the copy then
+/// lies just past the next case's edge, where a missing reset shows.
+pub fn add_forerunners<P: Puzzle>(dice: &mut Dice<'_>, file: &mut [P::Case], limit: Standing) {
+    for next in (1..file.len()).step_by(4) {
+        let larger = dice.chance(50).then(|| P::enlarged(dice, &file[next])).flatten();
+        if let Some(larger) = larger.filter(|case| P::standing(case) <= limit) {
+            file[next - 1] = larger;
+        }
+    }
+}

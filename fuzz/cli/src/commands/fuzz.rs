@@ -11,14 +11,14 @@ use banrye_harness::{Puzzle, regressions};
 
 use crate::args::{self, Out};
 use crate::checkout::Checkout;
-use crate::console::{Console, Progress, counted, quoted};
+use crate::console::{Console, Progress, counted};
 use crate::error::{Context, Error, Result};
 use crate::fuzzer::triage::Triage;
 use crate::fuzzer::{self, Fuzzers, Outing};
 use crate::interrupt;
 use crate::process::{self, Ending, Finished};
 use crate::puzzles::{PuzzleName, with_puzzle};
-use crate::report::{Recorder, Status, Verdict};
+use crate::report::{Recorder, Status, Verdict, checkout_replay_command};
 
 /// Run libFuzzer on all cores, and shrink what it finds (needs a checkout and cargo-fuzz)
 #[derive(clap::Args)]
@@ -107,21 +107,11 @@ fn fuzz(
         };
         status = Status::Failed;
         crate::console::status(format_args!("{} crashed; shrinking", target.name));
-        match puzzle {
-            Some(name) => {
-                let finding = with_puzzle!(name, P => triage.boards::<P>(&bytes, &run.stderr))?;
-                // The binary that is running may predate the edit under test.
-                recorder.save(finding, |finding, input| {
-                    format!("cargo run --release -- replay {} {}", finding.puzzle, quoted(input))
-                });
-            }
-            None => {
-                let finding = triage.bytes(&artifact, &run.stderr)?;
-                recorder.save(finding, |_, _| {
-                    format!("cargo fuzz run -s none {} {}", target.name, quoted(&artifact))
-                });
-            }
-        }
+        let finding = match puzzle {
+            Some(name) => with_puzzle!(name, P => triage.boards::<P>(&bytes, &run.stderr))?,
+            None => triage.bytes(&artifact, &run.stderr)?,
+        };
+        recorder.save(finding, checkout_replay_command);
     }
     let kept = fs::read_dir(&corpus).map_or(0, Iterator::count);
     let detail = format!(

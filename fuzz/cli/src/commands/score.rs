@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use crate::args;
 use crate::checkout::Checkout;
 use crate::console::{self, Console};
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::fuzzer::{self, Fuzzers, Outing};
 use crate::puzzles::{PuzzleName, with_puzzle};
 use crate::report::outline::{Block, Table};
@@ -106,7 +106,7 @@ fn faults<P: Puzzle>() -> Vec<Fault> {
 
 /// One libFuzzer trial from an empty corpus. Its runs count as cases.
 fn fuzz(fuzzers: &Fuzzers, fault: &str, seed: u64, cap: Duration) -> Result<Option<Catch>> {
-    let corpus = tempfile::tempdir().or_inconclusive("make a temporary folder")?;
+    let corpus = crate::files::scratch()?;
     let mut fuzzer = fuzzers.command("planted");
     fuzzer.env(PLANTED, fault).arg(format!("-seed={seed}"));
     let started = Instant::now();

@@ -146,6 +146,10 @@ impl Report {
         self.steps.push(Step { name: name.into(), status, detail: detail.into() });
     }
 
+    pub fn exhibit(&mut self, title: String, text: &str) {
+        self.exhibits.push(Exhibit { title, text: text.into() });
+    }
+
     /// Gives the verdict on a search that made `checks` checks, described by `extent`.
     pub fn conclude(&mut self, checks: u64, extent: String) {
         (self.verdict, self.headline) = match self.findings.len() {
@@ -167,4 +171,12 @@ impl Report {
 /// How to reproduce a finding in the harness's own engines.
 pub fn replay_command(finding: &Finding, input: &Path) -> String {
     format!("banrye replay {} {}", quoted(&finding.puzzle), quoted(input))
+}
+
+/// The same for a finding in a checkout, whose edits the running binary may predate.
+pub fn checkout_replay_command(finding: &Finding, input: &Path) -> String {
+    if finding.puzzle.is_empty() {
+        return format!("cargo fuzz run -s none reader {}", quoted(input));
+    }
+    replay_command(finding, input).replacen("banrye", "cargo run --release --", 1)
 }

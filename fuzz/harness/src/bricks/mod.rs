@@ -13,6 +13,7 @@ use banrye_reference::Grid;
 use banrye_reference::spec::bricks as spec;
 
 use crate::Puzzle;
+use crate::dice::Dice;
 use crate::edit::{self, Edit};
 use crate::engine::Engine;
 use crate::ledger::Defect;
@@ -74,6 +75,10 @@ impl Puzzle for Bricks {
 
     fn is_corner(board: &Board) -> bool {
         !board.is_settled()
+    }
+
+    fn enlarged(dice: &mut Dice<'_>, board: &Board) -> Option<Board> {
+        shapes::enlarged(dice, board)
     }
 
     fn edits(board: &Board) -> Vec<Edit<Self>> {

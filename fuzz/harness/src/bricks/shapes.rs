@@ -7,6 +7,7 @@ use banrye_reference::spec::bricks::top_brick;
 use banrye_reference::{Cell, Grid};
 
 use super::{Bricks, build, settled};
+use crate::Puzzle;
 use crate::dice::Dice;
 use crate::relation::mirrored;
 use crate::shape::{Scale, Shape};
@@ -232,6 +233,15 @@ fn undersized(dice: &mut Dice<'_>, scale: Scale) -> Board {
     let frame =
         if dice.chance(50) { Frame { width: 1, ..frame } } else { Frame { height: 1, ..frame } };
     build(frame.shots, &frame.weak(dice))
+}
+
+pub fn enlarged(dice: &mut Dice<'_>, board: &Board) -> Option<Board> {
+    let (grid, power) = (Bricks::grid(board), dice.pick(&[1, 2, 9]));
+    // One shot keeps it as cheap as the board itself.
+    Bricks::assemble(
+        1,
+        &Grid::from_fn(grid.height() + 1, grid.width() + 1, |cell| grid.get(cell).unwrap_or(power)),
+    )
 }
 
 /// Sets the brick `depth` below the top of a column, or its lowest one.

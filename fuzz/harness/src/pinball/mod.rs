@@ -13,6 +13,7 @@ use banrye_reference::spec::pinball::{self as spec, DOWN, Heading, LEFT, SQUARE,
 use banrye_reference::{Cell, Grid};
 
 use crate::Puzzle;
+use crate::dice::Dice;
 use crate::edit::{self, Edit};
 use crate::engine::Engine;
 use crate::ledger::Defect;
@@ -81,6 +82,10 @@ impl Puzzle for Pinball {
 
     fn is_corner(table: &Table) -> bool {
         !table.cells().contains(&0)
+    }
+
+    fn enlarged(dice: &mut Dice<'_>, table: &Table) -> Option<Table> {
+        shapes::enlarged(dice, table)
     }
 
     fn edits(table: &Table) -> Vec<Edit<Self>> {

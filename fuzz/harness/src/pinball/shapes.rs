@@ -10,6 +10,7 @@ use banrye_reference::spec::pinball::{BLACK_HOLE, SQUARE, WORMHOLES};
 use super::carver::{Carver, UNUSED, any_cell};
 use super::relations::{flipped, rotated};
 use super::{Pinball, build};
+use crate::Puzzle;
 use crate::dice::Dice;
 use crate::shape::{Scale, Shape};
 
@@ -263,6 +264,19 @@ fn corner(dice: &mut Dice<'_>, scale: Scale) -> Table {
 fn undersized(dice: &mut Dice<'_>, _: Scale) -> Table {
     let size = dice.within(1..=4);
     build(&scattered(dice, size))
+}
+
+pub fn enlarged(dice: &mut Dice<'_>, table: &Table) -> Option<Table> {
+    let (inner, size) = (Pinball::grid(table), table.size() as i32);
+    let kept = |cell| inner.get(cell).filter(|&value| value != BLACK_HOLE);
+    let mut grid = Grid::from_fn(size + 1, size + 1, |cell| {
+        kept(cell).unwrap_or_else(|| dice.within(0..=5) as i8)
+    });
+    for _ in 0..MOST_BLACK_HOLES {
+        let along = dice.edgy(0..=size - 1);
+        grid[dice.pick(&[(size, along), (along, size)])] = BLACK_HOLE;
+    }
+    Pinball::assemble(1, &grid)
 }
 
 /// 100 × 100 with five wormhole pairs and five black holes.

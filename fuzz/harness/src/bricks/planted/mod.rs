@@ -1,5 +1,6 @@
 //! Deliberately faulty bricks solvers.
 
+mod blind;
 mod brute_force;
 mod unguarded;
 
@@ -7,5 +8,5 @@ use super::Bricks;
 use crate::engine::Engine;
 
 pub fn catalogue() -> Vec<Engine<Bricks>> {
-    brute_force::engines().chain([unguarded::engine()]).collect()
+    brute_force::engines().chain(blind::engines()).chain([unguarded::engine()]).collect()
 }

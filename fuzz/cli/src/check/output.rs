@@ -1,0 +1,119 @@
+//! Reads a solution's answers, even from output that the judge would reject.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+/// What is kept of an output to show.
+const SHOWN_BYTES: usize = 2000;
+
+pub struct Output {
+    /// The beginning of it.
+    pub text: String,
+    /// One for each case, if they can be told apart from whatever else was printed.
+    pub answers: Option<Vec<String>>,
+    /// Whether it is `#t answer` lines and nothing else, spaces at their ends and blank lines aside.
+    pub is_well_formed: bool,
+}
+
+impl Output {
+    /// Reads the first stream that has the answers: standard output, or a file that was written instead.
+    pub fn choose(streams: [&[u8]; 2], cases: usize, is_complete: bool) -> Self {
+        let outputs = streams.map(|bytes| {
+            Self::read(
+                if is_complete { bytes } else { &bytes[..bytes.len().min(SHOWN_BYTES + 1)] },
+                cases,
+            )
+        });
+        let best = outputs.into_iter().min_by_key(|output| {
+            (!output.is_well_formed, output.answers.is_none(), output.text.is_empty())
+        });
+        best.expect("there are two")
+    }
+
+    fn read(bytes: &[u8], cases: usize) -> Self {
+        let text = String::from_utf8_lossy(bytes);
+        let lines = || text.lines().map(str::trim_end).filter(|line| !line.is_empty());
+        let answers = labelled(&text, cases)
+            .or_else(|| one_per_line(&lines().take(cases + 1).collect::<Vec<_>>(), cases));
+        let proper = |answers: &Vec<String>| {
+            lines().eq(answers
+                .iter()
+                .zip(1..)
+                .map(|(answer, case): (_, usize)| format!("#{case} {answer}")))
+        };
+        let shown = &text[..text.floor_char_boundary(SHOWN_BYTES)];
+        Self {
+            is_well_formed: answers.as_ref().is_some_and(proper),
+            text: if shown.len() < text.len() {
+                format!("{shown}\n(cut off)\n")
+            } else {
+                shown.into()
+            },
+            answers,
+        }
+    }
+}
+
+static NUMBER: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"-?\d+(\.\d+)?").expect("a valid pattern"));
+
+/// Answers after `#1`, `# 1` or, counting from zero, `#0`, with anything between them.
+fn labelled(text: &str, cases: usize) -> Option<Vec<String>> {
+    let entry = |piece: &str| {
+        let piece = piece.trim_start_matches(' ');
+        let (label, rest) = piece.split_at(piece.find(|c: char| !c.is_ascii_digit())?);
+        let line = rest.trim_start().lines().next()?;
+        let answer = NUMBER.find(line).map_or(line.trim(), |number| number.as_str());
+        Some((label.parse::<usize>().ok()?, answer.strip_suffix(".0").unwrap_or(answer).to_owned()))
+    };
+    let entries: Vec<(usize, String)> = text.split('#').skip(1).filter_map(entry).collect();
+    if entries.len() == cases {
+        return Some(entries.into_iter().map(|(_, answer)| answer).collect());
+    }
+    // Debug prints may carry labels too. The last for a case is its answer.
+    (1..=cases)
+        .map(|case| Some(entries.iter().rfind(|(label, _)| *label == case)?.1.clone()))
+        .collect()
+}
+
+/// The last number of each line, where there is a line for each case.
+fn one_per_line(lines: &[&str], cases: usize) -> Option<Vec<String>> {
+    let answer = |(line, case): (&&str, usize)| {
+        let unlabelled = line.strip_prefix(&format!("#{case}")).unwrap_or(line);
+        Some(NUMBER.find_iter(unlabelled).last()?.as_str().to_owned())
+    };
+    (lines.len() == cases).then(|| lines.iter().zip(1..).map(answer).collect()).flatten()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::Output;
+
+    #[test]
+    fn answers_are_found_behind_every_common_format_fault() {
+        let forms = [
+            "# 1 12\n# 2 0\n",
+            "#0 12\n#1 0\n",
+            "12\n0\n",
+            "#1 12#2 0",
+            "#112\n#20\n",
+            "#1: 12\n#2: 0\n",
+            "7 7\n#1 12\nx #2 9\n#2 0\n",
+            "Case 1 12\nCase 2 0\n",
+            "#1 12.0\n#2 0.0\n",
+        ];
+        for form in forms {
+            let output = Output::read(form.as_bytes(), 2);
+            assert_eq!(output.answers.unwrap(), ["12", "0"], "{form:?}");
+            assert!(!output.is_well_formed, "{form:?}");
+        }
+    }
+
+    #[test]
+    fn spaces_at_line_ends_are_no_fault_and_a_missing_answer_is() {
+        assert!(Output::read(b"#1 12 \r\n#2 0\r\n\r\n", 2).is_well_formed);
+        assert_eq!(Output::read(b"#1 12\n", 2).answers, None);
+        assert_eq!(Output::read(b"#1 inf\n", 1).answers.unwrap(), ["inf"]);
+    }
+}

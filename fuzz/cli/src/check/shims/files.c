@@ -1,0 +1,38 @@
+/* Linked into C, C++ and Rust solutions: whatever file they open is this run's input or output. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+static int redirect(const char *path, int flags) {
+    if (!strncmp(path, "/proc/", 6) || !strcmp(path, "/dev/null") || !strcmp(path, "/dev/urandom"))
+        return openat(AT_FDCWD, path, flags & ~O_CREAT);
+    if (flags & (O_WRONLY | O_CREAT))
+        return openat(AT_FDCWD, getenv("BANRYE_OUTPUT"), O_WRONLY | O_APPEND);
+    return openat(AT_FDCWD, getenv("BANRYE_INPUT"), O_RDONLY);
+}
+
+static int flags_of(const char *mode) { return *mode == 'r' ? O_RDONLY : O_WRONLY; }
+
+/* Exported, so that the C++ library's file streams come here too. */
+FILE *fopen(const char *path, const char *mode) {
+    return fdopen(redirect(path, flags_of(mode)), *mode == 'r' ? "r" : "a");
+}
+
+FILE *freopen(const char *path, const char *mode, FILE *stream) {
+    if (path && stream != stderr) {
+        int file = redirect(path, flags_of(mode));
+        fflush(stream);
+        dup2(file, fileno(stream));
+        close(file);
+    }
+    return stream;
+}
+
+FILE *fopen64(const char *path, const char *mode) { return fopen(path, mode); }
+FILE *freopen64(const char *path, const char *mode, FILE *stream) { return freopen(path, mode, stream); }
+
+/* Hidden, so that the sanitizers still open real files to find line numbers. */
+__attribute__((visibility("hidden"))) int open(const char *path, int flags, ...) { return redirect(path, flags); }
+__attribute__((visibility("hidden"))) int open64(const char *path, int flags, ...) { return redirect(path, flags); }
