@@ -10,7 +10,8 @@ const PINBALL: &str = "2\n5\n0 0 0 3 0\n10 0 -1 0 0\n0 0 0 0 10\n1 2 3 4 5\n0 0 
 
 fn read<C: Case>(input: impl AsRef<[u8]>) -> (String, Notes) {
     let mut cases: Vec<C> = Vec::new();
-    let notes = text::read_each(input.as_ref(), |case| cases.push(case)).unwrap_or_else(|error| panic!("{error}"));
+    let notes = text::read_each(input.as_ref(), |case| cases.push(case))
+        .unwrap_or_else(|error| panic!("{error}"));
     (text::write(&cases), notes)
 }
 
@@ -19,7 +20,8 @@ fn refusal<C: Case>(input: impl AsRef<[u8]>) -> String {
 }
 
 fn forms(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
-    let utf16 = |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
+    let utf16 =
+        |text: &str, bytes: fn(u16) -> [u8; 2]| text.encode_utf16().flat_map(bytes).collect();
     let cp949 = |text: String| encoding_rs::EUC_KR.encode(&text).0.into_owned();
     let windows = format!("\u{feff}{}", clean.replace('\n', "\r\n"));
     vec![
@@ -36,7 +38,10 @@ fn forms(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("tabs", clean.replace(' ', "\t").into()),
         ("double spaces", clean.replace(' ', "  ").into()),
         ("no-break spaces", clean.replace(' ', "\u{a0}").into()),
-        ("Latin-1 no-break spaces", clean.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect()),
+        (
+            "Latin-1 no-break spaces",
+            clean.bytes().map(|byte| if byte == b' ' { 0xa0 } else { byte }).collect(),
+        ),
         ("full-width spaces", clean.replace(' ', "\u{3000}").into()),
         ("trailing spaces", clean.replace('\n', " \n").into()),
         ("indented", clean.replace('\n', "\n  ").into()),
@@ -73,15 +78,24 @@ fn notes_tell_what_was_skipped_or_assumed() {
     assert_eq!(read::<Board>(BRICKS).1, Notes::default());
     assert_eq!(read::<Table>(PINBALL).1, Notes::default());
     assert_eq!(read::<Board>(format!("{BRICKS}#1 3\n#2 -1\n")).1.answers, [3, -1]);
-    assert_eq!(read::<Board>(format!("Input\n\n{BRICKS}")).1.warnings, ["the text above line 3 is taken as a title"]);
+    assert_eq!(
+        read::<Board>(format!("Input\n\n{BRICKS}")).1.warnings,
+        ["the text above line 3 is taken as a title"]
+    );
     assert_eq!(
         read::<Board>("3\n1 2 2 0 0 0 0\n1 1 2 0 0\n1 2 1 0 0").1.warnings,
         ["case 2 is outside the judge's limits (at least 2 x 2), as are 1 more"]
     );
-    let outside = ["case 1 is outside the judge's limits (at least 5 x 5, at most five black holes)"];
+    let outside =
+        ["case 1 is outside the judge's limits (at least 5 x 5, at most five black holes)"];
     assert_eq!(read::<Table>(format!("1 4 {}", "0 ".repeat(16))).1.warnings, outside);
-    assert_eq!(read::<Table>(format!("1 5 {}{}", "-1 ".repeat(6), "0 ".repeat(19))).1.warnings, outside);
-    assert!(read::<Table>(format!("1 5 {}{}", "-1 ".repeat(5), "0 ".repeat(20))).1.warnings.is_empty());
+    assert_eq!(
+        read::<Table>(format!("1 5 {}{}", "-1 ".repeat(6), "0 ".repeat(19))).1.warnings,
+        outside
+    );
+    assert!(
+        read::<Table>(format!("1 5 {}{}", "-1 ".repeat(5), "0 ".repeat(20))).1.warnings.is_empty()
+    );
 }
 
 #[test]
@@ -105,25 +119,58 @@ fn damaged_bricks_files_name_the_line_case_and_cause() {
         ("1\n1 2 2\n0\n0 0 0\n", "line 3, case 1: row 1 should have 2 cells, but has 1"),
         ("1\r\n1 2 2\r\n0 0\r\n0 0 0\r\n", "line 4, case 1: row 2 should have 2 cells, but has 3"),
         ("1\r1 2 2\r0 0\r0\r", "line 4, case 1: row 2 should have 2 cells, but has 1"),
-        ("1\n1 2 3\n0 0\n0 0\n", "line 4, case 1: the input is cut off: the board has 2 of its 3 rows"),
-        ("1\n1 2 3\n0 0\n#1 0\n", "line 4, case 1: the input is cut off: the board has 1 of its 3 rows"),
+        (
+            "1\n1 2 3\n0 0\n0 0\n",
+            "line 4, case 1: the input is cut off: the board has 2 of its 3 rows",
+        ),
+        (
+            "1\n1 2 3\n0 0\n#1 0\n",
+            "line 4, case 1: the input is cut off: the board has 1 of its 3 rows",
+        ),
         ("1 1 2 2 0 0 0", "line 1, case 1: the input is cut off in the middle of this case"),
         ("2\n1 2 2\n0 0\n0 0\n", "line 4, case 2: the count is 2, but the cases end after 1"),
-        ("1\n1 2 2\n0 0\n0 0\n1 2 2\n", "line 5, case 1: the count is 1, but more numbers follow the last case"),
-        ("1 2 2\n0 0\n0 0\n1 2 2\n", "line 4, case 1: more numbers follow this case, but there is no count line above it"),
+        (
+            "1\n1 2 2\n0 0\n0 0\n1 2 2\n",
+            "line 5, case 1: the count is 1, but more numbers follow the last case",
+        ),
+        (
+            "1 2 2\n0 0\n0 0\n1 2 2\n",
+            "line 4, case 1: more numbers follow this case, but there is no count line above it",
+        ),
         ("1 2 2\n0 0\n0\n", "line 3, case 1: row 2 should have 2 cells, but has 1"),
         ("1\n1 2 2\n0 0\n0 10\n", "line 4, case 1: a cell is 10, but must be 0 to 9"),
         ("1\n1 2 2\n0 0\n-1 1\n", "line 4, case 1: a cell is -1, but must be 0 to 9"),
-        ("1\n1 2 2\n0 0\n0 :\n", "line 4, case 1: expected a whole number of up to 18 digits, found `:`"),
-        ("1\n1 2 2\n0 0\n0,1\n", "line 4, case 1: expected a whole number of up to 18 digits, found `0,1`"),
-        ("1\n1 2 2\n0 0\n0 \x1b[1m\n", "line 4, case 1: expected a whole number of up to 18 digits, found `\u{fffd}[1m`"),
-        ("1\n1 2 2\n0 0\n0 저\n", "line 4, case 1: expected a whole number of up to 18 digits, found `저`"),
+        (
+            "1\n1 2 2\n0 0\n0 :\n",
+            "line 4, case 1: expected a whole number of up to 18 digits, found `:`",
+        ),
+        (
+            "1\n1 2 2\n0 0\n0,1\n",
+            "line 4, case 1: expected a whole number of up to 18 digits, found `0,1`",
+        ),
+        (
+            "1\n1 2 2\n0 0\n0 \x1b[1m\n",
+            "line 4, case 1: expected a whole number of up to 18 digits, found `\u{fffd}[1m`",
+        ),
+        (
+            "1\n1 2 2\n0 0\n0 저\n",
+            "line 4, case 1: expected a whole number of up to 18 digits, found `저`",
+        ),
         ("1\n5 2 2\n", "line 2, case 1: the number of shots N is 5, but must be 1 to 4"),
         ("1\n1 13 2\n", "line 2, case 1: the width W is 13, but must be 1 to 12"),
         ("1\n1 2 4000000000\n", "line 2, case 1: the height H is 4000000000, but must be 1 to 15"),
-        ("1\n1 2\n0 0\n", "line 2, case 1: the header should be `N W H`, alone on its line or followed by the whole board"),
-        ("1\n1 2 2 0\n0 0\n0\n", "line 2, case 1: the header should be `N W H`, alone on its line or followed by the whole board"),
-        ("1\n1 2 2\n0 0\n0 0\n#2 0\n", "line 5, case 1: expected `#1 ANSWER` in the answers below the cases"),
+        (
+            "1\n1 2\n0 0\n",
+            "line 2, case 1: the header should be `N W H`, alone on its line or followed by the whole board",
+        ),
+        (
+            "1\n1 2 2 0\n0 0\n0\n",
+            "line 2, case 1: the header should be `N W H`, alone on its line or followed by the whole board",
+        ),
+        (
+            "1\n1 2 2\n0 0\n0 0\n#2 0\n",
+            "line 5, case 1: expected `#1 ANSWER` in the answers below the cases",
+        ),
         (PINBALL, "line 2, case 1: this is a pinball input, not a bricks one"),
     ];
     for (input, message) in refusals {
@@ -137,11 +184,20 @@ fn damaged_pinball_files_name_the_line_case_and_cause() {
         ("1\n101\n", "line 2, case 1: the size N is 101, but must be 1 to 100"),
         ("1\n2\n0 0\n0 11\n", "line 4, case 1: a cell is 11, but must be -1 to 10"),
         ("1\n2\n0 0\n-2 0\n", "line 4, case 1: a cell is -2, but must be -1 to 10"),
-        ("1\n3\n0 0 0\n\n0 7 0\n0 0 0\n", "line 5, case 1: wormhole 7 must appear exactly twice, but its count is 1"),
-        ("1\n2\n6 6\n0 6\n", "line 4, case 1: wormhole 6 must appear exactly twice, but its count is 3"),
+        (
+            "1\n3\n0 0 0\n\n0 7 0\n0 0 0\n",
+            "line 5, case 1: wormhole 7 must appear exactly twice, but its count is 1",
+        ),
+        (
+            "1\n2\n6 6\n0 6\n",
+            "line 4, case 1: wormhole 6 must appear exactly twice, but its count is 3",
+        ),
         // These two would also read as one tiny table without a count.
         ("1\n5\n", "line 2, case 1: the input is cut off: the board has 0 of its 5 rows"),
-        ("2\n1 0\n1 0\n", "line 1: this reads both with and without a count line; put each header and row on its own line"),
+        (
+            "2\n1 0\n1 0\n",
+            "line 1: this reads both with and without a count line; put each header and row on its own line",
+        ),
         (BRICKS, "line 2, case 1: this is a bricks input, not a pinball one"),
     ];
     for (input, message) in refusals {
@@ -177,5 +233,8 @@ fn the_limits_are_exact() {
     assert_eq!(count, 1_000_000);
     assert!(refusal::<Table>(cases(text::MAX_CASES + 1)).contains("must be 1 to 1000000"));
     // The zeroes are never touched, so they take no memory.
-    assert_eq!(refusal::<Table>(vec![0; text::MAX_BYTES + 1]), "line 1: the input is over the limit of 1024 MiB");
+    assert_eq!(
+        refusal::<Table>(vec![0; text::MAX_BYTES + 1]),
+        "line 1: the input is over the limit of 1024 MiB"
+    );
 }

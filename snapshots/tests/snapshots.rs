@@ -3,7 +3,7 @@
 fn banrye(command: &str) -> String {
     let mut output = Vec::new();
     let code = banrye::run(command.split(' '), &mut output);
-    let output = String::from_utf8(output).unwrap();
+    let output = anstream::adapter::strip_str(str::from_utf8(&output).unwrap()).to_string();
     assert_eq!(code, 0, "{command} failed:\n{output}");
     output
 }

@@ -42,7 +42,11 @@ pub fn read_each<C: Case>(input: &[u8], mut visit: impl FnMut(C)) -> Result<Note
 }
 
 fn other_puzzle<C: Case, Other: Case>(input: &[u8]) -> Option<Cause> {
-    let fits = C::PUZZLE != Other::PUZZLE && read_all::<Other>(input, &mut drop).is_ok();
+    // Tiny boards on one line each fit almost any numbers, so only official ones count.
+    let mut official = true;
+    let fits = C::PUZZLE != Other::PUZZLE
+        && read_all(input, &mut |case: Other| official &= case.is_official()).is_ok()
+        && official;
     fits.then_some(Cause::OtherPuzzle { expected: C::PUZZLE, found: Other::PUZZLE })
 }
 

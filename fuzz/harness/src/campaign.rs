@@ -14,7 +14,7 @@ use crate::tally::Tally;
 use crate::{Puzzle, ledger, regressions};
 
 /// The random cases per puzzle in a default run.
-pub const DEFAULT_CASES: u64 = 24_000;
+pub const DEFAULT_CASES: u64 = 40_000;
 
 /// What to run.
 #[derive(Clone, Copy)]
@@ -91,7 +91,7 @@ impl<P: Puzzle> Iterator for Campaign<P> {
     type Item = Round;
 
     fn next(&mut self) -> Option<Round> {
-        const BATCHES_PER_ROUND: usize = 256;
+        const BATCHES_PER_ROUND: usize = 192;
         if self.opening.is_some() {
             return self.opening.take();
         }

@@ -59,8 +59,6 @@ fn batches<P: Puzzle>(strategy: Strategy, seed: u64) -> Box<dyn Iterator<Item = 
             let mut source = Gen::from_size_and_seed(100, seed);
             Box::new(std::iter::repeat_with(move || file(Sample::<P>::arbitrary(&mut source).0)))
         }
-        Strategy::Uniform => {
-            Box::new(whole(Suite::random(seed, DEFAULT_CASES, P::SHAPES[0].generate)))
-        }
+        Strategy::Uniform => Box::new(whole(Suite::uniform(seed, DEFAULT_CASES))),
     }
 }

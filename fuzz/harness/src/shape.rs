@@ -19,7 +19,7 @@ pub enum Scale {
 impl Scale {
     /// Small or large, so that sizes go up and down within a file.
     pub fn cheap(dice: &mut Dice<'_>) -> Self {
-        dice.pick(&[Self::Small, Self::Large])
+        if dice.chance(30) { Self::Large } else { Self::Small }
     }
 }
 
@@ -54,13 +54,17 @@ pub fn legal<P: Puzzle>(
     (0..1000).map(|_| generate(dice, scale)).find(|case| P::standing(case) <= limit)
 }
 
-/// Replaces some cases with a larger copy of the next one. What a solver keeps of the copy then
-/// lies just past the next case's edge, where a missing reset shows.
+/// Replaces some cases with a copy of the next one, exact or enlarged. What a solver keeps of it
+/// then matches the next case or lies just past its edge, where a missing reset shows.
 pub fn add_forerunners<P: Puzzle>(dice: &mut Dice<'_>, file: &mut [P::Case], limit: Standing) {
     for next in (1..file.len()).step_by(4) {
-        let larger = dice.chance(50).then(|| P::enlarged(dice, &file[next])).flatten();
-        if let Some(larger) = larger.filter(|case| P::standing(case) <= limit) {
-            file[next - 1] = larger;
+        let copy = match dice.below(8) {
+            0 => Some(file[next].clone()),
+            1..=3 => P::enlarged(dice, &file[next]),
+            _ => None,
+        };
+        if let Some(copy) = copy.filter(|case| P::standing(case) <= limit) {
+            file[next - 1] = copy;
         }
     }
 }

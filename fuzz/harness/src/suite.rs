@@ -6,10 +6,10 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::Puzzle;
 use crate::dice::Dice;
 use crate::oracle::Scope;
 use crate::shape::{self, Generator, Scale};
+use crate::{Puzzle, Standing};
 
 /// A file of cases for the engines.
 pub struct Batch<P: Puzzle> {
@@ -53,12 +53,24 @@ impl<P: Puzzle> Suite<P> {
 
     /// The first `cases` of the mix of shapes for this seed.
     pub fn shapes(seed: u64, cases: u64) -> Self {
-        Self::random(seed, cases, shape::mixed::<P>)
+        Self::random(cases, move |number| {
+            let dice = &mut Dice::seeded(seed, number);
+            let mut batch = random_batch(dice, number, shape::mixed::<P>);
+            shape::add_forerunners::<P>(dice, &mut batch.cases[1..], Standing::Unofficial);
+            batch
+        })
     }
 
-    pub(crate) fn random(seed: u64, cases: u64, generate: Generator<P>) -> Self {
+    /// The `uniform` shape alone, at the same scales.
+    pub(crate) fn uniform(seed: u64, cases: u64) -> Self {
+        Self::random(cases, move |number| {
+            random_batch(&mut Dice::seeded(seed, number), number, P::SHAPES[0].generate)
+        })
+    }
+
+    fn random(cases: u64, batch: impl Fn(u64) -> Batch<P> + Send + Sync + 'static) -> Self {
         let make = move |number: u64| {
-            let mut batch = random_batch(seed, number, generate);
+            let mut batch = batch(number);
             batch.cases.truncate((cases - number * RANDOM_BATCH).min(RANDOM_BATCH) as usize);
             batch
         };
@@ -66,14 +78,13 @@ impl<P: Puzzle> Suite<P> {
     }
 }
 
-const RANDOM_BATCH: u64 = 8;
+const RANDOM_BATCH: u64 = 24;
 
-fn random_batch<P: Puzzle>(seed: u64, number: u64, generate: Generator<P>) -> Batch<P> {
+fn random_batch<P: Puzzle>(dice: &mut Dice<'_>, number: u64, generate: Generator<P>) -> Batch<P> {
     /// Batches from one costly case to the next. Both are odd, to spread them over two shards.
-    const HEAVY_EVERY: u64 = 23;
-    const WORKLOAD_EVERY: u64 = 1001;
+    const HEAVY_EVERY: u64 = 19;
+    const WORKLOAD_EVERY: u64 = 601;
 
-    let dice = &mut Dice::seeded(seed, number);
     let mut scope = dice.pick(&[
         Scope::Everything,
         Scope::SelfChecks,

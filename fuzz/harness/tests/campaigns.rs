@@ -37,21 +37,38 @@ fn a_regression_case_passes_every_oracle() {
     fn check<P: Puzzle>() -> usize {
         let (files, findings) = regressions::load::<P>();
         assert_eq!(findings, []);
-        files.iter().for_each(|file| assert_eq!(Panel::<P>::standard().failures(file, Scope::Everything), []));
+        files.iter().for_each(|file| {
+            assert_eq!(Panel::<P>::standard().failures(file, Scope::Everything), [])
+        });
         files.len()
     }
-    assert_eq!(check::<Bricks>() + check::<Pinball>(), regressions::FILES.len(), "a file is in no puzzle's folder");
+    assert_eq!(
+        check::<Bricks>() + check::<Pinball>(),
+        regressions::FILES.len(),
+        "a file is in no puzzle's folder"
+    );
 }
 
 #[test]
 fn every_planted_fault_is_caught_within_the_default_budget() {
     fn missed<P: Puzzle>() -> Vec<&'static str> {
         let faults = P::planted().into_par_iter();
-        faults.filter(|fault| score::trial(fault, Strategy::Shapes, 1, Duration::MAX).is_none()).map(|fault| fault.name).collect()
+        faults
+            .filter(|fault| score::trial(fault, Strategy::Shapes, 1, Duration::MAX).is_none())
+            .map(|fault| fault.name)
+            .collect()
     }
     assert_eq!([missed::<Bricks>(), missed::<Pinball>()].concat(), [""; 0]);
-    let names: HashSet<_> = Bricks::planted().iter().map(|f| f.name).chain(Pinball::planted().iter().map(|f| f.name)).collect();
-    assert_eq!(names.len(), Bricks::planted().len() + Pinball::planted().len(), "names must be unique");
+    let names: HashSet<_> = Bricks::planted()
+        .iter()
+        .map(|f| f.name)
+        .chain(Pinball::planted().iter().map(|f| f.name))
+        .collect();
+    assert_eq!(
+        names.len(),
+        Bricks::planted().len() + Pinball::planted().len(),
+        "names must be unique"
+    );
     assert!(names.len() >= 40);
 }
 
@@ -59,7 +76,9 @@ fn every_planted_fault_is_caught_within_the_default_budget() {
 fn the_thread_count_changes_neither_cases_nor_findings() {
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-        pool.install(|| run(planted::<Pinball>("crossing-ignored"), Plan { cases: 600, ..Plan::new(5) }))
+        pool.install(|| {
+            run(planted::<Pinball>("crossing-ignored"), Plan { cases: 600, ..Plan::new(5) })
+        })
     };
     let (one, three) = (on(1), on(3));
     assert_eq!(one.1.len(), 1, "one bug is one finding");
@@ -68,7 +87,13 @@ fn the_thread_count_changes_neither_cases_nor_findings() {
 
 #[test]
 fn shards_add_up_to_the_whole_run() {
-    let tally = |seed, index, count| run(Panel::<Pinball>::standard(), Plan { cases: 301, shard: Shard { index, count }, ..Plan::new(seed) }).0;
+    let tally = |seed, index, count| {
+        run(
+            Panel::<Pinball>::standard(),
+            Plan { cases: 301, shard: Shard { index, count }, ..Plan::new(seed) },
+        )
+        .0
+    };
     let mut sum = Tally::default();
     (1..=3).for_each(|index| sum.add(tally(1, index, 3)));
     assert_eq!(sum, tally(1, 1, 1));
@@ -79,9 +104,14 @@ fn shards_add_up_to_the_whole_run() {
 /// The finding for a planted fault, checked to fail still and to have no failing step left.
 fn shrunk<P: Puzzle>(fault: &str) -> Vec<P::Case> {
     let panel = planted::<P>(fault);
-    let finding = Campaign::new(panel.clone(), Plan::new(1), &NEVER).flat_map(|round| round.findings).next().unwrap();
+    let finding = Campaign::new(panel.clone(), Plan::new(1), &NEVER)
+        .flat_map(|round| round.findings)
+        .next()
+        .unwrap();
     let cases = text::read(finding.input.as_bytes()).unwrap();
-    let fails = |file: &[P::Case]| panel.failures(file, Scope::Everything).iter().any(|failure| failure.bug() == finding.bug);
+    let fails = |file: &[P::Case]| {
+        panel.failures(file, Scope::Everything).iter().any(|failure| failure.bug() == finding.bug)
+    };
     assert!(finding.minimal && fails(&cases));
     assert!(!shrink::simpler::<P>(&cases, Standing::Corner).any(|file| fails(&file)));
     cases
@@ -93,19 +123,24 @@ fn findings_shrink_until_no_step_fails() {
     let tall = shrunk::<Bricks>("lane-overflow");
     assert_eq!((tall.len(), tall[0].width(), tall[0].height()), (1, 2, 15));
     assert_eq!(shrunk::<Pinball>("wormholes-in-line")[0].size(), 5);
-    let leak: Vec<usize> = shrunk::<Pinball>("stale-black-hole").iter().map(|table| table.size()).collect();
+    let leak: Vec<usize> =
+        shrunk::<Pinball>("stale-black-hole").iter().map(|table| table.size()).collect();
     assert!(matches!(leak[..], [6..=7, 5..=6]), "{leak:?}");
 }
 
 #[test]
 fn a_full_table_shrinks_in_big_steps() {
     let workload = &Pinball::WORKLOADS[0];
-    let mut file = vec![(workload.generate)(&mut banrye_harness::dice::Dice::seeded(1, 0), banrye_harness::shape::Scale::Full)];
+    let mut file = vec![(workload.generate)(
+        &mut banrye_harness::dice::Dice::seeded(1, 0),
+        banrye_harness::shape::Scale::Full,
+    )];
     let (mut core, mut tries) = (Pinball::core().start(), 0);
-    let minimal = Shrinker { standing: Standing::Judge, group: 1, should_stop: &|| false }.shrink::<Pinball>(&mut file, |files| {
-        tries += 1;
-        (core.solve(&files[0][0]).answer >= 5).then_some(0)
-    });
+    let minimal = Shrinker { standing: Standing::Judge, group: 1, should_stop: &|| false }
+        .shrink::<Pinball>(&mut file, |files| {
+            tries += 1;
+            (core.solve(&files[0][0]).answer >= 5).then_some(0)
+        });
     assert!(minimal && tries < 300, "{tries} tries");
     assert_eq!((file[0].size(), file[0].cells().iter().filter(|&&cell| cell != 0).count()), (5, 2));
 }
@@ -115,6 +150,9 @@ fn quickcheck_shrinks_boards_too() {
     fn has_no_nine(sample: Sample<Bricks>) -> bool {
         sample.0.iter().all(|board| !board.cells().contains(&9))
     }
-    let failure = QuickCheck::new().rng(Gen::from_size_and_seed(100, 1)).quicktest(has_no_nine as fn(_) -> _).unwrap_err();
+    let failure = QuickCheck::new()
+        .rng(Gen::from_size_and_seed(100, 1))
+        .quicktest(has_no_nine as fn(_) -> _)
+        .unwrap_err();
     assert!(format!("{failure:?}").contains(r"\n1\n1 2 2\n9 0\n0 0\n"), "{failure:?}");
 }

@@ -36,9 +36,19 @@ impl<P: Puzzle> Solver<P> for Tampered<P> {
     }
 }
 
-fn tripped<P: Puzzle>(input: &str, name: &'static str, solved: fn(&P::Case, &mut Solved<P>), effects: fn(&mut Vec<P::Effect>)) -> Vec<Oracle> {
-    let engine = Engine::new(name, Role::Core, move || Tampered { core: P::core().start(), solved, effects });
-    let failures = Panel::of(vec![engine]).failures(&text::read(input.as_bytes()).unwrap(), Scope::Everything);
+fn tripped<P: Puzzle>(
+    input: &str,
+    name: &'static str,
+    solved: fn(&P::Case, &mut Solved<P>),
+    effects: fn(&mut Vec<P::Effect>),
+) -> Vec<Oracle> {
+    let engine = Engine::new(name, Role::Core, move || Tampered {
+        core: P::core().start(),
+        solved,
+        effects,
+    });
+    let failures =
+        Panel::of(vec![engine]).failures(&text::read(input.as_bytes()).unwrap(), Scope::Everything);
     failures.iter().map(|failure| failure.oracle).collect()
 }
 
@@ -54,24 +64,51 @@ fn the_untampered_core_trips_nothing() {
 
 #[test]
 fn a_wrong_answer_fails() {
-    assert_eq!(tripped_by::<Bricks>(BOARD, |_, solved| *solved = Solved::answer(solved.answer + 1)), [Oracle::Answer]);
-    assert_eq!(tripped_by::<Pinball>(TABLE, |_, solved| *solved = Solved::answer(0)), [Oracle::Answer]);
+    assert_eq!(
+        tripped_by::<Bricks>(BOARD, |_, solved| *solved = Solved::answer(solved.answer + 1)),
+        [Oracle::Answer]
+    );
+    assert_eq!(
+        tripped_by::<Pinball>(TABLE, |_, solved| *solved = Solved::answer(0)),
+        [Oracle::Answer]
+    );
 }
 
 #[test]
 fn a_right_answer_with_a_poor_or_illegal_play_fails() {
-    assert_eq!(tripped_by::<Bricks>(BOARD, |_, solved| solved.play = Some(vec![2])), [Oracle::Play]);
-    assert_eq!(tripped_by::<Bricks>(BOARD, |_, solved| solved.play = Some(vec![3])), [Oracle::Play]);
+    assert_eq!(
+        tripped_by::<Bricks>(BOARD, |_, solved| solved.play = Some(vec![2])),
+        [Oracle::Play]
+    );
+    assert_eq!(
+        tripped_by::<Bricks>(BOARD, |_, solved| solved.play = Some(vec![3])),
+        [Oracle::Play]
+    );
     assert_eq!(tripped_by::<Bricks>(BOARD, |_, solved| solved.play = Some(vec![])), [Oracle::Play]);
-    assert_eq!(tripped_by::<Pinball>(TABLE, |_, solved| solved.play = Some(vec![((0, 0), (-1, 0))])), [Oracle::Play]);
-    assert_eq!(tripped_by::<Pinball>(TABLE, |_, solved| solved.play = Some(vec![((0, 1), (1, 0))])), [Oracle::Play]);
+    assert_eq!(
+        tripped_by::<Pinball>(TABLE, |_, solved| solved.play = Some(vec![((0, 0), (-1, 0))])),
+        [Oracle::Play]
+    );
+    assert_eq!(
+        tripped_by::<Pinball>(TABLE, |_, solved| solved.play = Some(vec![((0, 1), (1, 0))])),
+        [Oracle::Play]
+    );
 }
 
 #[test]
 fn a_wrong_or_missing_step_fails() {
-    assert_eq!(tripped::<Bricks>(BOARD, "tampered", |_, _| {}, |grids| grids[2][(0, 0)] = 3), [Oracle::Step]);
-    assert_eq!(tripped::<Pinball>(TABLE, "tampered", |_, _| {}, |scores| scores[0] += 1), [Oracle::Step]);
-    assert_eq!(tripped::<Pinball>(TABLE, "tampered", |_, _| {}, |scores| _ = scores.pop()), [Oracle::Step]);
+    assert_eq!(
+        tripped::<Bricks>(BOARD, "tampered", |_, _| {}, |grids| grids[2][(0, 0)] = 3),
+        [Oracle::Step]
+    );
+    assert_eq!(
+        tripped::<Pinball>(TABLE, "tampered", |_, _| {}, |scores| scores[0] += 1),
+        [Oracle::Step]
+    );
+    assert_eq!(
+        tripped::<Pinball>(TABLE, "tampered", |_, _| {}, |scores| _ = scores.pop()),
+        [Oracle::Step]
+    );
 }
 
 #[test]
@@ -79,19 +116,34 @@ fn each_relation_fails_on_an_engine_that_is_wrong_only_on_the_changed_case() {
     fn broken<P: Puzzle>(inputs: &[&str]) -> Vec<String> {
         let mut names = Vec::new();
         for relation in P::RELATIONS {
-            let mut cases = inputs.iter().flat_map(|input| text::read::<P::Case>(input.as_bytes()).unwrap());
-            let (case, changed) = cases.find_map(|case| Some(case.clone()).zip((relation.change)(&case))).unwrap();
+            let mut cases =
+                inputs.iter().flat_map(|input| text::read::<P::Case>(input.as_bytes()).unwrap());
+            let (case, changed) =
+                cases.find_map(|case| Some(case.clone()).zip((relation.change)(&case))).unwrap();
             let engine = Engine::new("biased", Role::Core, move || {
                 let changed = changed.clone();
-                move |case: &P::Case| P::core().start().solve(case).answer + 100 * i64::from(*case == changed)
+                move |case: &P::Case| {
+                    P::core().start().solve(case).answer + 100 * i64::from(*case == changed)
+                }
             });
-            names.extend(Panel::<P>::of(vec![engine]).failures(&[case], Scope::SelfChecks).into_iter().map(|failure| failure.site));
+            names.extend(
+                Panel::<P>::of(vec![engine])
+                    .failures(&[case], Scope::SelfChecks)
+                    .into_iter()
+                    .map(|failure| failure.site),
+            );
         }
         names
     }
     let names = |relations: Vec<&str>| relations.into_iter().map(String::from).collect::<Vec<_>>();
-    assert_eq!(broken::<Bricks>(&[BOARD, "1\n1 2 2\n1 0\n0 0"]), names(Bricks::RELATIONS.iter().map(|r| r.name).collect()));
-    assert_eq!(broken::<Pinball>(&["1\n3\n6 3 0\n0 0 0\n0 6 0"]), names(Pinball::RELATIONS.iter().map(|r| r.name).collect()));
+    assert_eq!(
+        broken::<Bricks>(&[BOARD, "1\n1 2 2\n1 0\n0 0"]),
+        names(Bricks::RELATIONS.iter().map(|r| r.name).collect())
+    );
+    assert_eq!(
+        broken::<Pinball>(&["1\n3\n6 3 0\n0 0 0\n0 6 0"]),
+        names(Pinball::RELATIONS.iter().map(|r| r.name).collect())
+    );
 }
 
 #[test]
@@ -107,16 +159,31 @@ fn a_misreading_is_noticed() {
     assert!(misreading::<Pinball>("1\n", &tables).unwrap().contains("the cases end"));
 }
 
-const EDGE_READ: Stray = Stray { function: "breakWall2", line: 74, kind: Kind::Read, first_index: (0, -1), count: 1 };
+const EDGE_READ: Stray =
+    Stray { function: "breakWall2", line: 74, kind: Kind::Read, first_index: (0, -1), count: 1 };
 
 #[test]
 fn the_ledger_allows_only_listed_sites_within_their_conditions() {
-    let as_bfs = |stray: fn(&Board, &mut Solved<Bricks>)| tripped::<Bricks>(BOARD, "blog-bfs", stray, |_| {});
+    let as_bfs = |stray: fn(&Board, &mut Solved<Bricks>)| {
+        tripped::<Bricks>(BOARD, "blog-bfs", stray, |_| {})
+    };
     assert_eq!(as_bfs(|_, solved| solved.strays.push(EDGE_READ)), []);
-    assert_eq!(as_bfs(|_, solved| solved.strays.push(Stray { line: 75, ..EDGE_READ })), [Oracle::Access]);
-    assert_eq!(as_bfs(|_, solved| solved.strays.push(Stray { kind: Kind::Write, ..EDGE_READ })), [Oracle::Access]);
-    assert_eq!(as_bfs(|_, solved| solved.strays.push(Stray { first_index: (0, -2), ..EDGE_READ })), [Oracle::Access]);
-    assert_eq!(tripped::<Bricks>(BOARD, "blog-dfs", |_, solved| solved.strays.push(EDGE_READ), |_| {}), [Oracle::Access]);
+    assert_eq!(
+        as_bfs(|_, solved| solved.strays.push(Stray { line: 75, ..EDGE_READ })),
+        [Oracle::Access]
+    );
+    assert_eq!(
+        as_bfs(|_, solved| solved.strays.push(Stray { kind: Kind::Write, ..EDGE_READ })),
+        [Oracle::Access]
+    );
+    assert_eq!(
+        as_bfs(|_, solved| solved.strays.push(Stray { first_index: (0, -2), ..EDGE_READ })),
+        [Oracle::Access]
+    );
+    assert_eq!(
+        tripped::<Bricks>(BOARD, "blog-dfs", |_, solved| solved.strays.push(EDGE_READ), |_| {}),
+        [Oracle::Access]
+    );
 }
 
 #[test]
@@ -129,25 +196,41 @@ fn no_defect_is_allowed_on_a_harmless_board() {
 
 #[test]
 fn a_witness_that_stops_firing_fails() {
-    let silent = |engines: &[Engine<Bricks>]| ledger::check_witnesses(Bricks::DEFECTS, engines, &mut Tally::default());
+    let silent = |engines: &[Engine<Bricks>]| {
+        ledger::check_witnesses(Bricks::DEFECTS, engines, &mut Tally::default())
+    };
     assert_eq!(silent(&Bricks::engines()), []);
 
     let mut engines = Bricks::engines();
     engines.insert(0, Engine::new("blog-dfs", Role::Port, || |_: &Board| 0));
     let bugs: Vec<String> = silent(&engines).into_iter().map(|finding| finding.bug).collect();
-    assert_eq!(bugs, ["blog-dfs silent-witness breakWall:33", "blog-dfs silent-witness allign_map:104"]);
+    assert_eq!(
+        bugs,
+        ["blog-dfs silent-witness breakWall:33", "blog-dfs silent-witness allign_map:104"]
+    );
 }
 
 #[test]
 fn without_the_ledger_the_unchecked_index_is_a_failure() {
-    let failures = targets::ports_without_ledger().failures(&text::read(BOARD.as_bytes()).unwrap(), Scope::Everything);
-    assert_eq!(failures.iter().map(|failure| failure.site.as_str()).collect::<Vec<_>>(), ["breakWall2:74"]);
+    let failures = targets::ports_without_ledger()
+        .failures(&text::read(BOARD.as_bytes()).unwrap(), Scope::Everything);
+    assert_eq!(
+        failures.iter().map(|failure| failure.site.as_str()).collect::<Vec<_>>(),
+        ["breakWall2:74"]
+    );
 }
 
 #[test]
 fn the_watchdog_names_the_case_that_an_engine_is_stuck_on() {
-    let stuck = Engine::new("stuck", Role::Core, || |_: &Board| loop { std::thread::park() });
-    std::thread::spawn(|| Panel::<Bricks>::of(vec![stuck]).failures(&text::read(BOARD.as_bytes()).unwrap(), Scope::Everything));
+    let stuck = Engine::new("stuck", Role::Core, || {
+        |_: &Board| loop {
+            std::thread::park()
+        }
+    });
+    std::thread::spawn(|| {
+        Panel::<Bricks>::of(vec![stuck])
+            .failures(&text::read(BOARD.as_bytes()).unwrap(), Scope::Everything)
+    });
     let polls = std::iter::repeat_with(|| watchdog::stalled(Duration::from_millis(200)));
     let finding = polls.flatten().find(|finding| finding.bug == "stuck hang").unwrap();
     assert_eq!((finding.kind.as_str(), finding.input.as_str()), ("hang", BOARD));

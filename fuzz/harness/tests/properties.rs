@@ -8,19 +8,27 @@ use banrye_harness::{Bricks, Pinball, Puzzle};
 use quickcheck::{Gen, QuickCheck, Testable};
 
 fn setting(name: &str, default: u64) -> u64 {
-    std::env::var(name).map_or(default, |value| value.parse().unwrap_or_else(|_| panic!("{name} must be a number")))
+    std::env::var(name).map_or(default, |value| {
+        value.parse().unwrap_or_else(|_| panic!("{name} must be a number"))
+    })
 }
 
 fn check(property: impl Testable) {
     let (seed, tests) = (setting("BANRYE_SEED", 1), setting("BANRYE_TESTS", 300));
     println!("BANRYE_SEED={seed} BANRYE_TESTS={tests}");
-    let mut runner = QuickCheck::new().rng(Gen::from_size_and_seed(100, seed)).tests(tests).max_tests(tests).min_tests_passed(tests);
+    let mut runner = QuickCheck::new()
+        .rng(Gen::from_size_and_seed(100, seed))
+        .tests(tests)
+        .max_tests(tests)
+        .min_tests_passed(tests);
     runner.quickcheck(property);
 }
 
 fn passes<P: Puzzle>(cases: &[P::Case], scope: Scope) -> Result<(), String> {
     let failures = Panel::<P>::standard().failures(cases, scope);
-    failures.first().map_or(Ok(()), |failure| Err(format!("{}: {}", failure.engine, failure.summary)))
+    failures
+        .first()
+        .map_or(Ok(()), |failure| Err(format!("{}: {}", failure.engine, failure.summary)))
 }
 
 fn engines_agree<P: Puzzle>(sample: Sample<P>) -> Result<(), String> {
@@ -37,7 +45,10 @@ fn relations_hold_for_spec<P: Puzzle>(sample: Sample<P>) -> bool {
     let mut answer = |case: &P::Case| spec.solve(case).answer;
     let case = &sample.0[0];
     let before = answer(case);
-    P::RELATIONS.iter().all(|relation| (relation.change)(case).is_none_or(|changed| (relation.allows)(answer(&changed).cmp(&before))))
+    P::RELATIONS.iter().all(|relation| {
+        (relation.change)(case)
+            .is_none_or(|changed| (relation.allows)(answer(&changed).cmp(&before)))
+    })
 }
 
 fn text_round_trips<P: Puzzle>(sample: Sample<P>) -> bool {
@@ -69,4 +80,11 @@ macro_rules! for_both_puzzles {
     )*};
 }
 
-for_both_puzzles!(engines_agree, core_is_consistent_at_full_size, relations_hold_for_spec, text_round_trips, fuzzer_bytes_round_trip, any_bytes_make_a_sample);
+for_both_puzzles!(
+    engines_agree,
+    core_is_consistent_at_full_size,
+    relations_hold_for_spec,
+    text_round_trips,
+    fuzzer_bytes_round_trip,
+    any_bytes_make_a_sample
+);

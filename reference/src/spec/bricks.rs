@@ -7,14 +7,15 @@ pub fn solve(grid: &Grid, shots: usize) -> (usize, Vec<i32>) {
     if shots == 0 {
         return (count(grid), Vec::new());
     }
-    let (left, column, later) = (0..grid.width())
+    let (left, column, mut play) = (0..grid.width())
         .map(|column| {
             let (left, later) = solve(&shoot(grid, column), shots - 1);
             (left, column, later)
         })
         .min()
         .expect("a grid has a column");
-    (left, [vec![column], later].concat())
+    play.insert(0, column);
+    (left, play)
 }
 
 /// The grid after one shot at `column`. Bricks fall even if the shot hits nothing.

@@ -16,11 +16,15 @@ pub const SHAPES: &[Shape<Bricks>] = &[
     Shape { name: "uniform", weight: 1, generate: uniform },
     Shape { name: "weak", weight: 8, generate: weak },
     Shape { name: "chain", weight: 3, generate: chain },
+    Shape { name: "fuse", weight: 1, generate: fuse },
+    Shape { name: "one-giant", weight: 4, generate: one_giant },
     Shape { name: "few", weight: 2, generate: few },
     Shape { name: "floating", weight: 4, generate: floating },
     Shape { name: "order-matters", weight: 5, generate: order_matters },
     Shape { name: "greedy-trap", weight: 3, generate: greedy_trap },
     Shape { name: "far-blast", weight: 5, generate: far_blast },
+    Shape { name: "uncover", weight: 4, generate: uncover },
+    Shape { name: "tiny", weight: 12, generate: tiny },
     Shape { name: "near-twins", weight: 2, generate: near_twins },
     Shape { name: "corner", weight: 3, generate: corner },
     Shape { name: "undersized", weight: 1, generate: undersized },
@@ -35,6 +39,9 @@ pub const WORKLOADS: &[Shape<Bricks>] = &[
     },
     Shape { name: "bricks-hard", weight: 0, generate: |dice, _| workload(dice, &[60, 35, 5], 13) },
 ];
+
+/// The cells that brute force may look at, over all plays, on a board that counts as cheap.
+const CHEAP_WORK: i32 = 70_000;
 
 /// A case's header.
 #[derive(Clone, Copy)]
@@ -52,13 +59,11 @@ impl Frame {
             Scale::Heavy => (dice.edgy(6..=12), dice.edgy(4..=15)),
             Scale::Full => (12, 15),
         };
-        // Brute force tries width ^ shots plays.
-        let shots = match (scale, width) {
-            (Scale::Full, _) => 4..=4,
-            (Scale::Heavy, _) => 3..=4,
-            (Scale::Small, _) | (_, ..=4) => 1..=4,
-            (_, ..=7) => 1..=3,
-            _ => 1..=2,
+        let is_cheap = |&shots: &i32| width.pow(shots as u32) * width * height <= CHEAP_WORK;
+        let shots = match scale {
+            Scale::Full => 4..=4,
+            Scale::Heavy => 3..=4,
+            _ => 1..=(1..=4).rfind(is_cheap).unwrap_or(1),
         };
         Self { shots: dice.edgy(shots) as usize, width, height }
     }
@@ -123,6 +128,24 @@ fn chain(dice: &mut Dice<'_>, scale: Scale) -> Board {
     let (power, share) = (dice.pick(&[2, 2, 2, 3, 9]), dice.pick(&[100, 90, 70, 55]));
     let shots = dice.pick(&[1, frame.shots]);
     build(shots, &frame.skyline(dice, |dice| if dice.chance(share) { power } else { 1 }))
+}
+
+/// One winding line of 2s that can be lit only at its end: the deepest chains.
+fn fuse(dice: &mut Dice<'_>, scale: Scale) -> Board {
+    let frame = Frame::new(dice, scale);
+    let link = |row: i32| if row % 4 == 0 { 0 } else { frame.width - 1 };
+    let grid = Grid::from_fn(frame.height, frame.width, |(row, column)| {
+        1 + i8::from(row % 2 == 1 || column == link(row))
+    });
+    build(1, &either_way(dice, grid))
+}
+
+/// One very strong brick buried among weak ones, where the exact height that it falls to decides.
+fn one_giant(dice: &mut Dice<'_>, scale: Scale) -> Board {
+    let frame = Frame::new(dice, scale);
+    let mut grid = frame.stack(dice, frame.height - 2, |dice| dice.pick(&[1, 1, 1, 2]));
+    bury(&mut grid, frame.cell(dice).1, dice.within(1..=3), dice.edgy(7..=9) as i8);
+    build(frame.shots, &grid)
 }
 
 /// About as many bricks as shots, or none.
@@ -191,6 +214,36 @@ fn far_blast(dice: &mut Dice<'_>, scale: Scale) -> Board {
     build(dice.pick(&[1, frame.shots]), &grid)
 }
 
+/// A relay that sweeps a row from one side, and so uncovers or drops the next shot's target on the other.
+fn uncover(dice: &mut Dice<'_>, scale: Scale) -> Board {
+    let frame = Frame::new(dice, scale);
+    let mut grid = frame.stack(dice, frame.height, |_| 1);
+    let (row, last) = (dice.within(0..=1), frame.width - 1);
+    grid[(0, 0)] = 0;
+    // The second is too weak to reach back, so the relay runs one way only.
+    let reach = dice.within((last / 2 + 1).min(last)..=last.min(8));
+    grid[(row, reach)] = (last - reach + 1) as i8;
+    grid[(row, 0)] = (reach + 1) as i8;
+    grid[(dice.pick(&[1 - row, frame.height.min(3) - 1]), last)] = dice.within(2..=5) as i8;
+    build(if scale >= Scale::Heavy { frame.shots } else { 2 }, &either_way(dice, grid))
+}
+
+/// Two shots at a handful of cells, with gaps, one kind of strong brick and often two equal columns. So cheap that rare
+/// coincidences between positions come up.
+fn tiny(dice: &mut Dice<'_>, scale: Scale) -> Board {
+    if scale == Scale::Full {
+        return floating(dice, scale);
+    }
+    let (height, width) = dice.pick(&[(2, 3), (2, 3), (2, 4), (3, 3)]);
+    let strong = dice.pick(&[2, 2, 3, 8, 8, 9]);
+    let mut grid = Grid::from_fn(height, width, |_| dice.pick(&[0, 0, 0, 1, 1, 1, strong]));
+    if strong < 4 {
+        let twin = dice.within(1..=width - 1);
+        (0..height).for_each(|row| grid[(row, twin)] = grid[(row, twin - 1)]);
+    }
+    build(2, &grid)
+}
+
 /// Mirrored or repeated columns with one difference, which an unsound symmetry overlooks.
 fn near_twins(dice: &mut Dice<'_>, scale: Scale) -> Board {
     let frame = Frame::new(dice, scale);
@@ -224,7 +277,7 @@ fn corner(dice: &mut Dice<'_>, scale: Scale) -> Board {
             quiet
         })
     });
-    build(frame.shots, &if dice.chance(50) { mirrored(&grid, |power| power) } else { grid })
+    build(frame.shots, &either_way(dice, grid))
 }
 
 /// One row or one column: below the judge's minimum.
@@ -242,6 +295,10 @@ pub fn enlarged(dice: &mut Dice<'_>, board: &Board) -> Option<Board> {
         1,
         &Grid::from_fn(grid.height() + 1, grid.width() + 1, |cell| grid.get(cell).unwrap_or(power)),
     )
+}
+
+fn either_way(dice: &mut Dice<'_>, grid: Grid) -> Grid {
+    if dice.chance(50) { mirrored(&grid, |power| power) } else { grid }
 }
 
 /// Sets the brick `depth` below the top of a column, or its lowest one.

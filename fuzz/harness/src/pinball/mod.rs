@@ -4,6 +4,7 @@ mod carver;
 mod coverage;
 mod engines;
 mod enumerations;
+mod patterns;
 mod planted;
 mod relations;
 mod shapes;

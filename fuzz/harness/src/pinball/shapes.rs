@@ -8,6 +8,7 @@ use banrye_reference::Grid;
 use banrye_reference::spec::pinball::{BLACK_HOLE, SQUARE, WORMHOLES};
 
 use super::carver::{Carver, UNUSED, any_cell};
+use super::patterns::{outline, square_waves, weave, winding};
 use super::relations::{flipped, rotated};
 use super::{Pinball, build};
 use crate::Puzzle;
@@ -22,6 +23,7 @@ pub const SHAPES: &[Shape<Pinball>] = &[
     Shape { name: "track", weight: 6, generate: |dice, scale| track(dice, scale, 0) },
     Shape { name: "wormholes", weight: 5, generate: |dice, scale| track(dice, scale, 30) },
     Shape { name: "snake", weight: 2, generate: snake },
+    Shape { name: "zigzag", weight: 1, generate: zigzag },
     Shape { name: "loop", weight: 3, generate: closed_loop },
     Shape { name: "crossing", weight: 3, generate: crossing },
     Shape { name: "corner", weight: 3, generate: corner },
@@ -56,7 +58,7 @@ fn blocks(dice: &mut Dice<'_>, size: i32, density: usize, kinds: i32) -> Grid {
 /// Drops a few wormhole pairs and black holes on the grid, often on its border.
 fn add_holes(dice: &mut Dice<'_>, grid: &mut Grid) {
     let (size, share) = (grid.height(), dice.pick(&[0, 20, 50, 100]));
-    for _ in 0..dice.pick(&[0, 0, 1, 2, 5]) {
+    for _ in 0..dice.pick(&[0, 0, 1, 2, 5, 5]) {
         grid[any_cell(dice, size)] = BLACK_HOLE;
     }
     for number in WORMHOLES {
@@ -80,9 +82,14 @@ fn place(dice: &mut Dice<'_>, mut pattern: Grid, size: i32, cluttered: &[usize])
     let (top, left) =
         (dice.edgy(0..=size - pattern.height()), dice.edgy(0..=size - pattern.width()));
     let density = dice.pick(cluttered);
+    // Black holes off the track bring the count up to the limit.
+    let on_track = pattern.values().iter().filter(|&&value| value == BLACK_HOLE).count();
+    let spare = if dice.chance(40) { MOST_BLACK_HOLES.saturating_sub(on_track) } else { 0 };
+    let black_holes: Vec<_> = (0..spare).map(|_| any_cell(dice, size)).collect();
     build(&Grid::from_fn(size, size, |(row, column)| {
         match pattern.get((row - top, column - left)) {
             Some(value) if value != UNUSED => value,
+            _ if black_holes.contains(&(row, column)) => BLACK_HOLE,
             _ if density == 100 => SQUARE,
             _ if density > 0 && dice.chance(density) => dice.within(1..=5) as i8,
             _ => 0,
@@ -159,52 +166,24 @@ fn track(dice: &mut Dice<'_>, scale: Scale, jumps: usize) -> Table {
     place(dice, pattern, size, ANY_BACKGROUND)
 }
 
-/// One track to and fro across every row.
-fn winding(height: i32, width: i32) -> Grid {
-    let mut grid = Grid::from_fn(height, width, |_| 0);
-    for row in 0..height - 1 {
-        let (side, above, below) = if row % 2 == 0 { (width - 1, 3, 4) } else { (0, 2, 1) };
-        (grid[(row, side)], grid[(row + 1, side)]) = (above, below);
-    }
-    grid
-}
-
-/// One track that turns in nearly every cell: the highest scores.
-fn zigzag(bands: i32, width: i32) -> Grid {
-    let mut grid = Grid::from_fn(2 * bands, width, |_| UNUSED);
-    for band in 0..bands {
-        // Between its ends, a band of two rows is a square wave with an even number of columns.
-        let wave = (width - 2) / 2 * 2;
-        for column in 1..=wave {
-            let [upper, lower] = if column % 2 == 1 { [3, 1] } else { [2, 4] };
-            (grid[(2 * band, column)], grid[(2 * band + 1, column)]) = (upper, lower);
-        }
-        let ends = [(0, band % 2 == 1, [2, 1]), (wave + 1, band % 2 == 0, [3, 4])];
-        for (column, descends, [down, arrival]) in ends {
-            grid[(2 * band, column)] = if descends {
-                down
-            } else if band > 0 {
-                arrival
-            } else {
-                0
-            };
-            grid[(2 * band + 1, column)] = if descends { 0 } else { UNUSED };
-        }
-    }
-    grid
-}
-
-/// The longest paths or the highest scores. Brute force is quadratic in a track's length, so
-/// only at full scale does it fill a large table.
+/// The longest paths. Brute force is quadratic in a track's empty cells, so only at full scale
+/// does it fill a large table.
 fn snake(dice: &mut Dice<'_>, scale: Scale) -> Table {
     let size = size(dice, scale);
-    let side = if scale == Scale::Full { size } else { size.min(36) };
-    let mut pattern = if dice.chance(50) { winding(side, side) } else { zigzag(size / 2, size) };
+    let side = if scale == Scale::Full { size } else { size.min(32) };
+    let pattern = if dice.chance(50) { winding(side) } else { weave(side) };
+    place(dice, pattern, size, &[100, 0])
+}
+
+/// The highest scores. With one empty cell, it is cheap at any size.
+fn zigzag(dice: &mut Dice<'_>, scale: Scale) -> Table {
+    let size = size(dice, if scale == Scale::Large { Scale::Heavy } else { scale });
+    let mut pattern = square_waves(size);
     if dice.chance(30) {
         let end = (pattern.height() - 1, dice.within(0..=pattern.width() - 1));
         pattern[end] = BLACK_HOLE;
     }
-    place(dice, pattern, size, &[100, 0])
+    place(dice, pattern, size, &[100])
 }
 
 /// A rectangle or a figure of eight, sometimes with a stretch bridged by a wormhole.
@@ -238,14 +217,6 @@ fn crossing(dice: &mut Dice<'_>, scale: Scale) -> Table {
         grid[arm] = dice.pick(&[SQUARE, BLACK_HOLE, BLACK_HOLE, 1, 2, 3, 4]);
     }
     place(dice, grid, size, &[100, 100, 100, 30])
-}
-
-/// Lays a rectangular loop between two opposite corners.
-fn outline(grid: &mut Grid, (top, left): (i32, i32), (bottom, right): (i32, i32)) {
-    (left..=right).for_each(|column| (grid[(top, column)], grid[(bottom, column)]) = (0, 0));
-    (top..=bottom).for_each(|row| (grid[(row, left)], grid[(row, right)]) = (0, 0));
-    (grid[(bottom, left)], grid[(top, left)], grid[(top, right)], grid[(bottom, right)]) =
-        (1, 2, 3, 4);
 }
 
 /// A small hard pattern in a large quiet table. A solid one is cheap to search at any size.
@@ -290,7 +261,7 @@ fn workload(dice: &mut Dice<'_>, density: usize) -> Table {
 }
 
 fn snake_workload(dice: &mut Dice<'_>, _: Scale) -> Table {
-    let mut grid = winding(100, 100);
+    let mut grid = winding(100);
     grid[(99, dice.within(0..=98))] = BLACK_HOLE;
     build(&grid)
 }

@@ -43,7 +43,7 @@ const FAULTS: &[(Fault, &str, &str)] = &[
     (
         TrustedHash,
         "trusted-hash",
-        "a position is skipped on a 12-bit hash, without comparing boards",
+        "a position is skipped on its slot in a table of 1,024, without comparing boards",
     ),
     (
         KeyWithoutShots,
@@ -129,7 +129,7 @@ impl Faulty {
     fn skips(&mut self, grid: &Grid, shots: usize) -> bool {
         let hasher = BuildHasherDefault::<Xxh64>::default();
         match self.fault {
-            TrustedHash => !self.seen.insert(hasher.hash_one((grid, shots)) & 0xfff),
+            TrustedHash => !self.seen.insert(hasher.hash_one((grid, shots)) % 1024),
             KeyWithoutShots => !self.seen.insert(hasher.hash_one(grid)),
             _ => false,
         }
