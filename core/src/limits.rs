@@ -44,6 +44,10 @@ impl Limit {
         if cells.len() != expected {
             return Err(BoardError::CellCount { expected, found: cells.len() });
         }
-        cells.iter().try_for_each(|&cell| self.check(cell))
+        // The cell furthest above the least value, wrapping round, is out of range if any is.
+        let least = *self.range.start() as i8;
+        let furthest =
+            cells.iter().fold(0, |furthest, cell| (cell.wrapping_sub(least) as u8).max(furthest));
+        self.check((furthest as i8).wrapping_add(least))
     }
 }

@@ -93,7 +93,8 @@ impl Lexer<'_> {
         std::iter::from_fn(|| (!self.at_line_end()).then(|| self.next()))
     }
 
-    fn rest(&self) -> &[u8] {
+    #[inline]
+    pub fn rest(&self) -> &[u8] {
         &self.input[self.offset..]
     }
 }

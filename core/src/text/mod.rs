@@ -18,6 +18,7 @@ mod encoding;
 mod error;
 mod lexer;
 mod parser;
+mod plain_row;
 mod reader;
 
 use std::fmt::Write;

@@ -3,10 +3,10 @@
 //! A board either has a line for each row, or lies wholly on one line. Nothing in between is
 //! accepted, because there a missing cell would shift every later one unnoticed.
 
-use super::Case;
 use super::encoding::printable;
 use super::error::{Cause, Fault};
 use super::lexer::{Kind, Lexer, Token};
+use super::{Case, plain_row};
 use crate::BoardError;
 use crate::limits::Limit;
 
@@ -31,7 +31,9 @@ pub fn case<C: Case>(lexer: &mut Lexer<'_>) -> Result<C, Fault> {
     let shares_header_line = !lexer.at_line_end();
     lexer.skip_blank_lines();
     let first_row = *lexer;
-    let on_one_line = shares_header_line || fills_line(first_row, width, cells.len());
+    let starts_with_row = plain_row::read(lexer.rest(), &C::CELL, &mut cells[..width]).is_some();
+    let on_one_line =
+        shares_header_line || !starts_with_row && fills_line(first_row, width, cells.len());
     if on_one_line {
         for cell in &mut cells {
             if lexer.at_line_end() {
@@ -42,7 +44,10 @@ pub fn case<C: Case>(lexer: &mut Lexer<'_>) -> Result<C, Fault> {
         }
     } else {
         for (index, cells) in cells.chunks_exact_mut(width).enumerate() {
-            row(lexer, &C::CELL, cells, index, height)?;
+            match plain_row::read(lexer.rest(), &C::CELL, cells) {
+                Some(length) => lexer.offset += length,
+                None => row(lexer, &C::CELL, cells, index, height)?,
+            }
         }
     }
 
@@ -89,6 +94,8 @@ fn row(
             Cause::RowLength { row: index + 1, expected: cells.len(), found },
         ));
     }
+    // The fast path takes over again only at the very start of a row.
+    lexer.skip_blank_lines();
     Ok(())
 }
 

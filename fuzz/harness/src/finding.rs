@@ -122,9 +122,10 @@ impl Finding {
 
 /// Answers as the judge wants them.
 pub fn judge_output(answers: &[i64]) -> String {
-    answers
-        .iter()
-        .zip(1..)
-        .map(|(answer, case): (_, usize)| format!("#{case} {answer}\n"))
-        .collect()
+    let (mut output, mut digits) = (String::new(), itoa::Buffer::new());
+    for (index, &answer) in answers.iter().enumerate() {
+        output.extend(["#", digits.format(index + 1), " "]);
+        output.extend([digits.format(answer), "\n"]);
+    }
+    output
 }
