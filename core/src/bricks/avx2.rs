@@ -1,8 +1,9 @@
 //! The back end for x86-64 CPUs with AVX2 and BMI2. All of the core's `unsafe` is here.
 
-use std::arch::x86_64::{__cpuid, _pdep_u64, _pext_u64};
+use std::arch::x86_64::*;
 
 use super::kernel::{Kernel, NIBBLE_ONES};
+use super::mask::Mask;
 
 /// Proof that this CPU has every feature that `with_features` enables.
 #[derive(Clone, Copy, Debug)]
@@ -37,11 +38,51 @@ fn with_features<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
+/// A mask fits one register, with each column in a 16-bit lane of its own.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn flood(hit: Mask, bombs: Mask) -> Mask {
+    let load = |Mask([left, middle, right]): Mask| {
+        _mm256_set_epi64x(0, right as i64, middle as i64, left as i64)
+    };
+    let (mut hit, bombs) = (load(hit), load(bombs));
+    let spread = |hit: __m256i| {
+        let lit = _mm256_and_si256(hit, bombs);
+        let vertical = _mm256_or_si256(_mm256_slli_epi16::<1>(lit), _mm256_srli_epi16::<1>(lit));
+        // The last four lanes are empty, so rotating the register by a lane is as good as shifting it.
+        let swapped = _mm256_permute2x128_si256::<1>(lit, lit);
+        let sideways = _mm256_or_si256(
+            _mm256_alignr_epi8::<2>(swapped, lit),
+            _mm256_alignr_epi8::<14>(lit, swapped),
+        );
+        _mm256_or_si256(_mm256_or_si256(hit, vertical), sideways)
+    };
+    loop {
+        // Spare steps cost less than the mispredicted branches that they save.
+        let before = spread(spread(hit));
+        hit = spread(before);
+        if _mm256_testc_si256(before, _mm256_and_si256(hit, bombs)) == 1 {
+            let words = [
+                _mm256_extract_epi64::<0>(hit),
+                _mm256_extract_epi64::<1>(hit),
+                _mm256_extract_epi64::<2>(hit),
+            ];
+            return Mask(words.map(|word| word as u64));
+        }
+    }
+}
+
 impl Kernel for Avx2 {
     #[inline(always)]
     fn enter<T>(self, work: impl FnOnce() -> T) -> T {
         // SAFETY: `self` exists only if `detect` found every enabled feature.
         unsafe { with_features(work) }
+    }
+
+    #[inline(always)]
+    fn flood(self, hit: Mask, bombs: Mask) -> Mask {
+        // SAFETY: `self` exists only if `detect` found AVX2.
+        unsafe { flood(hit, bombs) }
     }
 
     #[inline(always)]

@@ -1,9 +1,14 @@
 //! What a back end provides, and the portable one.
 
+use super::mask::Mask;
+
 /// The operations that depend on the instruction set.
 pub trait Kernel: Copy {
     /// Runs `work` compiled for this back end. Only code inlined into `work` benefits.
     fn enter<T>(self, work: impl FnOnce() -> T) -> T;
+
+    /// Adds to `hit` the neighbours of each bomb in it, until there are no more.
+    fn flood(self, hit: Mask, bombs: Mask) -> Mask;
 
     /// Packs the nibbles of `powers` whose bits are set in `keep` at the low end, in order.
     fn compact(self, powers: u64, keep: u16) -> u64;
@@ -23,6 +28,17 @@ impl Kernel for Portable {
     #[inline(always)]
     fn enter<T>(self, work: impl FnOnce() -> T) -> T {
         work()
+    }
+
+    #[inline(always)]
+    fn flood(self, mut hit: Mask, bombs: Mask) -> Mask {
+        loop {
+            let lit = hit & bombs;
+            hit = hit | lit.neighbours();
+            if (hit & bombs & !lit).is_empty() {
+                return hit;
+            }
+        }
     }
 
     #[inline(always)]

@@ -3,16 +3,20 @@
 use std::array::from_fn;
 use std::ops::{BitAnd, BitOr, Not};
 
+use super::columns::Columns;
 use super::{MAX_HEIGHT, MAX_POWER, MAX_WIDTH};
 
-/// Bits per column. The spare top bit keeps a full column's height within the lane.
+/// Bits per column. The spare top bit takes the carry when a lane is added to.
 const LANE: usize = 16;
 const LANES_PER_WORD: usize = 64 / LANE;
 const WORDS: usize = MAX_WIDTH / LANES_PER_WORD;
 
+/// The bottom cell of every lane of a word.
+const FLOOR: u64 = 0x0001_0001_0001_0001;
+
 /// A set of cells: one 16-bit lane per column, the bottom cell in the lowest bit.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub struct Mask([u64; WORDS]);
+#[derive(Clone, Copy, Default)]
+pub struct Mask(pub [u64; WORDS]);
 
 /// For a column and a power: every cell of the columns within reach. Power 1 is the column itself.
 static COLUMNS_IN_REACH: [[Mask; MAX_POWER + 1]; MAX_WIDTH] = {
@@ -37,7 +41,7 @@ static LEVELS_IN_REACH: [[u64; MAX_POWER + 1]; MAX_HEIGHT] = {
         let (level, other) = (entry % MAX_HEIGHT, entry / MAX_HEIGHT % MAX_HEIGHT);
         let power = entry / (MAX_HEIGHT * MAX_HEIGHT) + 1;
         if level.abs_diff(other) < power {
-            table[level][power] |= 0x0001_0001_0001_0001 << other;
+            table[level][power] |= FLOOR << other;
         }
         entry += 1;
     }
@@ -56,6 +60,24 @@ impl Mask {
         Self(from_fn(|word| {
             columns[power].0[word] & levels[1] | columns[1].0[word] & levels[power]
         }))
+    }
+
+    /// A cell and all above it.
+    #[inline(always)]
+    pub fn upwards(column: usize, level: usize) -> Self {
+        COLUMNS_IN_REACH[column][1] & Self([FLOOR * (0xffff << level & 0xffff); WORDS])
+    }
+
+    /// The cells beside, above and below those of the set. Steps off the top or the floor land on a spare bit.
+    #[inline(always)]
+    pub fn neighbours(self) -> Self {
+        let within = |word: u64| word << 1 | word >> 1 | word << LANE | word >> LANE;
+        let ([left, middle, right], across) = (self.0, 64 - LANE);
+        Self([
+            within(left) | middle << across,
+            within(middle) | left >> across | right << across,
+            within(right) | middle >> across,
+        ])
     }
 
     #[inline(always)]
@@ -77,6 +99,32 @@ impl Mask {
     #[inline(always)]
     pub fn is_empty(self) -> bool {
         self.0.iter().fold(0, |any, word| any | word) == 0
+    }
+
+    /// Whether each column is filled from the floor up, without gaps.
+    #[inline(always)]
+    pub fn is_settled(self) -> bool {
+        (self & Self(self.0.map(|word| word + FLOOR))).is_empty()
+    }
+
+    /// The top `count` cells of each column of a settled set.
+    #[inline(always)]
+    pub fn topmost(self, count: usize) -> Self {
+        self & !Self(self.0.map(|word| word >> count & (FLOOR * (0xffff >> count))))
+    }
+
+    /// The columns that have a cell in the set.
+    #[inline(always)]
+    pub fn columns(self) -> Columns {
+        let occupied = |word: u64| (word + FLOOR * 0x7fff) >> 15 & FLOOR;
+        // Each word's flags go into a nibble of their own, and the multiplication lines up the lanes.
+        let flags: u64 = self
+            .0
+            .iter()
+            .enumerate()
+            .map(|(index, &word)| occupied(word) << (LANES_PER_WORD * index))
+            .sum();
+        Columns((flags.wrapping_mul(0x0001_0002_0004_0008) >> 48) as u16)
     }
 
     /// Calls `visit(column, level)` for each cell.

@@ -4,11 +4,11 @@
 #[allow(unsafe_code)]
 mod avx2;
 mod board;
+mod columns;
 mod kernel;
 mod mask;
 mod position;
 mod search;
-mod seen;
 mod solver;
 
 pub use board::Board;

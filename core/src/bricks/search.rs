@@ -1,9 +1,13 @@
 //! The search over shots.
+//!
+//! On a settled board a shot at a 1 only *digs*: it removes that brick and moves no other. So the
+//! search fires whole *strikes*, each digging down a column to its first bomb and setting it off.
 
+use super::columns::Columns;
 use super::kernel::Kernel;
-use super::position::Position;
-use super::seen::Seen;
-use super::{Board, MAX_SHOTS};
+use super::mask::Mask;
+use super::position::{Position, Strike};
+use super::{Board, MAX_SHOTS, MAX_WIDTH};
 
 /// The best play on a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,45 +30,145 @@ impl Solution {
 }
 
 #[inline(always)]
-pub fn solve(kernel: impl Kernel, seen: &mut Seen, board: &Board) -> Solution {
-    seen.clear();
-    let best = Solution { remaining: u32::MAX, columns: [0; MAX_SHOTS], shots: board.shots() };
-    let mut search = Search { kernel, seen, width: board.width(), columns: best.columns, best };
-    search.explore(&Position::new(kernel, board), 0);
-    search.best
+pub fn solve(kernel: impl Kernel, board: &Board) -> Solution {
+    let (position, shots) = (Position::new(kernel, board), board.shots());
+    let mut search = Search {
+        kernel,
+        shots,
+        columns: [0; MAX_SHOTS],
+        best: Best { remaining: u32::MAX, ..Best::default() },
+    };
+    if position.bricks.is_settled() {
+        search.offer(position.bricks, 0);
+        search.explore(&position, 0, &mut Strikes::default());
+    } else {
+        // With floating bricks any first shot, even a miss, moves others. After it all have settled.
+        for column in 0..board.width() {
+            let settled = position.after_shot(kernel, column);
+            search.aim(0, column);
+            search.offer(settled.bricks, 1);
+            if shots > 1 {
+                search.explore(&settled, 1, &mut Strikes::default());
+            }
+        }
+    }
+    search.best.solution(shots)
 }
 
-struct Search<'s, K> {
+struct Search<K> {
     kernel: K,
-    seen: &'s mut Seen,
-    width: usize,
-    columns: [usize; MAX_SHOTS],
-    best: Solution,
+    shots: usize,
+    /// The shots that lead to the current position.
+    columns: [u8; MAX_SHOTS],
+    best: Best,
 }
 
-impl<K: Kernel> Search<'_, K> {
-    fn explore(&mut self, position: &Position, fired: usize) {
+/// What is known of the strikes in one position, much of it handed down from the last.
+#[derive(Clone, Copy, Default)]
+struct Strikes {
+    by_column: [Strike; MAX_WIDTH],
+    /// For each, the columns in which it destroys something.
+    footprints: [Columns; MAX_WIDTH],
+    /// The columns whose entries hold for this position.
+    known: Columns,
+    /// Those that lead to a position already explored, with the same strikes in another order.
+    repeats: Columns,
+}
+
+impl Strikes {
+    /// What still holds after the strike in `column`.
+    ///
+    /// Two strikes that destroy nothing in a common column do not affect each other, and give the
+    /// same board in either order. One may sweep over the other's columns, but only through empty
+    /// cells, and on a settled board nothing ever falls into those.
+    #[inline(always)]
+    fn after(&self, column: usize) -> Self {
+        let affected = self.footprints[column].overlapping(&self.footprints);
+        Self {
+            known: self.known.without(affected),
+            repeats: self.repeats.without(affected),
+            ..*self
+        }
+    }
+}
+
+impl<K: Kernel> Search<K> {
+    /// Tries each strike that the shots left can pay for.
+    ///
+    /// Digs before a strike in another column need no trying. Such a dig can wait: the 1 passes
+    /// no blast on and holds nothing up, so later it is either still on top or already gone.
+    fn explore(&mut self, position: &Position, fired: usize, strikes: &mut Strikes) {
         self.kernel.enter(
             #[inline(always)]
             || {
-                let shots_left = self.best.shots - fired - 1;
-                for column in 0..self.width {
-                    self.columns[fired] = column;
-                    let destroyed = position.blast(column);
-                    let remaining = (position.bricks & !destroyed).count();
-                    if shots_left > 0 && remaining > 0 {
-                        let next = position.without(self.kernel, destroyed);
-                        if self.seen.insert(&next.powers, shots_left) {
-                            self.explore(&next, fired + 1);
-                        }
-                    } else if remaining < self.best.remaining {
-                        self.best = Solution { remaining, columns: self.columns, ..self.best };
+                let within = |shots: usize| position.strikes_within(shots).without(strikes.repeats);
+                let (affordable, with_shots_to_spare) =
+                    (within(self.shots - fired), within(self.shots - fired - 1));
+                for column in affordable {
+                    if !strikes.known.contains(column) {
+                        strikes.by_column[column] = position.strike(self.kernel, column);
+                        strikes.footprints[column] = strikes.by_column[column].destroyed.columns();
+                        strikes.known.insert(column);
                     }
+                    let Strike { shots, destroyed } = strikes.by_column[column];
+                    self.aim(fired, column);
+                    self.offer(position.bricks & !destroyed, fired + shots);
+                    if self.best.remaining == 0 {
+                        return;
+                    }
+                }
+                for column in with_shots_to_spare {
+                    let Strike { shots, destroyed } = strikes.by_column[column];
+                    let next = position.without(self.kernel, destroyed, strikes.footprints[column]);
+                    self.aim(fired, column);
+                    self.explore(&next, fired + shots, &mut strikes.after(column));
+                    strikes.repeats.insert(column);
                     if self.best.remaining == 0 {
                         return;
                     }
                 }
             },
         );
+    }
+
+    /// Points every shot after the first `fired` at a column.
+    #[inline(always)]
+    fn aim(&mut self, fired: usize, column: usize) {
+        self.columns =
+            std::array::from_fn(
+                |shot| if shot < fired { self.columns[shot] } else { column as u8 },
+            );
+    }
+
+    /// Considers ending here. Each shot left over removes one more brick, while there are any.
+    #[inline(always)]
+    fn offer(&mut self, bricks: Mask, fired: usize) {
+        let remaining = bricks.count().saturating_sub((self.shots - fired) as u32);
+        if remaining < self.best.remaining {
+            self.best = Best { remaining, columns: self.columns, fired, bricks };
+        }
+    }
+}
+
+#[derive(Default)]
+struct Best {
+    remaining: u32,
+    columns: [u8; MAX_SHOTS],
+    /// The shots that went into strikes, and the bricks that those left.
+    fired: usize,
+    bricks: Mask,
+}
+
+impl Best {
+    /// Aims the leftover shots, at most as many at a column as it has bricks.
+    #[inline(always)]
+    fn solution(mut self, shots: usize) -> Solution {
+        let targets = self.bricks.columns().flat_map(|column| {
+            std::iter::repeat_n(column, self.bricks.lane(column).count_ones() as usize)
+        });
+        for (shot, column) in (self.fired..shots).zip(targets) {
+            self.columns[shot] = column as u8;
+        }
+        Solution { remaining: self.remaining, columns: self.columns.map(usize::from), shots }
     }
 }

@@ -4,10 +4,9 @@
 use super::avx2::Avx2;
 use super::kernel::{Kernel, Portable};
 use super::position::Position;
-use super::seen::Seen;
 use super::{Board, Solution, search};
 
-/// Solves boards. Keep one for many boards: it owns the search's memory.
+/// Solves boards without allocating.
 ///
 /// ```
 /// use banrye_core::bricks::{Board, Solver};
@@ -20,7 +19,6 @@ use super::{Board, Solution, search};
 /// ```
 pub struct Solver {
     backend: Backend,
-    seen: Seen,
 }
 
 #[derive(Clone, Copy)]
@@ -52,40 +50,33 @@ impl Solver {
     pub fn new() -> Self {
         #[cfg(target_arch = "x86_64")]
         if let Some(avx2) = Avx2::detect().filter(|avx2| avx2.is_fast()) {
-            return Self::on(Backend::Avx2(avx2));
+            return Self { backend: Backend::Avx2(avx2) };
         }
         Self::portable()
     }
 
     /// The back end that runs on any CPU.
     pub fn portable() -> Self {
-        Self::on(Backend::Portable)
+        Self { backend: Backend::Portable }
     }
 
     /// The AVX2 and BMI2 back end, if this CPU supports it.
     pub fn avx2() -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
-        return Avx2::detect().map(|avx2| Self::on(Backend::Avx2(avx2)));
+        return Avx2::detect().map(|avx2| Self { backend: Backend::Avx2(avx2) });
         #[cfg(not(target_arch = "x86_64"))]
         None
     }
 
-    fn on(backend: Backend) -> Self {
-        Self { backend, seen: Seen::new() }
-    }
-
     /// The fewest bricks that the board's shots can leave, and how.
     pub fn solve(&mut self, board: &Board) -> Solution {
-        dispatch!(self.backend, kernel => search::solve(kernel, &mut self.seen, board))
+        dispatch!(self.backend, kernel => search::solve(kernel, board))
     }
 
     /// The board after one shot, with its number of shots unchanged. `None` if it has no such column.
     pub fn shoot(&self, board: &Board, column: usize) -> Option<Board> {
         (column < board.width()).then(|| {
-            let after = dispatch!(self.backend, kernel => {
-                let position = Position::new(kernel, board);
-                position.without(kernel, position.blast(column))
-            });
+            let after = dispatch!(self.backend, kernel => Position::new(kernel, board).after_shot(kernel, column));
             board.refilled(|level, column| after.power(column, level) as i8)
         })
     }

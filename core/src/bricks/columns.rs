@@ -1,0 +1,48 @@
+//! Sets of columns.
+
+use super::MAX_WIDTH;
+
+/// A set of columns, a bit each. Iterating takes them from the left.
+#[derive(Clone, Copy, Default)]
+pub struct Columns(pub u16);
+
+impl Columns {
+    pub const ALL: Self = Self((1 << MAX_WIDTH) - 1);
+
+    #[inline(always)]
+    pub fn contains(self, column: usize) -> bool {
+        self.0 >> column & 1 == 1
+    }
+
+    #[inline(always)]
+    pub fn insert(&mut self, column: usize) {
+        self.0 |= 1 << column;
+    }
+
+    #[inline(always)]
+    pub fn without(self, other: Self) -> Self {
+        Self(self.0 & !other.0)
+    }
+
+    /// The indices of the sets that share a column with this one.
+    #[inline(always)]
+    pub fn overlapping(self, sets: &[Self; MAX_WIDTH]) -> Self {
+        Self(
+            sets.iter()
+                .enumerate()
+                .map(|(index, set)| u16::from(set.0 & self.0 != 0) << index)
+                .sum(),
+        )
+    }
+}
+
+impl Iterator for Columns {
+    type Item = usize;
+
+    #[inline(always)]
+    fn next(&mut self) -> Option<usize> {
+        let first = (self.0 != 0).then_some(self.0.trailing_zeros() as usize)?;
+        self.0 &= self.0 - 1;
+        Some(first)
+    }
+}
