@@ -19,6 +19,15 @@ impl Direction {
         [Down, Up, Right, Left][self as usize]
     }
 
+    /// 0 along a column, and 1 along a row.
+    pub(super) fn axis(self) -> usize {
+        usize::from(matches!(self, Left | Right))
+    }
+
+    fn step(self) -> (isize, isize) {
+        [(-1, 0), (1, 0), (0, -1), (0, 1)][self as usize]
+    }
+
     /// The direction after meeting `block`, or `None` at a flat face.
     pub(super) fn deflected(self, block: i8) -> Option<Self> {
         const TURNS: [[Option<Direction>; 4]; 5] = [
@@ -76,12 +85,29 @@ impl Ball {
         Self { direction: self.direction.reversed(), ..self }
     }
 
+    /// The ball further on in a straight line. Just past the wall, a coordinate may wrap round.
+    #[inline(always)]
+    pub(super) fn moved(self, distance: usize) -> Self {
+        let (down, right) = self.direction.step();
+        let shift = |line: usize, by: isize| line.wrapping_add_signed(by * distance as isize);
+        Self { row: shift(self.row, down), column: shift(self.column, right), ..self }
+    }
+
+    /// The cells between the ball and the wall that it faces.
+    #[inline(always)]
+    pub(super) fn indices_ahead(self, table: &Table) -> impl Iterator<Item = usize> + use<> {
+        let (next, size, (down, right)) = (self.moved(1), table.size(), self.direction.step());
+        let line = [next.row, next.column][self.direction.axis()];
+        let count = if down + right > 0 { size - line } else { line.wrapping_add(1) };
+        let (first, stride) =
+            (next.row.wrapping_mul(size).wrapping_add(next.column), down * size as isize + right);
+        (0..count as isize).map(move |distance| first.wrapping_add_signed(distance * stride))
+    }
+
     /// Moves into the next cell, and through it if it is a slope or a wormhole. Returns its value.
     #[inline(always)]
     pub(super) fn advance(&mut self, table: &Table) -> Result<i8, End> {
-        let (down, right) = [(-1, 0), (1, 0), (0, -1), (0, 1)][self.direction as usize];
-        self.row = self.row.wrapping_add_signed(down);
-        self.column = self.column.wrapping_add_signed(right);
+        *self = self.moved(1);
         if self.row.max(self.column) >= table.size() {
             return Err(End::Bounce);
         }

@@ -1,5 +1,7 @@
 //! The search for the best launch.
 
+use super::ball::End;
+use super::sieve::Sieve;
 use super::track::Tracks;
 use super::{Direction, EMPTY, Launch, Table};
 
@@ -41,6 +43,7 @@ impl Solution {
 /// ```
 #[derive(Default)]
 pub struct Solver {
+    sieve: Sieve,
     tracks: Tracks,
 }
 
@@ -54,11 +57,32 @@ impl Solver {
     pub fn solve(&mut self, table: &Table) -> Solution {
         let mut best = Solution { score: 0, launch: None };
         self.tracks.reset(table);
+        for round in (0..=self.sieve.sift(table)).rev() {
+            for ball in self.sieve.survivors(round) {
+                self.tracks
+                    .walk(table, &self.sieve, ball, |score, launch| best.offer(score, launch));
+            }
+            // Each track that is left has at most `2 * round` slopes, and no launch meets one more than twice.
+            if best.score >= End::Bounce.score(2 * round as u32) {
+                return best;
+            }
+        }
+        // An empty cell on a track with a slope would have scored, so the rest lie on straight ones.
+        // There a launch scores 1 at most, and the last cell before an obstacle does as well as any.
         for (index, _) in table.cells().iter().enumerate().filter(|&(_, &cell)| cell == EMPTY) {
-            for direction in [Direction::Down, Direction::Right] {
-                let ball =
+            for direction in [Direction::Up, Direction::Down, Direction::Left, Direction::Right] {
+                let launch =
                     Launch { row: index / table.size(), column: index % table.size(), direction };
-                self.tracks.walk(table, ball, |score, launch| best.offer(score, launch));
+                if launch
+                    .indices_ahead(table)
+                    .next()
+                    .is_none_or(|next| table.cells()[next] != EMPTY)
+                {
+                    best.offer(table.score(launch).expect("the cell is empty"), launch);
+                }
+            }
+            if best.score > 0 {
+                break;
             }
         }
         best

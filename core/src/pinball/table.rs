@@ -31,12 +31,12 @@ impl Table {
         SIZE.check(size)?;
         Self::CELL.check_cells(&cells, size * size)?;
         let (mut mouths, mut counts, mut black_holes) = ([[0; 2]; PAIRS], [0; PAIRS], 0);
-        for (index, &cell) in cells.iter().enumerate() {
+        for (index, cell) in holes(&cells) {
             if cell >= FIRST_WORMHOLE {
                 let pair = (cell - FIRST_WORMHOLE) as usize;
                 mouths[pair] = [mouths[pair][1], index];
                 counts[pair] += 1;
-            } else if cell == BLACK_HOLE {
+            } else {
                 black_holes += 1;
             }
         }
@@ -57,11 +57,28 @@ impl Table {
         &self.cells
     }
 
+    /// The index of every wormhole.
+    pub(super) fn wormholes(&self) -> impl Iterator<Item = usize> {
+        self.mouths.into_iter().filter(|[first, second]| first != second).flatten()
+    }
+
     /// The other mouth of the wormhole at `index`.
     pub(super) fn twin(&self, index: usize) -> usize {
         let [first, second] = self.mouths[(self.cells[index] - FIRST_WORMHOLE) as usize];
         first + second - index
     }
+}
+
+/// The wormholes and black holes, with their indices. They are rare, so whole stretches are ruled out at once.
+fn holes(cells: &[i8]) -> impl Iterator<Item = (usize, i8)> {
+    const STRETCH: usize = 64;
+    let is_hole = |cell: i8| cell as u8 >= FIRST_WORMHOLE as u8;
+    let has_hole =
+        move |stretch: &[i8]| stretch.iter().fold(false, |any, &cell| any | is_hole(cell));
+    let stretches = cells.chunks(STRETCH).enumerate().filter(move |(_, stretch)| has_hole(stretch));
+    stretches.flat_map(move |(number, stretch)| {
+        (number * STRETCH..).zip(stretch.iter().copied()).filter(move |&(_, cell)| is_hole(cell))
+    })
 }
 
 impl Case for Table {

@@ -1,0 +1,151 @@
+//! Finds the slopes that lie deep inside long tracks, a whole row at a time.
+//!
+//! Each round drops the slopes that do not lead to a surviving slope on both sides, which shortens
+//! every track by one slope at each end. So a track with no survivor of round `k` has at most
+//! `2k` slopes.
+
+use super::ball::Ball;
+use super::{Direction, EMPTY, MAX_SIZE, Table};
+
+/// A bit for each column.
+type Row = u128;
+
+/// The deepest that the sieve goes. Whatever is left is walked.
+const ROUNDS: usize = 6;
+/// Survivors in so few rows are quicker to walk than to sift again.
+const FEW: usize = 12;
+
+#[derive(Clone, Copy, Default)]
+struct Cells {
+    empty: Row,
+    slopes: Row,
+    /// Of the slopes, those whose slanted face looks right rather than left, and up rather than down.
+    right: Row,
+    up: Row,
+    /// A wormhole may lead anywhere, so it counts as a survivor that faces every way. That can
+    /// only keep more slopes, which is safe.
+    wormholes: Row,
+}
+
+#[derive(Default)]
+pub struct Sieve {
+    rows: Vec<Cells>,
+    /// For each round from 0, its survivors.
+    survivors: Vec<[Row; MAX_SIZE]>,
+}
+
+impl Sieve {
+    /// Returns the number of rounds that it ran.
+    pub fn sift(&mut self, table: &Table) -> usize {
+        self.rows.clear();
+        self.rows.extend(table.cells().chunks_exact(table.size()).map(classify));
+        for index in table.wormholes() {
+            self.rows[index / table.size()].wormholes |= 1 << (index % table.size());
+        }
+        self.survivors.clear();
+        self.survivors
+            .push(std::array::from_fn(|row| self.rows.get(row).map_or(0, |cells| cells.slopes)));
+        for round in 0..ROUNDS {
+            let alive = &self.survivors[round];
+            if alive.iter().filter(|&&row| row != 0).count() <= FEW {
+                return round;
+            }
+            self.survivors.push(self.next_round(alive));
+        }
+        ROUNDS
+    }
+
+    /// A ball leaving each survivor of a round.
+    pub fn survivors(&self, round: usize) -> impl Iterator<Item = Ball> {
+        self.survivors[round].iter().zip(&self.rows).enumerate().flat_map(
+            |(row, (&alive, cells))| {
+                let lowest_first =
+                    std::iter::successors(Some(alive), |rest| Some(rest & rest.wrapping_sub(1)));
+                lowest_first.take_while(|&rest| rest != 0).map(move |rest| {
+                    let column = rest.trailing_zeros() as usize;
+                    let direction = if cells.right >> column & 1 == 1 {
+                        Direction::Right
+                    } else {
+                        Direction::Left
+                    };
+                    Ball { row, column, direction }
+                })
+            },
+        )
+    }
+
+    /// How many empty cells lie straight ahead of the ball.
+    #[inline(always)]
+    pub fn free_cells(&self, table: &Table, ball: Ball) -> usize {
+        let empty = || self.rows[ball.row].empty;
+        match ball.direction {
+            Direction::Right => (empty() >> ball.moved(1).column).trailing_ones() as usize,
+            Direction::Left => {
+                empty().unbounded_shl(Row::BITS - ball.column as u32).leading_ones() as usize
+            }
+            _ => {
+                ball.indices_ahead(table).take_while(|&index| table.cells()[index] == EMPTY).count()
+            }
+        }
+    }
+
+    fn next_round(&self, alive: &[Row; MAX_SIZE]) -> [Row; MAX_SIZE] {
+        let mut next = [0; MAX_SIZE];
+        // A beam is the columns in which a ball from a survivor is travelling.
+        let mut beam = 0;
+        for (row, cells) in self.rows.iter().enumerate() {
+            next[row] = alive[row] & cells.up & beam;
+            beam = beam & cells.empty | alive[row] & !cells.up | cells.wormholes;
+        }
+        beam = 0;
+        for (row, cells) in self.rows.iter().enumerate().rev() {
+            next[row] |= alive[row] & !cells.up & beam;
+            beam = beam & cells.empty | alive[row] & cells.up | cells.wormholes;
+            if next[row] != 0 {
+                let from_left = roll_right(alive[row] & cells.right | cells.wormholes, cells.empty);
+                let from_right =
+                    roll_left(alive[row] & !cells.right | cells.wormholes, cells.empty);
+                next[row] &= from_left & !cells.right | from_right & cells.right;
+            }
+        }
+        next
+    }
+}
+
+/// A set that has the first obstacle right of each ball, and no other. The carry does the rolling.
+fn roll_right(balls: Row, empty: Row) -> Row {
+    empty + (balls << 1)
+}
+
+/// The same to the left, where there is no carry: the distance doubles at each step.
+fn roll_left(mut balls: Row, mut empty: Row) -> Row {
+    for distance in [1, 2, 4, 8, 16, 32, 64] {
+        balls |= balls >> distance & empty;
+        empty &= empty >> distance;
+    }
+    balls >> 1
+}
+
+fn classify(row: &[i8]) -> Cells {
+    let mut padded = [super::SQUARE as u8; 104];
+    for (byte, &cell) in padded.iter_mut().zip(row) {
+        *byte = cell as u8;
+    }
+    // The values' four low bits tell them apart. Each multiplication gathers one bit of eight cells.
+    let mut planes = [[0; 16]; 4];
+    for (index, eight) in padded.as_chunks::<8>().0.iter().enumerate() {
+        for (bit, plane) in planes.iter_mut().enumerate() {
+            let flags = u64::from_le_bytes(*eight) >> bit & 0x0101_0101_0101_0101;
+            plane[index] = (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
+        }
+    }
+    let [ones, twos, fours, eights] = planes.map(Row::from_le_bytes);
+    let slopes = !eights & (fours ^ (ones | twos));
+    Cells {
+        empty: !(ones | twos | fours | eights) & ((1 << row.len()) - 1),
+        slopes,
+        right: slopes & (ones ^ twos),
+        up: slopes & !twos,
+        wormholes: 0,
+    }
+}
