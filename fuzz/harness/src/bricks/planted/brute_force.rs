@@ -26,6 +26,7 @@ enum Fault {
     UnsoundBound,
     AscendingColumns,
     TwinColumns,
+    ShallowDigs,
     NarrowCounter,
 }
 
@@ -53,6 +54,7 @@ const FAULTS: &[(Fault, &str, &str)] = &[
     (UnsoundBound, "unsound-bound", "the search assumes that a shot removes at most 23 bricks"),
     (AscendingColumns, "ascending-columns", "shots are tried from left to right only"),
     (TwinColumns, "twin-columns", "a column equal to its neighbour is skipped"),
+    (ShallowDigs, "shallow-digs", "the search never digs through two 1s to reach a stronger brick"),
     (NarrowCounter, "narrow-brick-counter", "bricks are counted in a signed byte"),
 ];
 
@@ -112,6 +114,16 @@ impl Faulty {
                 (0..grid.height())
                     .all(|row| grid.get((row, column - 1)) == Some(grid[(row, column)]))
             };
+            let is_deep_dig = || {
+                let top = spec::top_brick(grid, column);
+                top.is_some_and(|(row, _)| {
+                    [row, row + 1].map(|row| grid.get((row, column))) == [Some(1); 2]
+                })
+            };
+            if self.fault == ShallowDigs && is_deep_dig() {
+                self.best = self.best.min((count - shots as i64).max(0));
+                continue;
+            }
             if self.fault == TwinColumns && is_twin() {
                 continue;
             }

@@ -1,0 +1,209 @@
+//! `solve`, `explain`, `gen`, `replay` and `verify`, as users run them.
+
+mod support;
+
+use std::fs::File;
+use std::io::{BufRead, BufReader};
+use std::process::Stdio;
+
+use support::{BOARD, Ran, Sandbox, signal};
+
+#[test]
+fn solve_reads_a_file_or_standard_input_with_any_engine() {
+    let here = Sandbox::new();
+    here.write("in.txt", BOARD);
+    for line in
+        ["bricks in.txt", "5656 -", "bricks", "bricks --engine spec", "bricks --engine blog-bfs"]
+    {
+        let output = here
+            .command(&format!("solve {line}"))
+            .stdin(File::open(here.path("in.txt")).unwrap())
+            .output();
+        let ran = Ran::from(output.unwrap()).gives(0, &[]);
+        assert_eq!((ran.stdout.as_str(), ran.stderr.as_str()), ("#1 2\n", ""));
+    }
+    here.run("solve bricks in.txt --engine blog-loop")
+        .gives(2, &["no engine `blog-loop`", "blog-dfs"]);
+    here.run("solve bricks missing.txt").gives(2, &["cannot read missing.txt"]);
+    here.run("solve chess").gives(2, &["bricks", "pinball"]);
+}
+
+#[test]
+fn bad_input_gets_its_line_shown_and_no_answers() {
+    let here = Sandbox::new();
+    here.write("in.txt", "2\n1 2 2\n0 0\n1 1\n1 2 2\n0 0\n1 12\n");
+    for command in [
+        "solve bricks in.txt",
+        "explain bricks in.txt",
+        "replay bricks in.txt",
+        "check bricks --input in.txt -- cat",
+    ] {
+        let ran = here.run(command).gives(
+            2,
+            &["in.txt: line 7, case 2: a cell is 12, but must be 0 to 9", "7 | 1 12", "^^"],
+        );
+        assert_eq!(ran.stdout, "");
+    }
+}
+
+#[test]
+fn an_oversize_file_is_refused_unread() {
+    let here = Sandbox::new();
+    File::create(here.path("huge.txt")).unwrap().set_len(1 << 36).unwrap();
+    here.run("solve pinball huge.txt").gives(2, &["over the limit of 1024 MiB"]);
+}
+
+#[test]
+fn pasted_answers_are_compared_with_ours() {
+    let here = Sandbox::new();
+    here.write("right.txt", format!("{BOARD}\n#1 2\n"))
+        .write("wrong.txt", format!("{BOARD}\n#1 3\n#2 0\n"));
+    assert_eq!(here.run("solve bricks right.txt").stderr, "");
+    for command in ["solve", "explain", "replay"] {
+        here.run(&format!("{command} bricks wrong.txt")).gives(
+            0,
+            &["pasted answer to case 1 is 3, but ours is 2", "2 answers pasted below 1 case"],
+        );
+    }
+}
+
+#[test]
+fn explain_picks_a_case_and_colours_only_on_request() {
+    let here = Sandbox::new();
+    here.write("in.txt", "2\n1 2 2\n0 0\n1 1\n1 2 2\n0 0\n2 1\n");
+    let plain = here.run("explain bricks in.txt --case 2").gives(0, &["#2 0", "[2][1]"]).stdout;
+    assert!(!plain.contains("#1") && !plain.contains('\x1b'));
+    let with = |variables: &[&str]| {
+        Ran::from(
+            here.command("explain bricks in.txt")
+                .env_remove("NO_COLOR")
+                .envs(variables.iter().map(|name| (name, "1")))
+                .output()
+                .unwrap(),
+        )
+    };
+    assert!(with(&["CLICOLOR_FORCE"]).stdout.contains('\x1b'));
+    assert!(!with(&["CLICOLOR_FORCE", "NO_COLOR"]).stdout.contains('\x1b'));
+    here.run("explain bricks in.txt --case 3").gives(2, &["no case 3"]);
+    here.run("explain bricks in.txt --case 0").gives(2, &["no case 0"]);
+}
+
+#[test]
+fn gen_writes_repeatable_official_files_with_their_answers() {
+    let here = Sandbox::new();
+    for puzzle in ["bricks", "pinball"] {
+        let input = here
+            .run(&format!("gen {puzzle} --seed 3 --cases 20 --answers out.txt"))
+            .gives(0, &[])
+            .stdout;
+        assert_eq!(input, here.run(&format!("gen {puzzle} --seed 3 --cases 20")).stdout);
+        assert_ne!(input, here.run(&format!("gen {puzzle} --seed 4 --cases 20")).stdout);
+        let solved =
+            here.write("in.txt", input).run(&format!("solve {puzzle} in.txt --engine spec"));
+        assert_eq!((solved.stdout, solved.stderr), (here.read("out.txt"), String::new()));
+    }
+    let floats = |line: &str| {
+        let boards: Vec<banrye_core::bricks::Board> =
+            banrye_core::text::read(here.run(line).stdout.as_bytes()).unwrap();
+        boards.iter().any(|board| !board.is_settled())
+    };
+    assert!(!floats("gen bricks --cases 500") && floats("gen bricks --cases 500 --corners"));
+    here.run("gen bricks --shape snake").gives(2, &["bricks-hard"]);
+    assert_eq!(here.run("gen pinball --shape undersized").gives(2, &["never gives"]).stdout, "");
+}
+
+#[test]
+fn replay_shows_flagged_accesses() {
+    Sandbox::new()
+        .write("in.txt", BOARD)
+        .run("replay bricks in.txt")
+        .gives(0, &["agrees", "breakWall2:74 reads map[0][-1]", "known defect"]);
+}
+
+#[test]
+fn a_closed_pipe_ends_quietly_and_a_full_disk_does_not() {
+    let here = Sandbox::new();
+    let mut child = here
+        .command("gen pinball --cases 100000")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    drop(child.stdout.take());
+    assert_eq!(Ran::from(child.wait_with_output().unwrap()).gives(0, &[]).stderr, "");
+
+    let full = || File::options().write(true).open("/dev/full").unwrap();
+    Ran::from(here.command("gen bricks").stdout(full()).output().unwrap())
+        .gives(3, &["cannot write the output"]);
+    Ran::from(here.command("solve bricks missing.txt").stderr(full()).output().unwrap())
+        .gives(2, &[]);
+}
+
+#[test]
+fn shards_merge_into_the_whole_run() {
+    let here = Sandbox::new();
+    here.run("verify --cases 200 --out whole")
+        .gives(0, &["PASS", "--seed 1", "breakWall2:74", "core-portable"]);
+    here.run("verify --cases 200 --shard 1/2 --out a").gives(0, &[]);
+    here.run("verify --cases 200 --shard 2/2 --out b").gives(0, &[]);
+    here.run("report b a --out merged").gives(0, &["PASS"]);
+    assert_eq!(here.report("merged")["puzzles"], here.report("whole")["puzzles"]);
+
+    here.run("report a").gives(2, &["shard 2/2 is missing"]);
+    here.run("report a a").gives(2, &["shard 1/2 is given twice"]);
+    here.write("c/report.json", here.read("b/report.json").replace("\"seed\": 1", "\"seed\": 2"));
+    here.run("report a c").gives(2, &["mixed campaigns", "seed 2"]);
+    here.run("report nowhere").gives(2, &["cannot read nowhere/report.json"]);
+}
+
+#[test]
+fn a_run_that_compares_nothing_does_not_pass() {
+    let here = Sandbox::new();
+    here.run("verify --cases 8 --shard 90000/90000").gives(3, &["nothing was compared"]);
+    here.run("verify --shard 3/2").gives(2, &["K/N"]);
+    here.run("verify --time 0s").gives(2, &["over zero"]);
+}
+
+#[test]
+fn ctrl_c_ends_a_campaign_with_its_report() {
+    let here = Sandbox::new();
+    let mut child = here
+        .command("verify --time 1h")
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(progress.any(|line| line.unwrap().contains("cases")));
+    signal("INT", child.id());
+    Ran::from(child.wait_with_output().unwrap()).gives(0, &["was interrupted after"]);
+    assert_eq!(here.report("banrye-out")["interrupted"], true);
+}
+
+#[test]
+fn commands_that_build_need_a_checkout() {
+    let here = Sandbox::new();
+    here.run("fuzz").gives(2, &["needs a checkout"]);
+    here.run("gate").gives(2, &["needs a checkout"]);
+    here.write("Cargo.toml", "broken").write("core/a", "").write("fuzz/fuzz_targets/a", "");
+    here.run("gate").gives(2, &["needs a git checkout"]);
+    Ran::from(here.command("fuzz").env("PATH", "").output().unwrap())
+        .gives(3, &["cargo install --locked cargo-fuzz"]);
+    here.run("fuzz chess").gives(2, &["bricks_shots"]);
+    here.commit_all();
+    here.run("gate --base nowhere").gives(2, &["no revision `nowhere`"]);
+    here.run("gate").gives(3, &["could not run: building the base"]);
+}
+
+#[test]
+fn it_describes_itself() {
+    let here = Sandbox::new();
+    here.run("--version").gives(0, &[env!("CARGO_PKG_VERSION")]);
+    here.run("completions zsh").gives(0, &["#compdef banrye", "--exhaustive"]);
+    for command in [
+        "", "check", "solve", "explain", "gen", "verify", "replay", "fuzz", "gate", "score",
+        "report",
+    ] {
+        here.run(&format!("{command} --help")).gives(0, &["Example"]);
+    }
+}

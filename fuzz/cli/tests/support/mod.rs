@@ -1,0 +1,120 @@
+//! Runs the real binary in a folder of its own.
+#![allow(dead_code, reason = "each test file uses a part")]
+
+pub mod clone;
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub const BOARD: &str = "1\n1 3 2\n2 0 0\n1 1 1\n";
+
+pub struct Sandbox(TempDir);
+
+#[derive(Debug)]
+pub struct Ran {
+    pub code: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl From<Output> for Ran {
+    fn from(output: Output) -> Self {
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        assert!(!stderr.contains("thread 'main'"), "{stderr}");
+        Self { code: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+}
+
+impl Ran {
+    /// Asserts the exit code, and that each phrase was printed.
+    #[track_caller]
+    pub fn gives(self, code: i32, phrases: &[&str]) -> Self {
+        let all = format!("{}{}", self.stdout, self.stderr);
+        assert_eq!(self.code, code, "{all}");
+        phrases.iter().for_each(|phrase| assert!(all.contains(phrase), "no `{phrase}` in:\n{all}"));
+        self
+    }
+}
+
+impl Sandbox {
+    pub fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
+        self.0.path().join(name)
+    }
+
+    pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
+        fs::create_dir_all(self.path(name).parent().unwrap()).unwrap();
+        fs::write(self.path(name), contents).unwrap();
+        self
+    }
+
+    pub fn read(&self, name: impl AsRef<Path>) -> String {
+        fs::read_to_string(self.path(name)).unwrap()
+    }
+
+    /// `line` is split as a shell would.
+    pub fn command(&self, line: &str) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_banrye"));
+        command
+            .args(shlex::split(line).unwrap())
+            .current_dir(&self.0)
+            .env_remove("CARGO_TARGET_DIR");
+        command
+    }
+
+    pub fn run(&self, line: &str) -> Ran {
+        self.command(line).output().unwrap().into()
+    }
+
+    pub fn report(&self, folder: &str) -> Value {
+        serde_json::from_str(&self.read(format!("{folder}/report.json"))).unwrap()
+    }
+
+    /// The findings of the last run, checked against their saved files.
+    pub fn findings(&self) -> Vec<Value> {
+        let findings = self.report("banrye-out")["findings"].as_array().unwrap().clone();
+        for finding in &findings {
+            for part in ["input", "expected", "actual"] {
+                assert_eq!(
+                    finding[part],
+                    self.read(format!(
+                        "banrye-out/findings/{}/{part}.txt",
+                        finding["id"].as_str().unwrap()
+                    ))
+                );
+            }
+        }
+        findings
+    }
+}
+
+pub fn solution(name: &str) -> String {
+    fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/solutions").join(name))
+        .unwrap()
+}
+
+/// Waits for something that another process is about to do.
+#[track_caller]
+pub fn wait_until(mut condition: impl FnMut() -> bool) {
+    let mut polls = (0..6000).inspect(|_| std::thread::sleep(std::time::Duration::from_millis(10)));
+    assert!(polls.any(|_| condition()), "it never happened");
+}
+
+pub fn signal(name: &str, process: u32) {
+    assert!(
+        Command::new("sh")
+            .arg("-c")
+            .arg(format!("kill -{name} {process}"))
+            .status()
+            .unwrap()
+            .success()
+    );
+}
