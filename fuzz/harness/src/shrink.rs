@@ -96,6 +96,12 @@ fn steps<P: Puzzle>(file: &[P::Case], limit: Standing) -> Vec<Step<P>> {
             Some([&file[..dropped.start as usize], &file[dropped.end as usize..]].concat())
         }));
     }
+    // Cases that must line up with each other can only lose a row or column together.
+    for (rows, columns) in [(1, 1), (1, 0), (0, 1)].into_iter().filter(|_| last > 0) {
+        let (file, cut) = (Rc::clone(&shared), edit::cut::<P>(0..rows, 0..columns));
+        let legal = move |case: &P::Case| cut(case).filter(|case| P::standing(case) <= limit);
+        steps.push(Box::new(move || file.iter().map(&legal).collect()));
+    }
     for (index, case) in file.iter().enumerate().rev() {
         let before = complexity::<P>(case);
         steps.extend(P::edits(case).into_iter().map(|edit| -> Step<P> {

@@ -125,7 +125,7 @@ fn findings_shrink_until_no_step_fails() {
     assert_eq!(shrunk::<Pinball>("wormholes-in-line")[0].size(), 5);
     let leak: Vec<usize> =
         shrunk::<Pinball>("stale-black-hole").iter().map(|table| table.size()).collect();
-    assert!(matches!(leak[..], [6..=7, 5..=6]), "{leak:?}");
+    assert_eq!(leak, [6, 5]);
 }
 
 #[test]

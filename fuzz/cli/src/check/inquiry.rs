@@ -13,7 +13,6 @@ use super::program::{Mode, Program, Run};
 use super::search::Suspect;
 use super::symptom::Symptom;
 use super::trials::answers;
-use crate::console::counted;
 use crate::error::{Error, Result};
 use crate::{interrupt, process};
 
@@ -184,11 +183,13 @@ impl Inquiry<'_> {
             && kind != "output-format"
             && self.passes_alone::<P>(last, symptom)?
         {
-            let (number, before) = (cases.len(), counted(earlier.len(), "case"));
+            let number = cases.len();
+            let before =
+                if number == 2 { "case 1".into() } else { format!("cases 1 to {}", earlier.len()) };
             (kind, summary) = (
                 "state-leak",
                 format!(
-                    "State leak: case {number} is right alone, but not after the {before} before it. {summary}"
+                    "State leak: case {number} is right alone, but not after {before}. {summary}"
                 ),
             );
         }
@@ -202,6 +203,9 @@ impl Inquiry<'_> {
                         .into(),
                 );
             }
+        }
+        if matches!(symptom, Symptom::Wrong { .. }) && !run.output.is_well_formed {
+            notes.push("The output format is wrong too: the judge accepts only `#t answer` lines.".into());
         }
         if shrink::standing::<P>(cases) == Standing::Corner {
             notes.push(format!("Corner case ({}): the statement leaves this open, and the judge may never give it.", P::CORNER));

@@ -21,7 +21,8 @@ pub enum Block {
 
 impl Block {
     pub fn code(label: &str, text: &str) -> Self {
-        Self::Code { label: label.into(), text: text.trim_end_matches('\n').into() }
+        let text = if text.is_empty() { "(nothing)" } else { text.trim_end_matches('\n') };
+        Self::Code { label: label.into(), text: text.into() }
     }
 }
 
