@@ -53,6 +53,7 @@ fn forms(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("comments", clean.replace('\n', "// N = 3\n// 4 5\n").into()),
         ("title", format!("5656. 벽돌 깨기 [입력]\n\n{clean}").into()),
         ("title with a number", format!("Problem 5650\n{clean}").into()),
+        ("Markdown fence", format!("```\n{clean}```\n").into()),
         ("answers below", format!("{clean}\n#1 3\n#2 0").into()),
         ("answers under a heading", format!("{clean}출력\n#1 3\n#2 0\n").into()),
     ]
@@ -100,7 +101,12 @@ fn notes_tell_what_was_skipped_or_assumed() {
 
 #[test]
 fn a_single_case_needs_no_count() {
-    for input in ["2 3 2\n0 2 0\n1 1 9\n", "2 3 2 0 2 0 1 1 9", "2 3 2\n0 2 0\n1 1 9\n#1 0"] {
+    for input in [
+        "2 3 2\n0 2 0\n1 1 9\n",
+        "2 3 2 0 2 0 1 1 9",
+        "// case 1\n2 3 2 0 2 0 1 1 9",
+        "2 3 2\n0 2 0\n1 1 9\n#1 0",
+    ] {
         let (read, notes) = read::<Board>(input);
         assert_eq!(read, "1\n2 3 2\n0 2 0\n1 1 9\n");
         assert_eq!(notes.warnings, ["there is no count line, so this is read as one case"]);
@@ -114,6 +120,15 @@ fn damaged_bricks_files_name_the_line_case_and_cause() {
         ("", "line 1: the input is empty"),
         ("// nothing\n", "line 1: the input is empty"),
         ("hello\n", "line 1: expected a whole number of up to 18 digits, found `hello`"),
+        (
+            "3개\n1 2 2\n0 0\n1 1\n",
+            "line 1: expected a whole number of up to 18 digits, found `3개`",
+        ),
+        (
+            "2;\n1,2,2\n0,0\n1,1\n1 2 2\n1 1\n1 1\n",
+            "line 1: expected a whole number of up to 18 digits, found `2;`",
+        ),
+        ("2 x\n1 2 2\n0 0\n1 1\n", "line 1: expected a whole number of up to 18 digits, found `x`"),
         ("0\n", "line 1: the count is 0, but must be 1 to 1000000"),
         ("999999999999\n1 2 2", "line 1: the count is 999999999999, but must be 1 to 1000000"),
         ("1\n1 2 2\n0\n0 0 0\n", "line 3, case 1: row 1 should have 2 cells, but has 1"),

@@ -52,9 +52,15 @@ fn other_puzzle<C: Case, Other: Case>(input: &[u8]) -> Option<Cause> {
 
 fn read_all<C: Case>(input: &[u8], visit: &mut dyn FnMut(C)) -> Result<Notes, Fault> {
     let mut start = Lexer { input, offset: 0 };
+    start.skip_blank_lines();
+    let first_line = start.offset;
     let title = skip_title(&mut start)?;
     let mut notes = match read_cases::<C>(start, None, &mut drop) {
-        Ok(_) if lacks_count::<C>(start)? => read_cases(start, None, visit)?,
+        Ok(_) if lacks_count::<C>(start)? => match title {
+            // What passed for a title may be the count, or earlier cases, with a typo in each line.
+            Some(word) if has_digits(&input[first_line..start.offset]) => return Err(word),
+            _ => read_cases(start, None, visit)?,
+        },
         Ok(_) => read_counted(start, visit)?,
         // Neither reading works: the one that got further is the one that the writer meant.
         Err(uncounted) => read_counted(start, visit).map_err(|counted| {
@@ -65,8 +71,15 @@ fn read_all<C: Case>(input: &[u8], visit: &mut dyn FnMut(C)) -> Result<Notes, Fa
             if further && starts_like_case::<C>(start) { uncounted } else { counted }
         })?,
     };
-    notes.warnings.splice(0..0, title);
+    if title.is_some() {
+        let line = line_number(input, start.offset);
+        notes.warnings.insert(0, format!("the text above line {line} is taken as a title"));
+    }
     Ok(notes)
+}
+
+fn has_digits(text: &[u8]) -> bool {
+    text.iter().any(u8::is_ascii_digit)
 }
 
 /// Whether the first line is a whole header, and the second no header.
@@ -91,8 +104,8 @@ fn is_cut_off(fault: &Fault) -> bool {
     matches!(fault.cause, Cause::CutOff | Cause::MissingRows { .. } | Cause::MissingCases { .. })
 }
 
-/// Skips the lines above the first that is all numbers. Returns a warning if there were any.
-fn skip_title(lexer: &mut Lexer<'_>) -> Result<Option<String>, Fault> {
+/// Skips the lines above the first that is all numbers. Returns the first word in them, as a fault.
+fn skip_title(lexer: &mut Lexer<'_>) -> Result<Option<Fault>, Fault> {
     /// A line with more numbers is a damaged row or case, not a title.
     const MOST_NUMBERS: usize = 3;
     let mut first_word = None;
@@ -116,8 +129,7 @@ fn skip_title(lexer: &mut Lexer<'_>) -> Result<Option<String>, Fault> {
         }
         lexer.line().count();
     }
-    let line = || line_number(lexer.input, lexer.offset);
-    Ok(first_word.map(|_| format!("the text above line {} is taken as a title", line())))
+    Ok(first_word)
 }
 
 fn read_counted<C: Case>(mut lexer: Lexer<'_>, visit: &mut dyn FnMut(C)) -> Result<Notes, Fault> {
@@ -169,18 +181,15 @@ fn read_cases<C: Case>(
     Ok(notes)
 }
 
-/// Reads `#1 12` and so on to the end of the input, under an optional heading without digits.
+/// Reads `#1 12` and so on to the end of the input. Lines without digits, such as a heading, are skipped.
 fn read_answers(mut lexer: Lexer<'_>, extra: &Cause, notes: &mut Notes) -> Result<(), Fault> {
-    lexer.skip_blank_lines();
-    let mut below = lexer;
-    let is_heading =
-        below.line().all(|token| !lexer.input[token.span].iter().any(u8::is_ascii_digit));
-    below.skip_blank_lines();
-    if is_heading && below.peek().kind == Kind::Label(1) {
-        lexer = below;
-    }
     loop {
         lexer.skip_blank_lines();
+        let mut below = lexer;
+        if !lexer.at_line_end() && below.line().all(|token| !has_digits(&lexer.input[token.span])) {
+            lexer = below;
+            continue;
+        }
         let (start, number) = (lexer, notes.answers.len() + 1);
         match (lexer.next().kind, lexer.next().kind) {
             (Kind::End, _) => return Ok(()),

@@ -102,7 +102,8 @@ fn a_crash_is_pinned_on_its_case() {
 #[test]
 fn a_format_fault_does_not_hide_a_wrong_answer() {
     let here = Sandbox::new();
-    script(&here, "", "echo debug; right | sed 's/ 60$/ 4/'").gives(1, &["prints 4, but the answer is 60", "format is wrong too"]);
+    script(&here, "", "echo debug; right | sed 's/ 60$/ 4/'")
+        .gives(1, &["prints 4, but the answer is 60", "format is wrong too"]);
     assert_eq!(kinds(&here), ["wrong-answer", "output-format"]);
 }
 
@@ -139,6 +140,14 @@ fn slowness_on_large_boards_is_a_note() {
     let body =
         r#"input=$(cat); echo "$input" | grep -q '^4 12 15$' && sleep 60; echo "$input" | right"#;
     script(&Sandbox::new(), "--time 8s", body).gives(0, &["Slow: a file of"]);
+}
+
+#[test]
+fn a_given_input_that_is_only_slow_is_neither_a_hang_nor_a_pass() {
+    let here = Sandbox::new();
+    let slow_at_full_size = "#include <stdio.h>\n#include <unistd.h>\nint main(void) { int t, n, w, h; scanf(\"%d %d %d %d\", &t, &n, &w, &h); if (n * w == 48) sleep(4); puts(\"#1 0\"); }";
+    here.write("a.c", slow_at_full_size).write("in.txt", format!("1 4 12 2 {}", "0 ".repeat(24)));
+    here.run("check bricks a.c --input in.txt").gives(3, &["Slow: the input took over 3 s"]);
 }
 
 #[test]

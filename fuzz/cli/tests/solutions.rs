@@ -51,7 +51,16 @@ fn correct_solutions_pass() {
 }
 
 /// Each reads and writes named files, and answers 2, which is right for `BOARD`. `HERE` is the user's folder.
-const HABITS: [(&str, &str); 7] = [
+const HABITS: [(&str, &str); 9] = [
+    (
+        "Nio.java",
+        "import java.nio.file.*;\nclass A { public static void main(String[] a) throws Exception {\n\
+      Files.writeString(Path.of(\"HERE/out.txt\"), \"#\" + Files.readAllLines(Paths.get(\"res/in.txt\")).get(0) + \" 2\"); } }",
+    ),
+    (
+        "Own.java",
+        "class Path { static int of(int a) { return a; } public static void main(String[] a) { System.out.println(\"#1 \" + Path.of(2)); } }",
+    ),
     (
         "벽돌 깨기.c",
         "#include \"pch.h\"\n#include <iostream>\nusing namespace std;\n// 입력\nvoid main() { FILE *f; int t;\n\
@@ -59,11 +68,11 @@ const HABITS: [(&str, &str); 7] = [
     ),
     (
         "streams.cpp",
-        "#include <fstream>\nint size, data;\nusing namespace std;\nint main() { ifstream in(\"../input.txt\"); ofstream out(\"HERE/out.txt\"); in >> size; out << '#' << size << \" 2\\n\"; }",
+        "#include <fstream>\nint size, data;\nbool open[4];\nusing namespace std;\nint main() { ifstream in(\"../input.txt\"); ofstream out(\"HERE/out.txt\"); in >> size; out << '#' << size << \" 2\\n\"; }",
     ),
     (
         "-log.c",
-        "#include <stdio.h>\nint main(void) { int new; fscanf(fopen(\"in\", \"rt\"), \"%d\", &new); fputs(\"debug\", fopen(\"HERE/out.txt\", \"w\")); printf(\"#%d 2\\n\", new); }",
+        "#include <stdio.h>\n#include <conio.h>\nint close;\nint main(void) { int new; getch(); freopen(\"in\", \"r\", stdin); fscanf(fopen(\"in\", \"rt\"), \"%d\", &new); fputs(\"debug\", fopen(\"HERE/out.txt\", \"w\")); printf(\"#%d 2\\n\", new); }",
     ),
     (
         "5656 풀이.java",

@@ -130,11 +130,10 @@ fn c_family(workshop: &Workshop<'_>, source: &str) -> Result<Program> {
     ];
     workshop.write(&workshop.copy, &replace(source, r"\bvoid([ \t]+main[ \t]*\()", "int$1"))?;
     workshop.write("visual_studio.h", include_str!("shims/visual_studio.h"))?;
-    for header in
-        ["pch.h", "stdafx.h", "targetver.h", "tchar.h", "conio.h", "windows.h", "Windows.h"]
-    {
+    for header in ["pch.h", "stdafx.h", "targetver.h", "tchar.h", "windows.h", "Windows.h"] {
         workshop.write(header, "")?;
     }
+    workshop.write("conio.h", "#define getch() 0\n#define _getch() 0\n")?;
     workshop.compile_file_shim()?;
 
     // A .c file may be C++, and C++17 reserves names that older solutions use.
@@ -236,9 +235,15 @@ fn java(workshop: &Workshop<'_>, source: &str) -> Result<Program> {
     );
     let opens_file = r"\bnew[ \t]+(?:java\.io\.)?(File(?:InputStream|OutputStream|Reader|Writer)?|RandomAccessFile|PrintStream|PrintWriter)([ \t]*\()";
     let source = replace(&source, opens_file, "banrye.Redirect.$1$2");
+    // Without the import, `Path` is the solution's own class.
+    let names_path = if source.contains("import java.nio.file") {
+        r"\b(?:java\.nio\.file\.)?"
+    } else {
+        r"\bjava\.nio\.file\."
+    };
     let source = replace(
         &source,
-        r"\b(?:java\.nio\.file\.)?(?:Paths\.get|Path\.of)\(",
+        &format!(r"{names_path}(?:Paths\.get|Path\.of)\("),
         "banrye.Redirect.Path(",
     );
     workshop.write(&workshop.copy, &source)?;

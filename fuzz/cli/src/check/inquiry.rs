@@ -18,8 +18,9 @@ use crate::{interrupt, process};
 
 /// Only a fault that needs a huge board, or many cases, comes near this.
 const SHRINK_TIME: Duration = Duration::from_secs(20);
-/// A case of up to this many cells is small enough that no working program is slow on it.
+/// No working program is slow on a case with up to this many cells and plays.
 const SMALL_AREA: usize = 400;
+const FEW_PLAYS: usize = 625;
 /// While shrinking a hang, this stands in for the judge's limit, which confirms it afterwards.
 const QUICK_TIMEOUT: Duration = Duration::from_millis(500);
 
@@ -47,9 +48,7 @@ impl Inquiry<'_> {
         let recurs = |run: &Run| {
             run.symptom.as_ref().is_some_and(|symptom| symptom.kind() == suspect.symptom.kind())
         };
-        if is_stuck && !(recurs(&run) && cases.iter().all(|case| area::<P>(case) <= SMALL_AREA))
-            || run.cancelled
-        {
+        if is_stuck && !(recurs(&run) && cases.iter().all(is_small::<P>)) || run.cancelled {
             return Ok(None);
         }
         if !recurs(&run) {
@@ -205,10 +204,14 @@ impl Inquiry<'_> {
             }
         }
         if matches!(symptom, Symptom::Wrong { .. }) && !run.output.is_well_formed {
-            notes.push("The output format is wrong too: the judge accepts only `#t answer` lines.".into());
+            notes.push(
+                "The output format is wrong too: the judge accepts only `#t answer` lines.".into(),
+            );
         }
-        if shrink::standing::<P>(cases) == Standing::Corner {
-            notes.push(format!("Corner case ({}): the statement leaves this open, and the judge may never give it.", P::CORNER));
+        match shrink::standing::<P>(cases) {
+            Standing::Judge => {}
+            Standing::Corner => notes.push(format!("Corner case ({}): the statement leaves this open, and the judge may never give it.", P::CORNER)),
+            Standing::Unofficial => notes.push("This input is outside the judge's limits, like the one that it was shrunk from.".into()),
         }
         let mut actual = run.output.text.clone();
         if matches!(symptom, Symptom::Crash { .. }) {
@@ -236,6 +239,11 @@ impl Inquiry<'_> {
         let alone = self.run::<P>(mode, std::slice::from_ref(case), self.program.patience())?;
         Ok(matches!(alone.symptom, None | Some(Symptom::Misformatted)))
     }
+}
+
+fn is_small<P: Puzzle>(case: &P::Case) -> bool {
+    let plays = (P::grid(case).width() as usize).pow(P::moves_allowed(case) as u32);
+    area::<P>(case) <= SMALL_AREA && plays <= FEW_PLAYS
 }
 
 fn area<P: Puzzle>(case: &P::Case) -> usize {

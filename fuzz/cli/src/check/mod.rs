@@ -17,7 +17,7 @@ use banrye_harness::finding::Finding;
 use banrye_harness::{Puzzle, Standing, shrink};
 
 use crate::args::{self, Out};
-use crate::console::{self, Console, counted, quoted};
+use crate::console::{self, Console, quoted};
 use crate::error::Result;
 use crate::puzzles::PuzzleName;
 use crate::report::{Recorder, Verdict};
@@ -113,11 +113,7 @@ pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Ve
         save(finding);
     }
 
-    let cases = search.summarize(&mut recorder.report);
-    recorder.report.conclude(cases, counted(cases, "case"));
-    if interrupt::requested() && recorder.report.verdict == Verdict::Pass {
-        recorder.report.verdict = Verdict::Inconclusive;
-    }
+    search.conclude(&mut recorder.report);
     recorder.finish(console)
 }
 

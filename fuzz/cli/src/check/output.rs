@@ -14,6 +14,7 @@ pub struct Output {
     pub answers: Option<Vec<String>>,
     /// Whether it is `#t answer` lines and nothing else, spaces at their ends and blank lines aside.
     pub is_well_formed: bool,
+    is_labelled: bool,
 }
 
 impl Output {
@@ -26,7 +27,7 @@ impl Output {
             )
         });
         let best = outputs.into_iter().min_by_key(|output| {
-            (!output.is_well_formed, output.answers.is_none(), output.text.is_empty())
+            (!output.is_labelled, output.answers.is_none(), output.text.is_empty())
         });
         best.expect("there are two")
     }
@@ -34,8 +35,10 @@ impl Output {
     fn read(bytes: &[u8], cases: usize) -> Self {
         let text = String::from_utf8_lossy(bytes);
         let lines = || text.lines().map(str::trim_end).filter(|line| !line.is_empty());
-        let answers = labelled(&text, cases)
-            .or_else(|| one_per_line(&lines().take(cases + 1).collect::<Vec<_>>(), cases));
+        let labelled = labelled(&text, cases);
+        let is_labelled = labelled.is_some();
+        let answers =
+            labelled.or_else(|| one_per_line(&lines().take(cases + 1).collect::<Vec<_>>(), cases));
         let proper = |answers: &Vec<String>| {
             lines().eq(answers
                 .iter()
@@ -51,6 +54,7 @@ impl Output {
                 shown.into()
             },
             answers,
+            is_labelled,
         }
     }
 }
@@ -108,6 +112,15 @@ mod tests {
             assert_eq!(output.answers.unwrap(), ["12", "0"], "{form:?}");
             assert!(!output.is_well_formed, "{form:?}");
         }
+    }
+
+    #[test]
+    fn a_written_file_counts_only_if_standard_output_has_no_answers() {
+        let answers = |stdout: &[u8]| Output::choose([stdout, b"#1 0\n"], 1, true).answers.unwrap();
+        assert_eq!(
+            [answers(b"#1 99 debug\n"), answers(b"debug 7\n"), answers(b"")],
+            [["99"], ["0"], ["0"]]
+        );
     }
 
     #[test]

@@ -4,9 +4,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
-use banrye_harness::Puzzle;
 use banrye_harness::shape::Scale;
 use banrye_harness::tally::Tally;
+use banrye_harness::{Puzzle, Standing};
 
 use super::program::{Mode, Program, Run};
 use super::symptom::Symptom;
@@ -14,7 +14,7 @@ use super::trials::{Trials, answers};
 use crate::console::{Progress, counted};
 use crate::error::Result;
 use crate::interrupt;
-use crate::report::{Report, Status};
+use crate::report::{Report, Status, Verdict};
 
 /// The cases in a file for a program that is slow even on small boards.
 const SHORT_FILE: usize = 3;
@@ -86,7 +86,7 @@ impl<'s, P: Puzzle> Search<'s, P> {
         let work = || -> Result<()> {
             while let Some(number) = self.claim() {
                 let Some(mut cases) = self.trials.file(number) else { break };
-                if self.state().too_slow.contains(&Scale::Small) {
+                if self.trials.given.is_none() && self.state().too_slow.contains(&Scale::Small) {
                     cases.truncate(SHORT_FILE);
                 }
                 self.try_file(number, cases)?;
@@ -145,11 +145,15 @@ impl<'s, P: Puzzle> Search<'s, P> {
         self.state().answered.clone()
     }
 
-    /// Says what was and was not tried. Returns the number of cases that were.
-    pub fn summarize(self, report: &mut Report) -> u64 {
-        let state = self.state.into_inner().expect("no worker panicked");
+    /// Says what was and was not tried, and gives the verdict.
+    pub fn conclude(self, report: &mut Report) {
+        let limit = self.timeout().as_secs();
+        let mut state = self.state.into_inner().expect("no worker panicked");
         let cases = state.tally.cases();
-        if report.findings.is_empty() && cases > 0 {
+        let given = self.trials.given.as_ref().map(Vec::len);
+        let is_unfinished =
+            interrupt::requested() || given.is_some_and(|given| cases < given as u64);
+        if report.findings.is_empty() && cases > 0 && !is_unfinished {
             report.step(
                 "answers",
                 Status::Passed,
@@ -173,11 +177,25 @@ impl<'s, P: Puzzle> Search<'s, P> {
             ));
         }
         for scale in state.too_slow {
-            let limit = self.program.patience().as_secs();
-            report.notes.push(format!("Slow: a file of {} took over {limit} s. That is no finding, and smaller boards were used.", describe(scale)));
+            report.notes.push(match given {
+                Some(_) => format!("Slow: the input took over {limit} s, but no small board does."),
+                None => format!("Slow: a file of {} took over {limit} s, so smaller ones were used. It counts as a hang only on a small board.", describe(scale)),
+            });
+        }
+        if self.trials.standing == Standing::Judge {
+            state.tally.coverage.rules.remove(P::CORNER);
         }
         report.puzzles.insert(P::NAME.into(), state.tally);
-        cases
+        report.conclude(cases, counted(cases, "case"));
+        if is_unfinished && report.verdict == Verdict::Pass {
+            report.verdict = Verdict::Inconclusive;
+            report.headline += ", but it did not finish";
+        }
+    }
+
+    /// The user's own input gets all the time that the judge would give it.
+    fn timeout(&self) -> Duration {
+        if self.trials.given.is_some() { self.program.time_limit } else { self.program.patience() }
     }
 
     fn state(&self) -> MutexGuard<'_, State<P>> {
@@ -221,8 +239,7 @@ impl<'s, P: Puzzle> Search<'s, P> {
         for mode in
             [Mode::Plain, Mode::Sanitized].into_iter().take(1 + usize::from(self.sanitizing))
         {
-            let run =
-                self.program.run(mode, &cases, &expected, self.program.patience(), &is_moot)?;
+            let run = self.program.run(mode, &cases, &expected, self.timeout(), &is_moot)?;
             self.count(number, &cases, mode, &run);
             let mut state = self.state();
             match run.symptom {

@@ -15,7 +15,9 @@ pub fn svg(scene: &Scene) -> String {
     let (outer_width, outer_height) = (width + 2 * SIDE, height + 2 * SIDE);
     let pixels = (outer_width * 7 / 5).min(MOST_PIXELS);
     let mut svg = format!(
-        r#"<svg width="{pixels}" viewBox="-{SIDE} -{SIDE} {outer_width} {outer_height}" role="img" aria-label="Board"><rect class="board" width="{width}" height="{height}"/>"#
+        r#"<svg width="{pixels}" viewBox="-{SIDE} -{SIDE} {outer_width} {outer_height}" role="img" aria-label="Board"><rect class="board" x="-1" y="-1" width="{}" height="{}"/>"#,
+        width + 2,
+        height + 2
     );
     svg.extend(scene.tiles.iter().map(|(&cell, &tile)| shape(centre(cell), tile)));
     let route: String = scene

@@ -83,7 +83,7 @@ impl Gate<'_> {
 
         self.step("regression cases and verify", |gate| gate.campaign(&binary, &["verify"]));
         self.step("the base's judge", |gate| match judge {
-            None => Ok((gate.recorder.report.steps[0].status, "the same as above: only core/ differs".into())),
+            None => Ok((gate.recorder.report.steps[0].status, "the same as above, since only the core changed".into())),
             Some(Ok(binary)) => gate.campaign(&binary, &["verify"]),
             Some(Err(_)) if gate.options.accept_api_change => Ok((Status::Skipped, "it does not compile against the new core, which was accepted".into())),
             Some(Err(error)) => Err(Error::Inconclusive(format!("it does not compile against the new core; --accept-api-change goes on without it\n{error}"))),

@@ -8,8 +8,13 @@ public final class Redirect {
     private static final String INPUT = System.getenv("BANRYE_INPUT");
     private static final String OUTPUT = System.getenv("BANRYE_OUTPUT");
 
-    public static File File(Object... path) { return new File(INPUT); }
-    public static Path Path(Object... path) { return File().toPath(); }
+    /** A bare path does not say how it will be opened, so its name decides. */
+    public static File File(Object... path) {
+        boolean isOutput = path[path.length - 1].toString().matches("(?i).*(out|answer|result)[^/\\\\]*");
+        return new File(isOutput ? OUTPUT : INPUT);
+    }
+
+    public static Path Path(Object... path) { return File(path).toPath(); }
     public static FileReader FileReader(Object... path) throws FileNotFoundException { return new FileReader(INPUT); }
     public static FileWriter FileWriter(Object... path) throws IOException { return new FileWriter(OUTPUT, true); }
     public static RandomAccessFile RandomAccessFile(Object path, String mode) throws FileNotFoundException { return new RandomAccessFile(INPUT, mode); }

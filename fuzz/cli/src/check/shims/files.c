@@ -3,6 +3,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 static int redirect(const char *path, int flags) {
@@ -24,8 +25,9 @@ FILE *freopen(const char *path, const char *mode, FILE *stream) {
     if (path && stream != stderr) {
         int file = redirect(path, flags_of(mode));
         fflush(stream);
-        dup2(file, fileno(stream));
-        close(file);
+        /* A solution may have a global named close. */
+        syscall(SYS_dup3, file, fileno(stream), 0);
+        syscall(SYS_close, file);
     }
     return stream;
 }
@@ -33,6 +35,7 @@ FILE *freopen(const char *path, const char *mode, FILE *stream) {
 FILE *fopen64(const char *path, const char *mode) { return fopen(path, mode); }
 FILE *freopen64(const char *path, const char *mode, FILE *stream) { return freopen(path, mode, stream); }
 
-/* Hidden, so that the sanitizers still open real files to find line numbers. */
-__attribute__((visibility("hidden"))) int open(const char *path, int flags, ...) { return redirect(path, flags); }
-__attribute__((visibility("hidden"))) int open64(const char *path, int flags, ...) { return redirect(path, flags); }
+/* Hidden, so that the sanitizers still open real files to find line numbers.
+   Weak, so that a solution may use the names. */
+__attribute__((weak, visibility("hidden"))) int open(const char *path, int flags, ...) { return redirect(path, flags); }
+__attribute__((weak, visibility("hidden"))) int open64(const char *path, int flags, ...) { return redirect(path, flags); }
