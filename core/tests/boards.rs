@@ -1,7 +1,7 @@
 //! What the constructors and single steps accept.
 
 use banrye_core::bricks::{self, Board};
-use banrye_core::pinball::{Direction, Launch, Table};
+use banrye_core::pinball::{self, Direction, Launch, Table};
 
 #[test]
 fn invalid_boards_are_refused_with_the_cause() {
@@ -24,6 +24,7 @@ fn invalid_boards_are_refused_with_the_cause() {
 
 #[test]
 fn a_board_is_settled_unless_a_brick_has_a_gap_below() {
+    assert_eq!(Board::new(1, 2, 3, vec![0; 6]).unwrap().height(), 3);
     let settled = |cells: [i8; 4]| Board::new(1, 2, 2, cells.into()).unwrap().is_settled();
     assert_eq!([[0, 0, 0, 0], [0, 1, 1, 1], [0, 1, 1, 0]].map(settled), [true, true, false]);
 }
@@ -34,6 +35,13 @@ fn a_step_from_outside_the_board_is_none() {
     let table = Table::new(2, vec![0, 5, 0, 0]).unwrap();
     let score = |(row, column)| table.score(Launch { row, column, direction: Direction::Up });
     assert_eq!([(0, 0), (0, 1), (0, 2), (2, 0)].map(score), [Some(1), None, None, None]);
+}
+
+#[test]
+fn a_loop_whose_only_start_is_its_crossing_scores_its_longer_lobe() {
+    let cells =
+        [[5, 5, 2, 3, 5], [5, 2, 4, 6, 5], [5, 1, 3, 6, 5], [5, 5, 1, 0, 3], [5, 5, 5, 1, 4]];
+    assert_eq!(pinball::Solver::new().solve(&Table::new(5, cells.concat()).unwrap()).score(), 7);
 }
 
 #[test]

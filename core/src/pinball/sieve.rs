@@ -149,3 +149,81 @@ fn classify(row: &[i8]) -> Cells {
         wormholes: 0,
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::pinball::FIRST_WORMHOLE;
+    use crate::pinball::ball::is_slope;
+
+    const DIRECTIONS: [Direction; 4] =
+        [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+
+    fn scattered(size: usize, percent: u64, mut state: u64) -> Table {
+        let mut below = |count: u64| {
+            state = state.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            (state >> 33) % count
+        };
+        let mut cells: Vec<i8> = (0..size * size)
+            .map(|_| {
+                if below(100) < percent {
+                    [1, 2, 3, 4, 1, 2, 3, 4, 5, -1][below(10) as usize]
+                } else {
+                    0
+                }
+            })
+            .collect();
+        let step = cells.len() / 10;
+        (0..10).for_each(|mouth| {
+            cells[mouth * step + below(step as u64) as usize] = 6 + (mouth % 5) as i8
+        });
+        Table::new(size, cells).unwrap()
+    }
+
+    /// Whether a ball that leaves the cell next meets a wormhole, or the slanted face of a live slope.
+    fn leads_on(table: &Table, alive: &[usize], ball: Ball) -> bool {
+        let next = ball.indices_ahead(table).find(|&index| table.cells()[index] != EMPTY);
+        next.is_some_and(|index| {
+            let cell = table.cells()[index];
+            cell >= FIRST_WORMHOLE
+                || alive.binary_search(&index).is_ok() && ball.direction.deflected(cell).is_some()
+        })
+    }
+
+    /// A sieve that drops too much is wrong only on rare tables, so it is compared cell by cell.
+    #[test]
+    fn each_round_keeps_exactly_the_slopes_that_lead_on_both_ways() {
+        for (seed, (size, percent)) in [(100, 3), (100, 30), (100, 90), (65, 10), (30, 50), (5, 50)]
+            .into_iter()
+            .cycle()
+            .take(24)
+            .enumerate()
+        {
+            let (table, mut sieve) = (scattered(size, percent, seed as u64), Sieve::default());
+            let mut alive: Vec<usize> =
+                (0..size * size).filter(|&index| is_slope(table.cells()[index])).collect();
+            let rounds = sieve.sift(&table);
+            for round in 0..=rounds {
+                assert_eq!(
+                    sieve.survivors(round).map(|ball| ball.index(&table)).collect::<Vec<_>>(),
+                    alive
+                );
+                let rows = alive.chunk_by(|a, b| a / size == b / size).count();
+                assert_eq!(round == rounds, rows <= FEW || round == ROUNDS);
+                let survives = |&index: &usize| {
+                    let mut exits = DIRECTIONS
+                        .into_iter()
+                        .filter_map(|entry| entry.deflected(table.cells()[index]));
+                    exits.all(|direction| {
+                        leads_on(
+                            &table,
+                            &alive,
+                            Ball { row: index / size, column: index % size, direction },
+                        )
+                    })
+                };
+                alive = alive.iter().copied().filter(survives).collect();
+            }
+        }
+    }
+}

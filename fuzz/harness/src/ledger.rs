@@ -50,7 +50,7 @@ pub fn excuse<'l, P: Puzzle>(
     }
 }
 
-/// An access in words, such as `go:155 reads map[15][1] (2 times)`.
+/// An access in words, such as `go:155 reads map[15][1]`.
 pub fn describe(stray: &Stray) -> String {
     let verb = if stray.kind == Kind::Read { "reads" } else { "writes" };
     let (row, column) = stray.first_index;

@@ -22,6 +22,7 @@ pub const SHAPES: &[Shape<Pinball>] = &[
     Shape { name: "crowded", weight: 4, generate: crowded },
     Shape { name: "track", weight: 6, generate: |dice, scale| track(dice, scale, 0) },
     Shape { name: "wormholes", weight: 5, generate: |dice, scale| track(dice, scale, 30) },
+    Shape { name: "rivals", weight: 3, generate: rivals },
     Shape { name: "snake", weight: 2, generate: snake },
     Shape { name: "zigzag", weight: 1, generate: zigzag },
     Shape { name: "loop", weight: 3, generate: closed_loop },
@@ -164,6 +165,15 @@ fn track(dice: &mut Dice<'_>, scale: Scale, jumps: usize) -> Table {
     let size = size(dice, scale);
     let pattern = carved(dice, size, jumps);
     place(dice, pattern, size, ANY_BACKGROUND)
+}
+
+/// A track through wormholes among many others of nearly its length. A solver that prunes tracks
+/// and loses this one still finds a plausible best.
+fn rivals(dice: &mut Dice<'_>, scale: Scale) -> Table {
+    let size = size(dice, scale).max(dice.within(14..=20));
+    let pattern =
+        Carver { turns: 60, jumps: 25, length: dice.within(10..=24) as usize }.carve(dice, size);
+    place(dice, pattern, size, &[30, 60])
 }
 
 /// The longest paths. Brute force is quadratic in a track's empty cells, so only at full scale
