@@ -129,6 +129,7 @@ fn damaged_bricks_files_name_the_line_case_and_cause() {
             "line 1: expected a whole number of up to 18 digits, found `2;`",
         ),
         ("2 x\n1 2 2\n0 0\n1 1\n", "line 1: expected a whole number of up to 18 digits, found `x`"),
+        ("1\n1 2 2\n0 0 0 0 0\n", "line 3, case 1: row 1 should have 2 cells, but has 5"),
         ("0\n", "line 1: the count is 0, but must be 1 to 1000000"),
         ("999999999999\n1 2 2", "line 1: the count is 999999999999, but must be 1 to 1000000"),
         ("1\n1 2 2\n0\n0 0 0\n", "line 3, case 1: row 1 should have 2 cells, but has 1"),
@@ -238,6 +239,13 @@ fn an_error_shows_its_line_even_in_a_huge_one() {
     let error = text::read::<Table>(input.as_bytes()).unwrap_err();
     let (excerpt, span) = error.excerpt();
     assert_eq!((excerpt.len(), &excerpt[span]), (402, "77"));
+
+    let input = format!("1\n100\n{}", "0 ".repeat(5000));
+    assert_eq!(text::read::<Table>(input.as_bytes()).unwrap_err().excerpt().0.len(), 400);
+    assert!(
+        refusal::<Table>(b"1\n1\n\xe9 1\n").ends_with("found `\u{fffd}`"),
+        "a stray lead byte takes no space with it"
+    );
 }
 
 #[test]

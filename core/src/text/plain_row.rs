@@ -60,3 +60,64 @@ fn single(text: &[u8], limit: &Limit, cells: &mut [i8]) -> Option<(usize, usize)
     cells[0] = value;
     limit.range.contains(&value.into()).then_some((1, length))
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const LIMIT: Limit = Limit::new("a cell", -1, 10);
+
+    fn fast(text: &[u8], width: usize) -> Option<(Vec<i8>, usize)> {
+        let mut cells = vec![0; width];
+        read(text, &LIMIT, &mut cells).map(|length| (cells, length))
+    }
+
+    fn written(cells: &[i8]) -> String {
+        cells.iter().map(i8::to_string).collect::<Vec<_>>().join(" ")
+    }
+
+    #[test]
+    fn every_row_in_the_judges_layout_takes_the_fast_path() {
+        for (width, start) in (1..=22).flat_map(|width| (0..24).map(move |start| (width, start))) {
+            let cells: Vec<i8> = (start..start + width)
+                .map(|place| {
+                    if place == 21 {
+                        -1
+                    } else if place == 22 {
+                        10
+                    } else {
+                        place % 10
+                    }
+                })
+                .collect();
+            for end in ["\n", " \n", "\r\n", " \r\n", "\r"] {
+                let row = written(&cells) + end;
+                assert_eq!(
+                    fast(format!("{row}1 2").as_bytes(), cells.len()),
+                    Some((cells.clone(), row.len())),
+                    "{row:?}"
+                );
+            }
+        }
+        assert_eq!(digits::<4>(b"1 2 3 9\n", &mut [0; 4]), Some((4, 7)));
+    }
+
+    #[test]
+    fn a_row_with_any_one_byte_changed_is_declined_or_read_as_it_stands() {
+        let row = format!("{}\n", written(&[3; 21])).into_bytes();
+        for (place, byte) in
+            (0..row.len()).flat_map(|place| (0..=255).map(move |byte| (place, byte)))
+        {
+            let mut changed = row.clone();
+            changed[place] = byte;
+            if let Some((cells, length)) = fast(&changed, 21) {
+                assert_eq!(written(&cells).as_bytes(), &changed[..length - 1]);
+                assert!(is_line_end(changed[length - 1]));
+            }
+        }
+        assert_eq!(
+            [fast(b"1 2\r\n3\r\n", 3), fast(b"1 2 3\n", 2), fast(b"1 11\n", 2)],
+            [None, None, None]
+        );
+    }
+}

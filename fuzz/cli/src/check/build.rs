@@ -23,6 +23,9 @@ const PYTHON_TIME: Duration = Duration::from_secs(15);
 const QUICK_SEARCH: Duration = Duration::from_secs(10);
 const SLOW_SEARCH: Duration = Duration::from_secs(25);
 
+/// Builds source text in one language.
+type Builder = fn(&Workshop<'_>, &str) -> Result<Program>;
+
 /// A command of unknown language gets the most lenient time limit, and no other.
 pub fn from_command(command: &[OsString], scratch: &Path) -> Program {
     Program {
@@ -36,20 +39,19 @@ pub fn from_command(command: &[OsString], scratch: &Path) -> Program {
 
 pub fn from_source(path: &Path, scratch: &Path) -> Result<Program> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
-    let (language, copy_extension): (fn(&Workshop<'_>, &str) -> Result<Program>, &str) =
-        match extension.as_str() {
-            "c" => (c_family, "c"),
-            "cpp" | "cc" | "cxx" | "c++" => (c_family, "cpp"),
-            "java" => (java, "java"),
-            "py" => (python, "py"),
-            "rs" => (rust, "rs"),
-            _ => {
-                return Err(Error::Usage(format!(
-                    "{} is not a .c, .cpp, .java, .py or .rs file; run anything else as `-- COMMAND`",
-                    path.display()
-                )));
-            }
-        };
+    let (language, copy_extension): (Builder, &str) = match extension.as_str() {
+        "c" => (c_family, "c"),
+        "cpp" | "cc" | "cxx" | "c++" => (c_family, "cpp"),
+        "java" => (java, "java"),
+        "py" => (python, "py"),
+        "rs" => (rust, "rs"),
+        _ => {
+            return Err(Error::Usage(format!(
+                "{} is not a .c, .cpp, .java, .py or .rs file; run anything else as `-- COMMAND`",
+                path.display()
+            )));
+        }
+    };
     let bytes = std::fs::read(path).or_usage(format_args!("read {}", path.display()))?;
     // `decode` lets a BOM overrule this guess.
     let encoding = if std::str::from_utf8(&bytes).is_ok() { UTF_8 } else { EUC_KR };
