@@ -111,6 +111,7 @@ fn a_single_case_needs_no_count() {
         assert_eq!(read, "1\n2 3 2\n0 2 0\n1 1 9\n");
         assert_eq!(notes.warnings, ["there is no count line, so this is read as one case"]);
     }
+    assert_eq!(read::<Board>("Input\n1 2 1\n1 1").0, "1\n1 2 1\n1 1\n");
     assert_eq!(read::<Table>("3\n2 0 3\n0 0 0\n1 0 4\n").0, "1\n3\n2 0 3\n0 0 0\n1 0 4\n");
 }
 
@@ -197,6 +198,7 @@ fn damaged_bricks_files_name_the_line_case_and_cause() {
 #[test]
 fn damaged_pinball_files_name_the_line_case_and_cause() {
     let refusals = [
+        ("3\n0 0 0\n0 0\n0 0 0\n", "line 3, case 1: row 2 should have 3 cells, but has 2"),
         ("1\n101\n", "line 2, case 1: the size N is 101, but must be 1 to 100"),
         ("1\n2\n0 0\n0 11\n", "line 4, case 1: a cell is 11, but must be -1 to 10"),
         ("1\n2\n0 0\n-2 0\n", "line 4, case 1: a cell is -2, but must be -1 to 10"),
