@@ -104,7 +104,7 @@ fn a_format_fault_does_not_hide_a_wrong_answer() {
     let here = Sandbox::new();
     script(&here, "", "echo debug; right | sed 's/ 60$/ 4/'")
         .gives(1, &["prints 4, but the answer is 60", "format is wrong too"]);
-    assert_eq!(kinds(&here), ["wrong-answer", "output-format"]);
+    assert_eq!(kinds(&here), ["output-format", "wrong-answer"]);
 }
 
 #[test]
