@@ -45,6 +45,12 @@ fn a_loop_whose_only_start_is_its_crossing_scores_its_longer_lobe() {
 }
 
 #[test]
+fn a_start_that_scores_nothing_does_not_end_the_search() {
+    let cells = [[5, -1, 5], [-1, 0, -1], [5, -1, 0]];
+    assert_eq!(pinball::Solver::new().solve(&Table::new(3, cells.concat()).unwrap()).score(), 1);
+}
+
+#[test]
 #[cfg(target_arch = "x86_64")]
 fn the_avx2_back_end_is_there_if_the_cpu_has_it() {
     assert_eq!(

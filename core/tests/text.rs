@@ -53,6 +53,7 @@ fn forms(clean: &str) -> Vec<(&'static str, Vec<u8>)> {
         ("comments", clean.replace('\n', "// N = 3\n// 4 5\n").into()),
         ("title", format!("5656. 벽돌 깨기 [입력]\n\n{clean}").into()),
         ("title with a number", format!("Problem 5650\n{clean}").into()),
+        ("title after numbers", format!("2020 1 17 풀이\n{clean}").into()),
         ("Markdown fence", format!("```\n{clean}```\n").into()),
         ("answers below", format!("{clean}\n#1 3\n#2 0").into()),
         ("answers under a heading", format!("{clean}출력\n#1 3\n#2 0\n").into()),
@@ -112,6 +113,7 @@ fn a_single_case_needs_no_count() {
         assert_eq!(notes.warnings, ["there is no count line, so this is read as one case"]);
     }
     assert_eq!(read::<Board>("Input\n1 2 1\n1 1").0, "1\n1 2 1\n1 1\n");
+    assert_eq!(read::<Table>("2 1 0 1 0").0, "2\n1\n0\n1\n0\n", "a valid count wins on one line");
     assert_eq!(read::<Table>("3\n2 0 3\n0 0 0\n1 0 4\n").0, "1\n3\n2 0 3\n0 0 0\n1 0 4\n");
 }
 
@@ -131,6 +133,14 @@ fn damaged_bricks_files_name_the_line_case_and_cause() {
         ),
         ("2 x\n1 2 2\n0 0\n1 1\n", "line 1: expected a whole number of up to 18 digits, found `x`"),
         ("1\n1 2 2\n0 0 0 0 0\n", "line 3, case 1: row 1 should have 2 cells, but has 5"),
+        (
+            "x 1 2 3 4\n1\n1 2 2 0 0 0 0",
+            "line 1: expected a whole number of up to 18 digits, found `x`",
+        ),
+        (
+            "1\n1 2 2 0 0 0 0\n#1 0\n5",
+            "line 4, case 1: expected `#2 ANSWER` in the answers below the cases",
+        ),
         ("0\n", "line 1: the count is 0, but must be 1 to 1000000"),
         ("999999999999\n1 2 2", "line 1: the count is 999999999999, but must be 1 to 1000000"),
         ("1\n1 2 2\n0\n0 0 0\n", "line 3, case 1: row 1 should have 2 cells, but has 1"),

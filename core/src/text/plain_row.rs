@@ -100,6 +100,7 @@ mod tests {
             }
         }
         assert_eq!(digits::<4>(b"1 2 3 9\n", &mut [0; 4]), Some((4, 7)));
+        assert_eq!(digits::<4>(b"x x 3 9\n", &mut [0; 4]), None);
     }
 
     #[test]

@@ -130,6 +130,7 @@ fn the_page_draws_a_full_table_and_shows_hostile_output_as_text() {
         serde_json::from_str::<serde_json::Value>(&stored("check")).unwrap()["findings"].take();
     report["findings"][0]["input"] =
         here.run("gen pinball --shape pinball-typical --cases 1").stdout.into();
+    report["findings"][0]["puzzle"] = "pinball".into();
     for field in ["actual", "summary", "reproduce", "kind"] {
         report["findings"][0][field] = MARKUP.into();
     }
