@@ -145,7 +145,7 @@ fn it_installs_from_git_without_a_cpp_compiler_and_runs_anywhere() {
         .arg("--root")
         .arg(elsewhere.path(""))
         .env("CXX", "/bin/false")
-        .env("CARGO_TARGET_DIR", format!("{CACHE}/install"));
+        .env("CARGO_TARGET_DIR", elsewhere.path("target"));
     assert!(install.status().unwrap().success());
     drop(clone);
     let mut verify = Command::new(elsewhere.path("bin/banrye"));
