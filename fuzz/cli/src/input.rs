@@ -35,8 +35,7 @@ pub fn all<P: Puzzle>(path: Option<&Path>) -> Result<(Input, Vec<P::Case>)> {
     let mut cases = Vec::new();
     let input = each(path, |case| cases.push(case))?;
     if !input.pasted.is_empty() {
-        let mut core = P::core().start();
-        input.compare(&cases.iter().map(|case| core.solve(case).answer).collect::<Vec<_>>());
+        input.compare(&P::core().answers(&cases));
     }
     Ok((input, cases))
 }

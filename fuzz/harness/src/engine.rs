@@ -79,6 +79,12 @@ impl<P: Puzzle> Engine<P> {
         (self.start)()
     }
 
+    /// The answers of one fresh solver to a file of cases.
+    pub fn answers(&self, cases: &[P::Case]) -> Vec<i64> {
+        let mut solver = self.start();
+        cases.iter().map(|case| solver.solve(case).answer).collect()
+    }
+
     /// The code to blame. The core's variants share most of theirs, and so their bugs.
     pub fn family(&self) -> &'static str {
         if self.role == Role::Core { "core" } else { self.name }

@@ -45,8 +45,7 @@ fn read<P: Puzzle>(name: &str, bytes: &[u8]) -> Result<Vec<P::Case>, Box<Finding
         finding(Oracle::Text, "does not read", "a valid input\n".into(), format!("{error}\n"))
     })?;
     if !notes.answers.is_empty() {
-        let mut spec = Engine::<P>::spec().start();
-        let answers: Vec<i64> = cases.iter().map(|case| spec.solve(case).answer).collect();
+        let answers = Engine::<P>::spec().answers(&cases);
         if answers != notes.answers {
             let problem = "spec differs from the recorded answers";
             return Err(finding(

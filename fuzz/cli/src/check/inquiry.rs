@@ -12,7 +12,6 @@ use rayon::prelude::*;
 use super::program::{Mode, Program, Run};
 use super::search::Suspect;
 use super::symptom::Symptom;
-use super::trials::answers;
 use crate::error::{Error, Result};
 use crate::{interrupt, process};
 
@@ -75,7 +74,7 @@ impl Inquiry<'_> {
     }
 
     fn run<P: Puzzle>(&self, mode: Mode, cases: &[P::Case], timeout: Duration) -> Result<Run> {
-        self.program.run(mode, cases, &answers::<P>(cases), timeout, &|| false)
+        self.program.run(mode, cases, &P::core().answers(cases), timeout, &|| false)
     }
 
     /// The part of a file that hangs: one case, or all of it if each is quick alone. None if it is just slow.
@@ -142,8 +141,8 @@ impl Inquiry<'_> {
         run: &Run,
         minimal: bool,
     ) -> Result<Finding> {
-        let (expected, mut spec) = (answers::<P>(cases), Engine::<P>::spec().start());
-        if cases.iter().zip(&expected).any(|(case, &answer)| spec.solve(case).answer != answer) {
+        let expected = P::core().answers(cases);
+        if Engine::<P>::spec().answers(cases) != expected {
             return Err(Error::Inconclusive(format!(
                 "banrye's own solvers disagree, which is a bug in banrye, on:\n{}",
                 text::write(cases)

@@ -10,7 +10,7 @@ use banrye_harness::{Puzzle, Standing};
 
 use super::program::{Mode, Program, Run};
 use super::symptom::Symptom;
-use super::trials::{Trials, answers};
+use super::trials::Trials;
 use crate::console::{Progress, counted};
 use crate::error::Result;
 use crate::interrupt;
@@ -235,7 +235,7 @@ impl<'s, P: Puzzle> Search<'s, P> {
             let is_overtaken = self.state().suspects.range(..number).next().is_some();
             is_overtaken || scale >= Scale::Heavy && Instant::now() > self.deadline
         };
-        let expected = answers::<P>(&cases);
+        let expected = P::core().answers(&cases);
         for mode in
             [Mode::Plain, Mode::Sanitized].into_iter().take(1 + usize::from(self.sanitizing))
         {

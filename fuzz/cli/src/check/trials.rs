@@ -56,9 +56,3 @@ impl<P: Puzzle> Trials<P> {
         Some(cases)
     }
 }
-
-/// The right answers, from the core. Counterexamples are confirmed by `spec`.
-pub fn answers<P: Puzzle>(cases: &[P::Case]) -> Vec<i64> {
-    let mut core = P::core().start();
-    cases.iter().map(|case| core.solve(case).answer).collect()
-}
