@@ -27,7 +27,7 @@ jobs:
       # The gate itself comes from the base, so that a change cannot loosen it.
       - name: Build the base's gate
         run: cargo install --locked --git "file://$PWD" --rev "$BASE" --target-dir target/base --root "$RUNNER_TEMP" banrye
-      - name: Judge the change
+      - name: Check the change
         run: '"$RUNNER_TEMP/bin/banrye" gate --base "$BASE"'
       - if: ${{ !cancelled() && hashFiles('banrye-out/report.md') != '' }}
         run: cat banrye-out/report.md >> "$GITHUB_STEP_SUMMARY"

@@ -1,9 +1,10 @@
 //! Meant to crash: it counts the blog's out-of-bounds accesses as failures.
 #![no_main]
 
+use banrye_harness::Bricks;
+use banrye_harness::generate::sample::Sample;
 use banrye_harness::oracle::Scope;
-use banrye_harness::sample::Sample;
-use banrye_harness::{Bricks, targets};
+use banrye_harness::run::targets;
 
 libfuzzer_sys::fuzz_target!(|sample: Sample<Bricks>| {
     targets::differential(&targets::ports_without_ledger(), &sample, Scope::Everything);

@@ -1,7 +1,8 @@
 //! Meant to crash: one planted fault, named by `BANRYE_PLANTED`, for `banrye score --fuzz`.
 #![no_main]
 
-use banrye_harness::{Bricks, Pinball, targets};
+use banrye_harness::run::targets;
+use banrye_harness::{Bricks, Pinball};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let known = targets::planted::<Bricks>(bytes) || targets::planted::<Pinball>(bytes);

@@ -1,7 +1,8 @@
 //! The text reader, on raw bytes.
 #![no_main]
 
-use banrye_harness::{Bricks, Pinball, targets};
+use banrye_harness::run::targets;
+use banrye_harness::{Bricks, Pinball};
 
 libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     targets::reader::<Bricks>(input);

@@ -1,53 +1,21 @@
-//! The command line. Each command's options are beside its code.
+//! The arguments that several commands share.
 
 use std::path::PathBuf;
 
-use clap::{Args, CommandFactory, Parser, Subcommand};
+use banrye_harness::puzzles::PuzzleName;
+use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 
-use crate::commands::{explain, fuzz, generate, merge, replay, score, solve, verify};
-use crate::console::Console;
-use crate::error::Result;
-use crate::puzzles::with_puzzle;
-use crate::report::Verdict;
-use crate::{check, gate};
+use crate::error::{Error, Result};
 
-/// Counterexamples for SW Expert Academy's brick breaking (5656) and pinball (5650).
-#[derive(Parser)]
-#[command(
-    name = "banrye",
-    version,
-    after_help = "\
-Examples:
-  banrye check pinball Solution.java   Find the smallest input that a solution gets wrong
-  banrye solve bricks input.txt        Print the right answers
-  banrye verify                        Compare every engine on both puzzles
-
-Exit codes: 0 nothing found, 1 a finding, 2 bad usage or input, 3 inconclusive."
-)]
-pub struct Cli {
-    #[command(subcommand)]
-    pub command: Command,
-}
-
-#[derive(Subcommand)]
-pub enum Command {
-    Check(check::Options),
-    Solve(solve::Options),
-    Explain(explain::Options),
-    Gen(generate::Options),
-    Verify(verify::Options),
-    Replay(replay::Options),
-    Fuzz(fuzz::Options),
-    Gate(gate::Options),
-    Score(score::Options),
-    Report(merge::Options),
-    /// Print a shell's completion script
-    #[command(
-        after_help = "Example:\n  banrye completions bash > ~/.local/share/bash-completion/completions/banrye"
-    )]
-    Completions {
-        shell: clap_complete::Shell,
-    },
+/// Reads a puzzle's name or number.
+pub fn puzzle() -> impl TypedValueParser<Value = PuzzleName> {
+    let value = |puzzle: PuzzleName| {
+        let (title, number) = puzzle.listing();
+        PossibleValue::new(puzzle.name()).alias(number).help(format!("{title}, also {number}"))
+    };
+    PossibleValuesParser::new(PuzzleName::ALL.map(value))
+        .map(|word| PuzzleName::parse(&word).expect("one of the possible values"))
 }
 
 /// The option of every command that makes a report.
@@ -69,34 +37,18 @@ pub fn duration(text: &str) -> std::result::Result<std::time::Duration, String> 
     Ok(duration)
 }
 
-impl Command {
-    pub fn run(self, console: &mut Console<'_>) -> Result<Verdict> {
-        match self {
-            Self::Solve(options) => {
-                with_puzzle!(options.puzzle, P => solve::run::<P>(&options, console))
-            }
-            Self::Explain(options) => {
-                with_puzzle!(options.puzzle, P => explain::run::<P>(&options, console))
-            }
-            Self::Gen(options) => {
-                with_puzzle!(options.puzzle, P => generate::run::<P>(&options, console))
-            }
-            Self::Replay(options) => {
-                with_puzzle!(options.puzzle, P => replay::run::<P>(&options, console))
-            }
-            Self::Check(options) => {
-                with_puzzle!(options.puzzle, P => check::run::<P>(&options, console))
-            }
-            Self::Gate(options) => gate::run(&options, console),
-            Self::Verify(options) => verify::run(&options, console),
-            Self::Fuzz(options) => fuzz::run(&options, console),
-            Self::Score(options) => score::run(&options, console),
-            Self::Report(options) => merge::run(&options, console),
-            Self::Completions { shell } => {
-                let mut script = Vec::new();
-                clap_complete::generate(shell, &mut Cli::command(), "banrye", &mut script);
-                console.print(&String::from_utf8_lossy(&script)).map(|()| Verdict::Pass)
-            }
+/// The option with this name, or an error that lists them all.
+pub fn choose<T>(
+    what: &str,
+    wanted: &str,
+    options: impl IntoIterator<Item = (&'static str, T)>,
+) -> Result<T> {
+    let mut names = Vec::new();
+    for (name, option) in options {
+        if name == wanted {
+            return Ok(option);
         }
+        names.push(name);
     }
+    Err(Error::usage(format!("there is no {what} `{wanted}`; choose from {}", names.join(", "))))
 }

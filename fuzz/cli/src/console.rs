@@ -2,10 +2,12 @@
 
 use std::fmt::Display;
 use std::io::{ErrorKind, Write};
+use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
+use banrye_harness::outcome::journal::Event;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Context, Error, Result};
@@ -26,7 +28,7 @@ impl<'o> Console<'o> {
     pub fn print(&mut self, text: &str) -> Result<()> {
         match self.0.write_all(text.as_bytes()).and_then(|()| self.0.flush()) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(Error::ClosedPipe),
-            result => result.or_inconclusive("write the output"),
+            result => Ok(result.or_inconclusive("write the output")?),
         }
     }
 
@@ -74,8 +76,31 @@ fn say(message: impl Display) {
     _ = writeln!(anstream::stderr(), "{message}");
 }
 
+/// Shows a run's events on standard error.
+#[derive(Default)]
+pub struct Follower(Mutex<Option<Progress>>);
+
+impl Follower {
+    pub fn show(&self, event: &Event<'_>) {
+        let mut progress = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        match event {
+            Event::Status(message) => {
+                *progress = None;
+                status(message);
+            }
+            Event::Progress { fraction, message } => {
+                progress.get_or_insert_with(Progress::new).update(*fraction, message.to_string())
+            }
+            Event::Found(saved) => {
+                let say = || status(format_args!("Found: {}", saved.finding.summary));
+                progress.as_ref().map_or_else(say, |progress| progress.bar.suspend(say));
+            }
+        }
+    }
+}
+
 /// A bar on a terminal, and an occasional line in a log.
-pub struct Progress {
+struct Progress {
     bar: ProgressBar,
     last_line: Instant,
 }
@@ -83,7 +108,7 @@ pub struct Progress {
 impl Progress {
     const STEPS: u64 = 1000;
 
-    pub fn new() -> Self {
+    fn new() -> Self {
         let style = ProgressStyle::with_template("[{bar:24}] {elapsed:>3} {wide_msg}")
             .expect("a valid template");
         Self {
@@ -92,7 +117,7 @@ impl Progress {
         }
     }
 
-    pub fn update(&mut self, fraction: f64, message: String) {
+    fn update(&mut self, fraction: f64, message: String) {
         // Lines thin out, so that a night's campaign does not flood its log.
         let pause = (self.bar.elapsed() / 5).max(Duration::from_secs(3));
         if self.bar.is_hidden() && self.last_line.elapsed() > pause {
@@ -102,22 +127,12 @@ impl Progress {
         self.bar.set_position((fraction * Self::STEPS as f64) as u64);
         self.bar.set_message(message);
     }
-
-    pub fn status(&self, message: impl Display) {
-        self.bar.suspend(|| status(message));
-    }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
         self.bar.finish_and_clear();
     }
-}
-
-/// A count with thousands separators and its noun, such as `1 case` or `2,000 cases`.
-pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
-    let count = count.try_into().unwrap_or(u64::MAX);
-    format!("{} {noun}{}", indicatif::HumanCount(count), if count == 1 { "" } else { "s" })
 }
 
 /// A word that a shell takes as it is.

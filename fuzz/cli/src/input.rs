@@ -6,6 +6,7 @@ use std::path::Path;
 
 use banrye_core::text::{self, Case, MAX_BYTES};
 use banrye_harness::Puzzle;
+use banrye_harness::outcome::words::counted;
 
 use crate::console;
 use crate::error::{Context, Error, Result};
@@ -45,8 +46,7 @@ impl Input {
     pub fn compare(&self, answers: &[i64]) {
         let (name, pasted) = (&self.name, self.pasted.len());
         if pasted != 0 && pasted != answers.len() {
-            let (pasted, cases) =
-                (console::counted(pasted, "answer"), console::counted(answers.len(), "case"));
+            let (pasted, cases) = (counted(pasted, "answer"), counted(answers.len(), "case"));
             console::warn(format_args!("{name}: {pasted} pasted below {cases}"));
         }
         for (index, (pasted, ours)) in

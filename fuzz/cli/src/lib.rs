@@ -1,22 +1,26 @@
-//! The `banrye` command. It is a library only so that the snapshot tests can call it.
+//! The `banrye` command: it parses the command line, calls `banrye-harness` or `banrye-runner`,
+//! and prints. It is a library only so that the snapshot tests can call it.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `commands` | A file for each command, with its name |
+//! | `render` | Reports and drawings, for the terminal, Markdown and HTML |
+//! | `recorder` | Follows a long run, and writes its `--out` folder |
+//! | `args`, `input`, `console` | Shared options, reading boards, and the two output streams |
+//!
+//! ```
+//! let mut output = Vec::new();
+//! assert_eq!(banrye::run(["banrye", "gen", "pinball", "--cases", "2"], &mut output), 0);
+//! assert!(output.starts_with(b"2\n"));
+//! ```
 
 mod args;
-mod check;
-mod checkout;
 mod commands;
 mod console;
-mod draw;
 mod error;
-mod files;
-mod fuzzer;
-mod gate;
 mod input;
-mod interrupt;
-mod process;
-mod puzzles;
-mod report;
-#[allow(unsafe_code)]
-mod unix;
+mod recorder;
+mod render;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -32,7 +36,7 @@ pub fn run(
     arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
     output: &mut dyn Write,
 ) -> u8 {
-    let command = match args::Cli::try_parse_from(arguments) {
+    let command = match commands::Cli::try_parse_from(arguments) {
         Ok(cli) => cli.command,
         Err(error) => {
             // There is nowhere left to report a failure to print.

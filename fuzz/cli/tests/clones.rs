@@ -57,13 +57,17 @@ fn a_rarely_wrong_pruning_rule_fails_even_with_the_oracles_gutted() {
     assert!(clone.findings().iter().all(|finding| finding["minimal"] == true));
 
     clone.edit(
-        "fuzz/harness/src/oracle.rs",
-        "failures.extend(trial.failures);",
-        "failures.extend(trial.failures.into_iter().take(0));",
+        "fuzz/harness/src/oracle/panel.rs",
+        "if !trial.complaints.is_empty() {",
+        "if false {",
     );
     gate(&clone, "").gives(
         1,
-        &["failed: the base's judge", "Finding bricks-", "changed  fuzz/harness/src/oracle.rs"],
+        &[
+            "failed: the base's harness",
+            "Finding bricks-",
+            "changed  fuzz/harness/src/oracle/panel.rs",
+        ],
     );
 }
 
@@ -85,7 +89,7 @@ fn a_slowdown_of_a_fifth_fails() {
 #[ignore = "slow"]
 fn a_changed_drawing_shows_its_diff() {
     let clone = Sandbox::clone_of_checkout();
-    clone.edit("fuzz/cli/src/draw/text.rs", "\" . \"", "\" _ \"");
+    clone.edit("fuzz/cli/src/render/draw/text.rs", "\" . \"", "\" _ \"");
     let phrases = [
         "failed: snapshots",
         "2 snapshots changed",
@@ -98,16 +102,16 @@ fn a_changed_drawing_shows_its_diff() {
 
 #[test]
 #[ignore = "slow"]
-fn a_core_that_the_base_cannot_judge_needs_consent() {
+fn a_core_that_the_base_cannot_check_needs_consent() {
     let clone = Sandbox::clone_of_checkout();
     clone.edit("core/src/bricks/solver.rs", "fn shoot(", "fn fire(").edit(
-        "fuzz/harness/src/bricks/engines.rs",
+        "fuzz/harness/src/puzzles/bricks/engines.rs",
         "self.0.shoot(board",
         "self.0.fire(board",
     );
     gate(&clone, "--fuzz-time 4s")
-        .gives(3, &["could not run: the base's judge", "--accept-api-change"]);
-    gate(&clone, "--fuzz-time 4s --accept-api-change").gives(0, &["skipped: the base's judge"]);
+        .gives(3, &["could not run: the base's harness", "--accept-api-change"]);
+    gate(&clone, "--fuzz-time 4s --accept-api-change").gives(0, &["skipped: the base's harness"]);
 }
 
 #[test]

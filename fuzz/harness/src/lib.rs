@@ -1,30 +1,39 @@
-//! Generates boards, compares engines on them, and shrinks what fails.
+//! Everything that banrye does inside one process. To solve puzzles from Rust, use `banrye-core`.
 //!
-//! This crate is the inside of the `banrye` command and its fuzz targets. It has no terminal,
-//! process or report code. To solve puzzles from Rust, use `banrye-core`.
+//! | Module | Job |
+//! |---|---|
+//! | [`puzzles`] | What the harness knows of each puzzle, and the engines that solve it |
+//! | [`generate`] | Makes cases |
+//! | [`oracle`] | Decides whether an engine got a case right |
+//! | [`shrink`] | Makes a failing case small |
+//! | [`run`] | Puts those three together: campaigns, and the bodies of the fuzz targets |
+//! | [`outcome`] | What a run leaves behind: findings, counts and the report's data |
+//!
+//! Nothing here prints or starts a program.
+//!
+//! ```
+//! use banrye_harness::generate::{dice::Dice, shape};
+//! use banrye_harness::oracle::{Panel, Scope};
+//! use banrye_harness::Bricks;
+//!
+//! let board = shape::mixed::<Bricks>(&mut Dice::seeded(1, 0), shape::Scale::Small);
+//! assert_eq!(Panel::<Bricks>::standard().failures(&[board], Scope::Everything), []);
+//! ```
 
-mod bricks;
-pub mod campaign;
-pub mod dice;
-mod edit;
-pub mod engine;
-pub mod finding;
-pub mod guard;
-pub mod ledger;
+pub mod generate;
 pub mod oracle;
-mod pinball;
-mod puzzle;
-pub mod regressions;
-pub mod relation;
-pub mod sample;
-pub mod score;
-pub mod shape;
+pub mod outcome;
+pub mod puzzles;
+pub mod run;
 pub mod shrink;
-pub mod suite;
-pub mod tally;
-pub mod targets;
-pub mod watchdog;
 
-pub use bricks::Bricks;
-pub use pinball::Pinball;
-pub use puzzle::{Puzzle, Standing};
+pub use puzzles::{Bricks, Pinball, Puzzle, Standing};
+// The paths that release 0.1.0 gave these modules.
+#[doc(hidden)]
+pub use {
+    generate::{dice, sample, shape, suite},
+    oracle::{ledger, relation},
+    outcome::{finding, tally},
+    puzzles::engine,
+    run::{campaign, guard, regressions, score, targets, watchdog},
+};

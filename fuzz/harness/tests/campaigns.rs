@@ -5,14 +5,14 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::campaign::{Campaign, Plan};
-use banrye_harness::finding::Finding;
+use banrye_harness::generate::sample::Sample;
+use banrye_harness::generate::suite::Shard;
 use banrye_harness::oracle::{Panel, Scope};
-use banrye_harness::sample::Sample;
-use banrye_harness::score::{self, Strategy};
+use banrye_harness::outcome::finding::Finding;
+use banrye_harness::outcome::tally::Tally;
+use banrye_harness::run::campaign::{Campaign, Plan};
+use banrye_harness::run::score::{self, Strategy};
 use banrye_harness::shrink::{self, Shrinker};
-use banrye_harness::suite::Shard;
-use banrye_harness::tally::Tally;
 use banrye_harness::{Bricks, Pinball, Puzzle, Standing, regressions};
 use quickcheck::{Gen, QuickCheck};
 use rayon::prelude::*;
@@ -132,8 +132,8 @@ fn findings_shrink_until_no_step_fails() {
 fn a_full_table_shrinks_in_big_steps() {
     let workload = &Pinball::WORKLOADS[0];
     let mut file = vec![(workload.generate)(
-        &mut banrye_harness::dice::Dice::seeded(1, 0),
-        banrye_harness::shape::Scale::Full,
+        &mut banrye_harness::generate::dice::Dice::seeded(1, 0),
+        banrye_harness::generate::shape::Scale::Full,
     )];
     let (mut core, mut tries) = (Pinball::core().start(), 0);
     let minimal = Shrinker { standing: Standing::Judge, group: 1, should_stop: &|| false }

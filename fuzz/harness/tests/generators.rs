@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use banrye_harness::dice::Dice;
-use banrye_harness::shape::{self, Scale};
-use banrye_harness::suite::Suite;
-use banrye_harness::tally::Coverage;
+use banrye_harness::generate::dice::Dice;
+use banrye_harness::generate::shape::{self, Scale};
+use banrye_harness::generate::suite::Suite;
+use banrye_harness::outcome::tally::Coverage;
 use banrye_harness::{Bricks, Pinball, Puzzle};
 
 fn observe<P: Puzzle>(cases: impl Iterator<Item = P::Case>) -> Coverage {
@@ -125,12 +125,12 @@ fn distinct<P: Puzzle>(suite: Suite<P>) -> usize {
 
 #[test]
 fn enumerations_hold_as_many_distinct_cases_as_their_closed_forms() {
-    let bricks: Vec<usize> = Bricks::kernels().into_iter().map(distinct).collect();
+    let bricks: Vec<usize> = Bricks::enumerations().into_iter().map(distinct).collect();
     assert_eq!([bricks[0], bricks[2]], [2 * 32_768, 4 * 10_000]);
-    assert_eq!(Bricks::kernels()[1].cases, 2 * 12 * 15 * 9);
+    assert_eq!(Bricks::enumerations()[1].cases, 2 * 12 * 15 * 9);
     assert!(bricks[1] >= 2 * 12 * 15 * 8, "only the weakest blasts coincide: {bricks:?}");
     assert_eq!(
-        Pinball::kernels().into_iter().map(distinct).collect::<Vec<_>>(),
+        Pinball::enumerations().into_iter().map(distinct).collect::<Vec<_>>(),
         [7, 7 * 7 * 7 * 7 + 6 * 7 * 7]
     );
     assert_eq!(distinct(Bricks::exhaustive()), 4 * 4_usize.pow(9));

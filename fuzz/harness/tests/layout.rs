@@ -1,9 +1,9 @@
 //! Rules about the workspace itself.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 
-use banrye_harness::targets::TARGETS;
+use banrye_harness::run::targets::TARGETS;
 use banrye_harness::{Bricks, Pinball, Puzzle};
 
 #[test]
@@ -40,4 +40,66 @@ fn the_registries_are_complete() {
         Pinball::engines().iter().map(|engine| engine.name).collect::<Vec<_>>(),
         ["spec", "blog-loop", "core-portable"]
     );
+}
+
+/// Each source file of a crate, by its module's path.
+fn modules(folder: &str) -> BTreeMap<Vec<String>, String> {
+    let module = |file: std::path::PathBuf| {
+        let path = file.strip_prefix(folder).unwrap().with_extension("");
+        let parts = path.iter().map(|part| part.to_str().unwrap().to_owned());
+        let source = fs::read_to_string(&file).unwrap();
+        let code = source.split("#[cfg(test)]").next().unwrap().to_owned();
+        (parts.filter(|part| part != "mod" && part != "lib").collect(), code)
+    };
+    glob::glob(&format!("{folder}/**/*.rs")).unwrap().flatten().map(module).collect()
+}
+
+#[test]
+fn only_the_runner_starts_programs_and_only_the_cli_prints() {
+    let rules = [
+        ("../cli/src", &["process::Command", "Command::new"][..]),
+        ("src", &["process::Command", "Command::new", " println!"]),
+        ("../runner/src", &["println!", "print!", "stderr()", "stdout()"]),
+    ];
+    for (folder, forbidden) in rules {
+        assert!(modules(folder).len() > 10);
+        for (module, code) in modules(folder) {
+            assert!(!forbidden.iter().any(|word| code.contains(word)), "{folder}: {module:?}");
+        }
+    }
+}
+
+/// The files that a file's `use` lines lead to.
+fn imports<'m>(module: &[String], all: &'m BTreeMap<Vec<String>, String>) -> Vec<&'m Vec<String>> {
+    let mut paths = Vec::new();
+    for import in all[module].split("use ").skip(1).map(|rest| rest.split(';').next().unwrap()) {
+        let (prefix, names) = import.split_once('{').unwrap_or((import, ""));
+        for name in names.split(',') {
+            let mut path = module.to_vec();
+            for part in format!("{prefix}{}", name.trim_matches([' ', '\n', '}'])).split("::") {
+                match part {
+                    "crate" => path.clear(),
+                    "super" => _ = path.pop(),
+                    "self" => {}
+                    _ => path.push(part.into()),
+                }
+            }
+            paths.extend(all.keys().rfind(|file| path.starts_with(file)));
+        }
+    }
+    paths
+}
+
+#[test]
+fn no_two_files_of_the_runner_or_the_cli_import_each_other() {
+    for all in ["../runner/src", "../cli/src"].map(modules) {
+        let mut edges = 0;
+        for module in all.keys() {
+            for other in imports(module, &all).into_iter().filter(|other| *other != module) {
+                assert!(!imports(other, &all).contains(&module), "{module:?} and {other:?}");
+                edges += 1;
+            }
+        }
+        assert!(edges > all.len());
+    }
 }

@@ -5,10 +5,10 @@ use std::time::Duration;
 use banrye_core::bricks::Board;
 use banrye_core::pinball::Table;
 use banrye_core::text;
-use banrye_harness::engine::{Engine, Role, Solved, Solver};
-use banrye_harness::finding::Oracle;
 use banrye_harness::oracle::{Panel, Scope, misreading};
-use banrye_harness::tally::Tally;
+use banrye_harness::outcome::finding::Oracle;
+use banrye_harness::outcome::tally::Tally;
+use banrye_harness::puzzles::engine::{Engine, Role, Solved, Solver};
 use banrye_harness::{Bricks, Pinball, Puzzle, ledger, targets, watchdog};
 use banrye_reference::c_array::{Kind, Stray};
 

@@ -7,9 +7,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use banrye_core::text;
-use banrye_harness::dice::Dice;
-use banrye_harness::finding::judge_output;
-use banrye_harness::shape::{self, Scale};
+use banrye_harness::generate::dice::Dice;
+use banrye_harness::generate::shape::{self, Scale};
+use banrye_harness::outcome::finding::judge_output;
 use banrye_harness::{Bricks, Pinball, Puzzle};
 use banrye_reference::Grid;
 use rayon::prelude::*;

@@ -1,9 +1,9 @@
 //! quickcheck properties. `BANRYE_SEED` and `BANRYE_TESTS` change the seed and the count.
 
 use banrye_core::text;
-use banrye_harness::engine::Engine;
+use banrye_harness::generate::sample::Sample;
 use banrye_harness::oracle::{Panel, Scope};
-use banrye_harness::sample::Sample;
+use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::{Bricks, Pinball, Puzzle};
 use quickcheck::{Gen, QuickCheck, Testable};
 

@@ -1,28 +1,90 @@
-//! The commands that fit in one file each. `check` and `gate` have folders of their own.
+//! The command line. Each command has a file with its name, its options and its help.
 
-pub mod explain;
-pub mod fuzz;
-pub mod generate;
-pub mod merge;
-pub mod replay;
-pub mod score;
-pub mod solve;
-pub mod verify;
+mod check;
+mod explain;
+mod fuzz;
+mod gate;
+mod r#gen;
+mod replay;
+mod report;
+mod score;
+mod solve;
+mod verify;
 
-use crate::error::{Error, Result};
+use banrye_harness::outcome::report::Verdict;
+use banrye_harness::with_puzzle;
+use clap::{CommandFactory, Parser, Subcommand};
 
-/// The option with this name, or an error that lists them all.
-pub fn choose<T>(
-    what: &str,
-    wanted: &str,
-    options: impl IntoIterator<Item = (&'static str, T)>,
-) -> Result<T> {
-    let mut names = Vec::new();
-    for (name, option) in options {
-        if name == wanted {
-            return Ok(option);
+use crate::console::Console;
+use crate::error::Result;
+
+/// Counterexamples for SW Expert Academy's brick breaking (5656) and pinball (5650).
+#[derive(Parser)]
+#[command(
+    name = "banrye",
+    version,
+    after_help = "\
+Examples:
+  banrye check pinball Solution.java   Find the smallest input that a solution gets wrong
+  banrye solve bricks input.txt        Print the right answers
+  banrye verify                        Compare every engine on both puzzles
+
+Exit codes: 0 nothing found, 1 a finding, 2 bad usage or input, 3 inconclusive."
+)]
+pub struct Cli {
+    #[command(subcommand)]
+    pub command: Command,
+}
+
+#[derive(Subcommand)]
+pub enum Command {
+    Check(check::Options),
+    Solve(solve::Options),
+    Explain(explain::Options),
+    Gen(r#gen::Options),
+    Verify(verify::Options),
+    Replay(replay::Options),
+    Fuzz(fuzz::Options),
+    Gate(gate::Options),
+    Score(score::Options),
+    Report(report::Options),
+    /// Print a shell's completion script
+    #[command(
+        after_help = "Example:\n  banrye completions bash > ~/.local/share/bash-completion/completions/banrye"
+    )]
+    Completions {
+        shell: clap_complete::Shell,
+    },
+}
+
+impl Command {
+    pub fn run(self, console: &mut Console<'_>) -> Result<Verdict> {
+        match self {
+            Self::Solve(options) => {
+                with_puzzle!(options.puzzle, P => solve::run::<P>(&options, console))
+            }
+            Self::Explain(options) => {
+                with_puzzle!(options.puzzle, P => explain::run::<P>(&options, console))
+            }
+            Self::Gen(options) => {
+                with_puzzle!(options.puzzle, P => r#gen::run::<P>(&options, console))
+            }
+            Self::Replay(options) => {
+                with_puzzle!(options.puzzle, P => replay::run::<P>(&options, console))
+            }
+            Self::Check(options) => {
+                with_puzzle!(options.puzzle, P => check::run::<P>(&options, console))
+            }
+            Self::Gate(options) => gate::run(options, console),
+            Self::Verify(options) => verify::run(&options, console),
+            Self::Fuzz(options) => fuzz::run(&options, console),
+            Self::Score(options) => score::run(&options, console),
+            Self::Report(options) => report::run(&options, console),
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Cli::command(), "banrye", &mut script);
+                console.print(&String::from_utf8_lossy(&script)).map(|()| Verdict::Pass)
+            }
         }
-        names.push(name);
     }
-    Err(Error::Usage(format!("there is no {what} `{wanted}`; choose from {}", names.join(", "))))
 }

@@ -2,21 +2,23 @@
 
 use std::path::PathBuf;
 
-use banrye_harness::guard::guard;
-use banrye_harness::oracle::{Panel, Scope};
-use banrye_harness::{Puzzle, ledger};
+use banrye_harness::Puzzle;
+use banrye_harness::oracle::{Panel, Scope, ledger};
+use banrye_harness::outcome::report::Verdict;
+use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::run::guard::guard;
 
 use crate::console::Console;
 use crate::error::Result;
 use crate::input;
-use crate::puzzles::PuzzleName;
-use crate::report::outline::{Block, Table};
-use crate::report::{Verdict, terminal};
+use crate::render::outline::{Block, Table};
+use crate::render::terminal;
 
 /// Run inputs through every engine and oracle
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  banrye replay bricks banrye-out/findings/bricks-*/input.txt")]
 pub struct Options {
+    #[arg(value_parser = crate::args::puzzle())]
     pub puzzle: PuzzleName,
     /// The inputs; - is standard input
     #[arg(value_name = "FILE", default_value = "-")]

@@ -1,21 +1,17 @@
 //! `banrye score`
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use banrye_harness::Puzzle;
-use banrye_harness::score::{self, Catch, Strategy};
-use banrye_harness::targets::{FAILURE_PREFIX, PLANTED};
-use indicatif::{HumanCount, ParallelProgressIterator};
-use rayon::prelude::*;
+use banrye_harness::outcome::journal::Event;
+use banrye_harness::outcome::report::Verdict;
+use banrye_harness::run::score::{self, Strategy};
+use banrye_runner::Checkout;
+use banrye_runner::libfuzzer::Planted;
 
 use crate::args;
-use crate::checkout::Checkout;
-use crate::console::{self, Console};
-use crate::error::Result;
-use crate::fuzzer::{self, Fuzzers, Outing};
-use crate::puzzles::{PuzzleName, with_puzzle};
-use crate::report::outline::{Block, Table};
-use crate::report::{Verdict, terminal};
+use crate::console::{Console, Follower};
+use crate::error::{Error, Result};
+use crate::render::{scores, terminal};
 
 /// Measure how many planted faults each way of making cases catches, and how soon
 #[derive(clap::Args)]
@@ -34,141 +30,39 @@ pub struct Options {
     fuzz: bool,
 }
 
-/// A planted fault of either puzzle.
-struct Fault {
-    name: &'static str,
-    trial: Box<dyn Fn(Strategy, u64, Duration) -> Option<Catch> + Sync>,
-}
-
-/// For each fault, the result on each seed.
-type Results = Vec<Vec<Option<Catch>>>;
-
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let fuzzers = options
-        .fuzz
-        .then(|| Fuzzers::build(&Checkout::find("score --fuzz")?, &["planted"], false))
-        .transpose()?;
-    let faults: Vec<Fault> =
-        PuzzleName::all().flat_map(|name| with_puzzle!(name, P => faults::<P>())).collect();
-    let measure =
-        |name: &'static str,
-         seeds: u64,
-         trial: &(dyn Fn(&Fault, u64) -> Result<Option<Catch>> + Sync)| {
-            console::status(format_args!("Scoring {name}"));
-            let each_seed = |fault: &Fault| (1..=seeds).map(|seed| trial(fault, seed)).collect();
-            Ok((
-                name,
-                faults
-                    .par_iter()
-                    .with_max_len(1)
-                    .progress()
-                    .map(each_seed)
-                    .collect::<Result<Results>>()?,
-            ))
-        };
+    let follower = Follower::default();
+    let listener = |event: Event<'_>| follower.show(&event);
+    let build = || Planted::build(&Checkout::find("score --fuzz")?, &listener);
+    let fuzzer = options.fuzz.then(build).transpose()?;
 
-    let mut columns: Vec<(&str, Results)> = Vec::new();
+    let (faults, mut columns) = (score::faults(), Vec::new());
     for (name, strategy, seeds) in [
         ("shapes", Strategy::Shapes, options.seeds),
         ("uniform", Strategy::Uniform, options.seeds),
         ("quickcheck", Strategy::Quickcheck, options.seeds),
         ("exhaustive", Strategy::Exhaustive, 1),
     ] {
-        columns.push(measure(name, seeds, &|fault, seed| {
-            Ok((fault.trial)(strategy, seed, options.cap))
+        columns.push(score::column(name, &faults, seeds, &listener, |fault, seed| {
+            Ok::<_, Error>(fault.trial(strategy, seed, options.cap))
         })?);
     }
-    if let Some(fuzzers) = &fuzzers {
-        columns.push(measure("libFuzzer", options.seeds, &|fault, seed| {
-            fuzz(fuzzers, fault.name, seed, options.cap)
-        })?);
+    if let Some(fuzzer) = fuzzer {
+        columns.push(score::column(
+            "libFuzzer",
+            &faults,
+            options.seeds,
+            &listener,
+            |fault, seed| fuzzer.trial(fault.name, seed, options.cap),
+        )?);
     }
+    drop(follower);
 
-    console.conclude(&terminal::render(&[
-        summary(&columns),
-        Block::Heading("Median time to catch each fault".into()),
-        details(&faults, &columns),
-    ]))?;
-    Ok(if columns[0].1.iter().flatten().all(Option::is_some) {
+    let names: Vec<&str> = faults.iter().map(|fault| fault.name).collect();
+    console.conclude(&terminal::render(&scores::outline(&names, &columns)))?;
+    Ok(if columns[0].results.iter().flatten().all(Option::is_some) {
         Verdict::Pass
     } else {
         Verdict::Fail
     })
-}
-
-fn faults<P: Puzzle>() -> Vec<Fault> {
-    let fault = |engine: banrye_harness::engine::Engine<P>| Fault {
-        name: engine.name,
-        trial: Box::new(move |strategy, seed, cap| score::trial(&engine, strategy, seed, cap)),
-    };
-    P::planted().into_iter().map(fault).collect()
-}
-
-/// One libFuzzer trial from an empty corpus. Its runs count as cases.
-fn fuzz(fuzzers: &Fuzzers, fault: &str, seed: u64, cap: Duration) -> Result<Option<Catch>> {
-    let corpus = crate::files::scratch()?;
-    let mut fuzzer = fuzzers.command("planted");
-    fuzzer.env(PLANTED, fault).arg(format!("-seed={seed}"));
-    let started = Instant::now();
-    let outing =
-        Outing { corpus: corpus.path(), artifact: &corpus.path().join("crash"), time: cap };
-    let run = outing.run(fuzzer, |_| started.elapsed() > cap)?;
-    Ok(run
-        .stderr
-        .contains(FAILURE_PREFIX)
-        .then(|| Catch { cases: fuzzer::runs_in(&run.stderr), time: started.elapsed() }))
-}
-
-fn summary(columns: &[(&str, Results)]) -> Block {
-    let mut table = Table::new([
-        "strategy",
-        "faults",
-        "caught on every seed",
-        "on some seed",
-        "median cases",
-        "median ms",
-    ]);
-    for (name, results) in columns {
-        let catches = || results.iter().flatten().flatten();
-        table.push([
-            name.to_string(),
-            results.len().to_string(),
-            results.iter().filter(|seeds| seeds.iter().all(Option::is_some)).count().to_string(),
-            results.iter().filter(|seeds| seeds.iter().any(Option::is_some)).count().to_string(),
-            median(catches().map(|catch| catch.cases))
-                .map_or("-".into(), |cases| HumanCount(cases).to_string()),
-            median(catches().map(|catch| catch.time)).map_or("-".into(), milliseconds),
-        ]);
-    }
-    Block::Table(table)
-}
-
-fn details(faults: &[Fault], columns: &[(&str, Results)]) -> Block {
-    let mut table = Table::new(
-        ["fault (ms, and seeds if not all)"]
-            .into_iter()
-            .chain(columns.iter().map(|(name, _)| *name)),
-    );
-    for (index, fault) in faults.iter().enumerate() {
-        let cells = columns.iter().map(|(_, results)| {
-            let (seeds, caught) = (results[index].len(), results[index].iter().flatten().count());
-            match median(results[index].iter().flatten().map(|catch| catch.time)) {
-                None => "-".into(),
-                Some(time) if caught == seeds => milliseconds(time),
-                Some(time) => format!("{} ({caught}/{seeds})", milliseconds(time)),
-            }
-        });
-        table.push([fault.name.to_string()].into_iter().chain(cells));
-    }
-    Block::Table(table)
-}
-
-fn median<T: Ord + Copy>(values: impl Iterator<Item = T>) -> Option<T> {
-    let mut values: Vec<T> = values.collect();
-    values.sort();
-    values.get(values.len() / 2).copied()
-}
-
-fn milliseconds(time: Duration) -> String {
-    format!("{:.1}", time.as_secs_f64() * 1e3)
 }

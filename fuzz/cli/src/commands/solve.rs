@@ -2,14 +2,15 @@
 
 use std::path::PathBuf;
 
-use banrye_harness::Puzzle;
-use banrye_harness::finding::judge_output;
+use banrye_harness::outcome::finding::judge_output;
+use banrye_harness::outcome::report::Verdict;
+use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::puzzles::engine::Engine;
+use banrye_harness::{Puzzle, with_puzzle};
 
 use crate::console::Console;
 use crate::error::Result;
 use crate::input;
-use crate::puzzles::PuzzleName;
-use crate::report::Verdict;
 
 /// Print the answers to an input, as the judge wants them
 #[derive(clap::Args)]
@@ -17,18 +18,29 @@ use crate::report::Verdict;
     after_help = "Examples:\n  banrye solve bricks input.txt\n  banrye solve 5650 --engine blog-loop < input.txt"
 )]
 pub struct Options {
+    #[arg(value_parser = crate::args::puzzle())]
     pub puzzle: PuzzleName,
     /// The input; standard input if absent or -
     file: Option<PathBuf>,
-    /// core, spec, core-portable; for bricks core-avx2, blog-recursive, blog-dfs, blog-bfs; for pinball blog-loop
-    #[arg(long, value_name = "NAME", default_value = "core")]
+    #[arg(long, value_name = "NAME", default_value = "core", help = engines_help())]
     engine: String,
 }
 
+fn engines<P: Puzzle>() -> impl Iterator<Item = (&'static str, Engine<P>)> {
+    std::iter::once(P::core()).chain(P::engines()).map(|engine| (engine.name, engine))
+}
+
+fn engines_help() -> String {
+    let list = |puzzle: PuzzleName| {
+        let names: Vec<&str> =
+            with_puzzle!(puzzle, P => engines::<P>().map(|(name, _)| name).collect());
+        format!("For {}: {}", puzzle.name(), names.join(", "))
+    };
+    PuzzleName::ALL.map(list).join(". ")
+}
+
 pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let engines =
-        std::iter::once(P::core()).chain(P::engines()).map(|engine| (engine.name, engine));
-    let mut solver = super::choose("engine", &options.engine, engines)?.start();
+    let mut solver = crate::args::choose("engine", &options.engine, engines::<P>())?.start();
     // Nothing is printed until the whole input has proved sound.
     let mut answers = Vec::new();
     let input = input::each(options.file.as_deref(), |case: P::Case| {

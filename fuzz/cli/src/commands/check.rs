@@ -1,0 +1,84 @@
+//! `banrye check`
+
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use banrye_harness::Puzzle;
+use banrye_harness::outcome::report::{Command, Verdict};
+use banrye_harness::puzzles::PuzzleName;
+use banrye_runner::solution::{self, Plan, Solution};
+
+use crate::args::{self, Out};
+use crate::console::{Console, quoted};
+use crate::error::Result;
+use crate::input;
+use crate::recorder::Recorder;
+
+/// Find the smallest input that a solution gets wrong
+#[derive(clap::Args)]
+#[command(after_help = "\
+The solution runs with your rights: this is not a sandbox.
+
+Examples:
+  banrye check pinball Solution.java
+  banrye check 5656 main.cpp --time 1m
+  banrye check bricks -- node solution.js")]
+pub struct Options {
+    #[arg(value_parser = crate::args::puzzle())]
+    pub puzzle: PuzzleName,
+    /// A C, C++, Java, Python or Rust source file, as it is
+    #[arg(required_unless_present = "command", conflicts_with = "command")]
+    solution: Option<PathBuf>,
+    /// How long to search [default: 10s for C, C++ and Rust, otherwise 25s]
+    #[arg(long, value_name = "D", value_parser = args::duration)]
+    time: Option<Duration>,
+    /// The same seed gives the same cases in the same order
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Also try floating bricks, or tables with no empty cell, which the statement leaves open
+    #[arg(long)]
+    corners: bool,
+    /// Try only this input
+    #[arg(long, value_name = "FILE")]
+    input: Option<PathBuf>,
+    #[command(flatten)]
+    out: Out,
+    /// Instead of a file, any command that reads standard input
+    #[arg(last = true)]
+    command: Vec<OsString>,
+}
+
+pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
+    let given = options.input.as_deref().map(|path| input::all::<P>(Some(path))).transpose()?;
+    let plan = Plan::<P> {
+        seed: options.seed,
+        time: options.time,
+        corners: options.corners,
+        given: given.map(|(_, cases)| cases),
+    };
+    let solution =
+        options.solution.as_deref().map_or(Solution::Command(&options.command), Solution::Source);
+    Recorder::open(&options.out.out, &|_, input| reproduce::<P>(options, input))?.record(
+        Command::Check,
+        console,
+        |journal| solution::check(&solution, plan, journal),
+    )
+}
+
+fn reproduce<P: Puzzle>(options: &Options, input: &Path) -> String {
+    let solution = options.solution.iter().map(|path| {
+        if path.to_string_lossy().starts_with('-') {
+            Path::new(".").join(path)
+        } else {
+            path.clone()
+        }
+    });
+    let separator = options.solution.is_none().then(|| "--".to_owned());
+    let subject: Vec<String> = separator
+        .into_iter()
+        .chain(solution.map(quoted))
+        .chain(options.command.iter().map(quoted))
+        .collect();
+    format!("banrye check {} --input {} {}", P::NAME, quoted(input), subject.join(" "))
+}

@@ -1,0 +1,45 @@
+//! `banrye gate`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use banrye_harness::outcome::report::{Command, Verdict};
+use banrye_runner::Checkout;
+use banrye_runner::gate::{self, Plan};
+
+use crate::args::{self, Out};
+use crate::console::Console;
+use crate::error::Result;
+use crate::recorder::{Recorder, checkout_replay_command};
+
+/// Say whether the working tree is still right, unchanged in output, and no slower (needs a checkout)
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  banrye gate --base main")]
+pub struct Options {
+    /// Compare with the merge base of this revision and HEAD
+    #[arg(long, value_name = "REV", default_value = "main")]
+    base: String,
+    /// The slowdown, in percent, that fails if it is also beyond the noise
+    #[arg(long, value_name = "PERCENT", default_value_t = 5)]
+    threshold: u16,
+    /// How long libFuzzer runs
+    #[arg(long, value_name = "D", default_value = "12s", value_parser = args::duration)]
+    fuzz_time: Duration,
+    /// Go on without the base's harness if it does not compile against the new core
+    #[arg(long)]
+    accept_api_change: bool,
+    /// Where builds are kept between runs [default: target/gate]
+    #[arg(long, value_name = "DIR")]
+    cache: Option<PathBuf>,
+    #[command(flatten)]
+    out: Out,
+}
+
+pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
+    let Options { base, threshold, fuzz_time, accept_api_change, cache, out } = options;
+    let plan =
+        Plan { base, threshold: f64::from(threshold) / 100.0, fuzz_time, accept_api_change, cache };
+    let checkout = Checkout::find("gate")?;
+    Recorder::open(&out.out, &checkout_replay_command)?
+        .record(Command::Gate, console, |journal| gate::run(&checkout, &plan, journal))
+}

@@ -1,0 +1,75 @@
+//! `banrye gen`
+
+use std::path::PathBuf;
+
+use banrye_core::text::{self, MAX_CASES};
+use banrye_harness::generate::budget::GEN_SCALES;
+use banrye_harness::generate::dice::Dice;
+use banrye_harness::generate::shape::{self, Generator};
+use banrye_harness::outcome::finding::judge_output;
+use banrye_harness::outcome::report::Verdict;
+use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::{Puzzle, Standing};
+
+use crate::console::Console;
+use crate::error::{Context, Error, Result};
+
+/// Write a test file that the judge could give
+#[derive(clap::Args)]
+#[command(
+    after_help = "Examples:\n  banrye gen bricks --answers output.txt > input.txt\n  banrye gen pinball --shape snake --cases 5 --seed 7"
+)]
+pub struct Options {
+    #[arg(value_parser = crate::args::puzzle())]
+    pub puzzle: PuzzleName,
+    /// How many cases
+    #[arg(long, value_name = "N", default_value_t = 50, value_parser = clap::value_parser!(u64).range(1..=MAX_CASES as u64))]
+    cases: u64,
+    /// One kind of board instead of a mix; an unknown name lists them
+    #[arg(long, value_name = "NAME")]
+    shape: Option<String>,
+    /// The same seed gives the same file
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Also write the answers to this file
+    #[arg(long, value_name = "FILE")]
+    answers: Option<PathBuf>,
+    /// Allow floating bricks and tables with no empty cell
+    #[arg(long)]
+    corners: bool,
+}
+
+pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
+    let generate: Generator<P> = match &options.shape {
+        Some(name) => crate::args::choose(
+            "shape",
+            name,
+            shape::all::<P>().map(|shape| (shape.name, shape.generate)),
+        )?,
+        None => shape::mixed::<P>,
+    };
+    let limit = if options.corners { Standing::Corner } else { Standing::Judge };
+    let write_answers = |answers: &[i64]| match &options.answers {
+        Some(path) => std::fs::write(path, judge_output(answers))
+            .or_usage(format_args!("write {}", path.display())),
+        None => Ok(()),
+    };
+    // An unwritable file should show before any output does.
+    write_answers(&[])?;
+
+    let (mut core, mut answers) = (P::core().start(), Vec::new());
+    let mut count_line = format!("{}\n", options.cases);
+    for number in 0..options.cases {
+        let dice = &mut Dice::seeded(options.seed, number);
+        let scale = dice.pick(&GEN_SCALES);
+        let case = shape::legal::<P>(dice, generate, scale, limit).ok_or_else(|| {
+            Error::usage("that shape makes only boards that the judge never gives")
+        })?;
+        console.print(&(std::mem::take(&mut count_line) + &text::write_case(&case)))?;
+        if options.answers.is_some() {
+            answers.push(core.solve(&case).answer);
+        }
+    }
+    write_answers(&answers)?;
+    Ok(Verdict::Pass)
+}

@@ -1,0 +1,10 @@
+//! What the user sees. `sections` and `scores` say what a page holds, as an `outline` of blocks,
+//! and `terminal`, `markdown` and `html` each render that in their own way.
+
+pub mod draw;
+pub mod html;
+pub mod markdown;
+pub mod outline;
+pub mod scores;
+pub mod sections;
+pub mod terminal;

@@ -1,0 +1,193 @@
+//! What a report says, in order.
+
+use banrye_core::text;
+use banrye_harness::generate::suite::Shard;
+use banrye_harness::outcome::report::{Command, Ratio, Report, Saved, Status};
+use banrye_harness::outcome::tally::Tally;
+use banrye_harness::outcome::words::{counted, number};
+use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::puzzles::engine::Engine;
+use banrye_harness::with_puzzle;
+
+use super::outline::{Block, Table};
+use crate::render::draw::{Draw, Scene};
+
+pub fn outline(report: &Report) -> Vec<Block> {
+    let mut blocks = vec![
+        Block::Verdict(report.verdict, report.headline.clone()),
+        Block::Text(circumstances(report)),
+    ];
+    blocks.extend(steps(report).under("Steps"));
+    blocks.extend(report.notes.iter().map(|note| Block::Text(note.clone())));
+    blocks.extend(report.findings.iter().flat_map(finding));
+    for exhibit in &report.exhibits {
+        blocks.extend([Block::Heading(exhibit.title.clone()), Block::code("", &exhibit.text)]);
+    }
+    blocks.extend(
+        speed(report).under("Speed: the candidate's time over the base's, with 99% intervals"),
+    );
+    blocks.extend((!report.speed.is_empty()).then(|| Block::Chart(report.speed.clone())));
+
+    let mut tallies = comparisons(report).under("Compared");
+    let exercised: Vec<Block> =
+        report.puzzles.iter().flat_map(|(puzzle, tally)| exercised(puzzle, tally)).collect();
+    tallies.extend((!exercised.is_empty()).then(|| Block::Heading("Exercised".into())));
+    tallies.extend(exercised);
+    tallies.extend(defects(report).under("Known defects in the blog's code"));
+    // Beside a gate's table or a solution's counterexample, these are background.
+    if report.command == Command::Gate
+        || report.command == Command::Check && !report.findings.is_empty()
+    {
+        blocks.push(Block::Appendix(tallies));
+    } else {
+        blocks.extend(tallies);
+    }
+    blocks
+}
+
+fn circumstances(report: &Report) -> String {
+    let seed = report.seed.map(|seed| format!("--seed {seed}"));
+    let shard =
+        report.shard.filter(|&shard| shard != Shard::WHOLE).map(|shard| format!("--shard {shard}"));
+    let words = [Some(report.command.to_string()), seed, shard, Some(report.budget.clone())];
+    let words: Vec<String> = words.into_iter().flatten().filter(|word| !word.is_empty()).collect();
+    let ending = if report.interrupted { "was interrupted after" } else { "took" };
+    format!("banrye {} {ending} {:.1} s", words.join(" "), report.seconds)
+}
+
+fn steps(report: &Report) -> Table {
+    let mut table = Table::new(["step", "result", "detail"]);
+    for step in &report.steps {
+        let status = match step.status {
+            Status::Passed => "passed",
+            Status::Failed => "FAILED",
+            Status::Skipped => "skipped",
+            Status::CouldNotRun => "COULD NOT RUN",
+            Status::Review => "review",
+        };
+        table.push([step.name.clone(), status.into(), step.detail.clone()]);
+    }
+    table
+}
+
+fn finding(saved: &Saved) -> Vec<Block> {
+    let finding = &saved.finding;
+    let mut blocks =
+        vec![Block::Heading(format!("Finding {}", saved.id)), Block::Text(finding.summary.clone())];
+    blocks.extend(finding.notes.iter().map(|note| Block::Text(note.clone())));
+    let label = if finding.minimal { "Input" } else { "Input (it may not be the smallest)" };
+    blocks.extend([
+        Block::code(label, &finding.input),
+        Block::code("Expected", &finding.expected),
+        Block::code("Actual", &finding.actual),
+    ]);
+    let drawing = PuzzleName::parse(&finding.puzzle)
+        .and_then(|name| with_puzzle!(name, P => best_play::<P>(&finding.input)));
+    blocks.extend(drawing.map(Block::Drawing));
+    blocks.push(Block::code("Reproduce", &saved.reproduce));
+    blocks
+}
+
+/// The best play on the last case, which is the one that fails. It comes from `spec`, since the
+/// core may be what is broken.
+fn best_play<P: Draw>(input: &str) -> Option<Vec<Scene>> {
+    let case = text::read::<P::Case>(input.as_bytes()).ok()?.pop()?;
+    Some(P::scenes(&case, &Engine::<P>::spec().start().solve(&case).play?))
+}
+
+fn speed(report: &Report) -> Table {
+    let show = |ratio: Ratio| format!("{:.3} ({:.3} - {:.3})", ratio.median, ratio.low, ratio.high);
+    let mut table =
+        Table::new(["workload", "base µs a case", "candidate", "base against base", "result"]);
+    for speed in &report.speed {
+        let is_faster = speed.candidate.high < speed.control.low.min(1.0);
+        let result = if speed.slower {
+            "SLOWER"
+        } else if is_faster {
+            "faster"
+        } else {
+            "level"
+        };
+        let base = format!("{:.1}", speed.base_microseconds);
+        table.push([
+            speed.workload.clone(),
+            base,
+            show(speed.candidate),
+            show(speed.control),
+            result.into(),
+        ]);
+    }
+    table
+}
+
+fn comparisons(report: &Report) -> Table {
+    let mut table =
+        Table::new(["puzzle", "engine", "answers", "single steps", "best plays", "relations"]);
+    // A solution under `check` has answers alone, and its steps say how many.
+    for (puzzle, tally) in report.puzzles.iter().filter(|_| report.command != Command::Check) {
+        for (engine, seen) in &tally.engines {
+            let counts = [seen.answers, seen.steps, seen.plays, seen.relations].map(number);
+            table.push([puzzle.clone(), engine.to_string()].into_iter().chain(counts));
+        }
+    }
+    table
+}
+
+fn exercised(puzzle: &str, tally: &Tally) -> Vec<Block> {
+    let coverage = &tally.coverage;
+    let Some((rarest, count)) =
+        coverage.rules.iter().filter(|(_, count)| **count > 0).min_by_key(|(_, count)| **count)
+    else {
+        return Vec::new();
+    };
+    let ranges: Vec<String> = coverage
+        .ranges
+        .iter()
+        .map(|(name, (least, most))| format!("{name} {least}-{most}"))
+        .collect();
+    let missed: Vec<&str> = coverage
+        .rules
+        .iter()
+        .filter(|(_, count)| **count == 0)
+        .map(|(name, _)| name.as_ref())
+        .collect();
+    let rules = match missed.len() {
+        0 => format!(
+            "all {} rules; the rarest is {rarest}, in {}",
+            coverage.rules.len(),
+            counted(*count, "case")
+        ),
+        unmet => format!(
+            "{} of {} rules, but not: {}",
+            coverage.rules.len() - unmet,
+            coverage.rules.len(),
+            missed.join(", ")
+        ),
+    };
+    let mut table = Table::new([format!("{puzzle}: suite or rule").as_str(), "cases"]);
+    for (name, count) in tally.suites.iter().chain(&coverage.rules) {
+        table.push([name.to_string(), number(*count)]);
+    }
+    vec![
+        Block::Text(format!("{puzzle}: {}", ranges.join(", "))),
+        Block::Text(format!("{puzzle}: {rules}")),
+        Block::Appendix(vec![Block::Table(table)]),
+    ]
+}
+
+fn defects(report: &Report) -> Table {
+    let mut table = Table::new(["engine, function:line, access", "count", "board: N W H / rows"]);
+    for (name, fired) in report.puzzles.values().flat_map(|tally| &tally.defects) {
+        table.push([name.to_string(), number(fired.accesses), on_one_line(&fired.witness)]);
+    }
+    table
+}
+
+/// A one-case input as `1 2 15 / 12x 0 0 / 3x 1 0`, with equal rows counted.
+fn on_one_line(input: &str) -> String {
+    let lines: Vec<&str> = input.lines().skip(1).take_while(|line| !line.is_empty()).collect();
+    let run = |rows: &[&str]| {
+        if rows.len() > 1 { format!("{}x {}", rows.len(), rows[0]) } else { rows[0].into() }
+    };
+    lines.chunk_by(|a, b| a == b).map(run).collect::<Vec<_>>().join(" / ")
+}

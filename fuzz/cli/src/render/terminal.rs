@@ -1,0 +1,51 @@
+//! A report for the terminal. Colour only repeats what the words say.
+
+use banrye_harness::outcome::report::Verdict;
+
+use super::outline::{Block, Table, abridged};
+use crate::console::{BOLD, GREEN, RED, YELLOW, inert};
+use crate::render::draw;
+
+/// Enough for the largest board to be pasted whole.
+const MOST_LINES: usize = 210;
+
+pub fn render(blocks: &[Block]) -> String {
+    blocks.iter().map(block).collect()
+}
+
+fn block(block: &Block) -> String {
+    match block {
+        Block::Verdict(verdict, headline) => {
+            let colour = match verdict {
+                Verdict::Pass => GREEN,
+                Verdict::Fail => RED,
+                Verdict::Inconclusive => YELLOW,
+            };
+            format!("{colour}{}{colour:#}: {}\n", verdict.label(), inert(headline))
+        }
+        Block::Heading(text) => format!("\n{BOLD}{}{BOLD:#}\n", inert(text)),
+        Block::Text(text) => inert(text) + "\n",
+        Block::Table(table) => aligned(table),
+        Block::Code { label, text } if label.is_empty() => inert(text) + "\n",
+        Block::Code { label, text } => {
+            format!("\n{label}:\n{}\n", inert(&abridged(text, MOST_LINES)))
+        }
+        Block::Drawing(scenes) => format!("\nBest play:\n{}", draw::text(scenes)),
+        Block::Appendix(_) | Block::Chart(_) => String::new(),
+    }
+}
+
+fn aligned(table: &Table) -> String {
+    let rows = || std::iter::once(&table.head).chain(&table.rows);
+    let layout = |column: usize| {
+        (rows().map(|row| row[column].chars().count()).max().unwrap_or(0), table.is_numeric(column))
+    };
+    let columns: Vec<(usize, bool)> = (0..table.head.len()).map(layout).collect();
+    let line = |row: &Vec<String>| {
+        let pad = |(cell, &(width, numeric)): (&String, &(usize, bool))| {
+            if numeric { format!("  {cell:>width$}") } else { format!("  {cell:width$}") }
+        };
+        inert(row.iter().zip(&columns).map(pad).collect::<String>().trim_end()) + "\n"
+    };
+    rows().map(line).collect()
+}

@@ -1,0 +1,88 @@
+//! The shapes, offered to `arbitrary` and to quickcheck.
+
+use std::fmt;
+
+use arbitrary::Unstructured;
+use banrye_core::text;
+use banrye_reference::Grid;
+
+use crate::generate::dice::Dice;
+use crate::generate::shape::{self, Scale};
+use crate::shrink::edit::rank;
+use crate::{Puzzle, Standing, shrink};
+
+/// The most cases in a sample: enough for state to leak from one to another.
+pub const MOST_CASES: usize = 3;
+/// The most moves, rows or columns that a verbatim case can ask for.
+const VERBATIM_LIMITS: [usize; 3] = [4, 128, 128];
+
+/// A short file of valid cases. With `FULL`, the shapes make them at full size.
+#[derive(Clone)]
+pub struct Sample<P: Puzzle, const FULL: bool = false>(pub Vec<P::Case>);
+
+impl<P: Puzzle, const FULL: bool> Sample<P, FULL> {
+    /// The fuzzer bytes that decode to these cases, for seeding a corpus and shrinking a crash.
+    pub fn encode(cases: &[P::Case]) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        for case in cases {
+            let grid = P::grid(case);
+            let header = [P::moves_allowed(case), grid.height() as usize, grid.width() as usize];
+            bytes.push(1);
+            bytes.extend(header.map(|number| number as u8 - 1));
+            bytes.extend(grid.values().iter().map(|&value| rank::<P>(value) as u8));
+        }
+        bytes
+    }
+
+    /// Any bytes make a sample.
+    pub fn decode(bytes: &[u8]) -> Self {
+        let dice = &mut Dice::from_bytes(bytes);
+        let mut cases = Vec::new();
+        while cases.is_empty() || cases.len() < MOST_CASES && dice.remaining() > 0 {
+            let spelled_out = if dice.below(2) == 1 { verbatim::<P>(dice) } else { None };
+            cases.push(spelled_out.unwrap_or_else(|| Self::draw(dice)));
+        }
+        Self(cases)
+    }
+
+    fn draw(dice: &mut Dice<'_>) -> P::Case {
+        let scale = if FULL { Scale::Full } else { Scale::cheap(dice) };
+        shape::mixed::<P>(dice, scale)
+    }
+}
+
+/// A case spelled out a byte per cell, which lets a fuzzer change one cell at a time.
+fn verbatim<P: Puzzle>(dice: &mut Dice<'_>) -> Option<P::Case> {
+    let [moves, height, width] = VERBATIM_LIMITS.map(|limit| dice.below(limit) + 1);
+    if height * width > dice.remaining() {
+        return None;
+    }
+    P::assemble(moves, &Grid::from_fn(height as i32, width as i32, |_| dice.pick(P::VALUES)))
+}
+
+impl<'a, P: Puzzle, const FULL: bool> arbitrary::Arbitrary<'a> for Sample<P, FULL> {
+    fn arbitrary(bytes: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
+        Ok(Self::decode(bytes.bytes(bytes.len())?))
+    }
+}
+
+impl<P: Puzzle, const FULL: bool> quickcheck::Arbitrary for Sample<P, FULL> {
+    fn arbitrary(source: &mut quickcheck::Gen) -> Self {
+        // quickcheck's integers favour 0, 1 and the maximum, so the seed is built from fair bits.
+        let seed = (0..64).fold(0, |seed, _| seed << 1 | u64::from(bool::arbitrary(source)));
+        let dice = &mut Dice::seeded(seed, 0);
+        Self((0..=dice.below(MOST_CASES)).map(|_| Self::draw(dice)).collect())
+    }
+
+    fn shrink(&self) -> Box<dyn Iterator<Item = Self>> {
+        let limit = shrink::standing::<P>(&self.0).max(Standing::Corner);
+        Box::new(shrink::simpler::<P>(&self.0, limit).map(Self))
+    }
+}
+
+/// The judge's format, so that a failed property prints an input that is ready to paste.
+impl<P: Puzzle, const FULL: bool> fmt::Debug for Sample<P, FULL> {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "\n{}", text::write(&self.0))
+    }
+}

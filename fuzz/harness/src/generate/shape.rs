@@ -1,0 +1,74 @@
+//! Named generators, and the mix of them that a run draws from.
+
+use super::budget::LARGE_PERCENT;
+use crate::generate::dice::Dice;
+use crate::{Puzzle, Standing};
+
+/// How costly a case may be for a brute-force solver.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Scale {
+    /// Small in every dimension: microseconds.
+    Small,
+    /// Up to the limit in some dimension, but still under a millisecond or so.
+    Large,
+    /// Large in every dimension: tens of milliseconds.
+    Heavy,
+    /// At the limit in every dimension.
+    Full,
+}
+
+impl Scale {
+    /// Small or large, so that sizes go up and down within a file.
+    pub fn cheap(dice: &mut Dice<'_>) -> Self {
+        if dice.chance(LARGE_PERCENT) { Self::Large } else { Self::Small }
+    }
+}
+
+pub type Generator<P> = fn(&mut Dice<'_>, Scale) -> <P as Puzzle>::Case;
+
+/// A generator of valid cases of one character.
+pub struct Shape<P: Puzzle> {
+    pub name: &'static str,
+    /// Its share of the mix.
+    pub weight: usize,
+    pub generate: Generator<P>,
+}
+
+/// A case of any shape.
+pub fn mixed<P: Puzzle>(dice: &mut Dice<'_>, scale: Scale) -> P::Case {
+    let shape = &P::SHAPES[dice.weighted(P::SHAPES.iter().map(|shape| shape.weight))];
+    (shape.generate)(dice, scale)
+}
+
+/// The shapes, then the benchmark workloads.
+pub fn all<P: Puzzle>() -> impl Iterator<Item = &'static Shape<P>> {
+    P::SHAPES.iter().chain(P::WORKLOADS)
+}
+
+/// A case no further from the judge than `limit`. `None` if the generator makes none such.
+pub fn legal<P: Puzzle>(
+    dice: &mut Dice<'_>,
+    generate: Generator<P>,
+    scale: Scale,
+    limit: Standing,
+) -> Option<P::Case> {
+    (0..1000).map(|_| generate(dice, scale)).find(|case| P::standing(case) <= limit)
+}
+
+/// Replaces some cases with a copy of the next one, exact or enlarged. What a solver keeps of it
+/// then matches the next case or lies just past its edge, where a missing reset shows.
+pub fn precede_with_copies<P: Puzzle>(dice: &mut Dice<'_>, file: &mut [P::Case], limit: Standing) {
+    for next in (1..file.len()).step_by(4) {
+        let copy = match dice.below(8) {
+            0 => Some(file[next].clone()),
+            1..=3 => P::enlarged(dice, &file[next]),
+            _ => None,
+        };
+        if let Some(copy) = copy.filter(|case| P::standing(case) <= limit) {
+            file[next - 1] = copy;
+        }
+    }
+}
+
+#[doc(hidden)]
+pub use precede_with_copies as add_forerunners;

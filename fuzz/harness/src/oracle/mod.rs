@@ -1,0 +1,53 @@
+//! Decides whether an engine got a case right. A [`Panel`] applies the checks, a file for each.
+//!
+//! | File | Fails when |
+//! |---|---|
+//! | `answer` | The answer differs from `spec`'s |
+//! | `play` | The best play, replayed on `spec`, does not achieve the answer |
+//! | `step` | One shot or launch has another effect than in `spec` |
+//! | [`relation`] | The answers to two related cases do not fit together |
+//! | `text` | A written case does not read back the same |
+//! | [`ledger`] | A port goes out of bounds where the blog's code is not known to |
+
+mod answer;
+pub mod ledger;
+mod panel;
+mod play;
+pub mod relation;
+mod scope;
+mod step;
+mod text;
+
+pub use panel::Panel;
+pub use scope::Scope;
+pub use text::misreading;
+
+use crate::Puzzle;
+use crate::outcome::finding::{Failure, Oracle};
+use crate::puzzles::engine::Engine;
+
+/// What one check holds against an engine.
+struct Complaint {
+    oracle: Oracle,
+    /// The source line or the relation at fault, where there is one.
+    site: String,
+    summary: String,
+    expected: String,
+    actual: String,
+}
+
+impl Complaint {
+    fn new(oracle: Oracle, summary: String, [expected, actual]: [String; 2]) -> Self {
+        Self { oracle, site: String::new(), summary, expected, actual }
+    }
+
+    fn at(self, site: impl Into<String>) -> Self {
+        Self { site: site.into(), ..self }
+    }
+
+    fn against<P: Puzzle>(self, engine: &Engine<P>, case: usize) -> Failure {
+        let Self { oracle, site, summary, expected, actual } = self;
+        let (engine, family) = (engine.name.into(), engine.family().into());
+        Failure { engine, family, oracle, site, case, summary, expected, actual }
+    }
+}

@@ -1,0 +1,166 @@
+//! Runs engines on a file of cases and applies every oracle to their results.
+
+use super::ledger::{self, Defect};
+use super::step::{self, Probe};
+use super::{Complaint, Scope, answer, play, relation, text};
+use crate::Puzzle;
+use crate::outcome::finding::{Failure, Oracle};
+use crate::outcome::tally::{Compared, Tally};
+use crate::puzzles::engine::{Engine, Role, Solver};
+use crate::run::guard::{Panic, guard};
+use crate::run::watchdog::Watch;
+
+/// Engines to compare with `spec`, and the accesses that they are allowed.
+#[derive(Clone)]
+pub struct Panel<P: Puzzle> {
+    spec: Engine<P>,
+    pub engines: Vec<Engine<P>>,
+    pub ledger: &'static [Defect<P>],
+}
+
+/// What `spec` says of a file.
+struct Truth<P: Puzzle> {
+    /// Empty in a scope that has no brute force.
+    answers: Vec<i64>,
+    probes: Vec<Vec<Probe<P>>>,
+}
+
+impl<P: Puzzle> Panel<P> {
+    /// Every registered engine.
+    pub fn standard() -> Self {
+        Self::of(P::engines().split_off(1))
+    }
+
+    pub fn of(engines: Vec<Engine<P>>) -> Self {
+        Self { spec: Engine::spec(), engines, ledger: P::DEFECTS }
+    }
+
+    /// This panel with no engine but the named one.
+    pub fn only(&self, name: &str) -> Self {
+        let mut panel = self.clone();
+        panel.engines.retain(|engine| engine.name == name);
+        panel
+    }
+
+    pub fn failures(&self, cases: &[P::Case], scope: Scope) -> Vec<Failure> {
+        self.check(cases, scope, &mut Tally::default())
+    }
+
+    /// The name that release 0.1.0 gave `check`.
+    #[doc(hidden)]
+    pub fn judge(&self, cases: &[P::Case], scope: Scope, tally: &mut Tally) -> Vec<Failure> {
+        self.check(cases, scope, tally)
+    }
+
+    /// Each engine's failures on the first case that it gets wrong.
+    pub fn check(&self, cases: &[P::Case], scope: Scope, tally: &mut Tally) -> Vec<Failure> {
+        let watch = Watch::begin::<P>(cases);
+        let (mut spec, mut truth) =
+            (self.spec.start(), Truth { answers: Vec::new(), probes: Vec::new() });
+        for (index, case) in cases.iter().enumerate() {
+            watch.at(self.spec.name, index);
+            if let Err(panic) = guard(|| truth.add(&mut *spec, case, scope, tally)) {
+                return vec![panicked(panic).against(&self.spec, index)];
+            }
+        }
+
+        let mut failures = Vec::new();
+        for engine in self.engines.iter().filter(|engine| scope.includes(engine.role)) {
+            let mut trial = Trial {
+                engine,
+                ledger: self.ledger,
+                scope,
+                truth: &truth,
+                solver: engine.start(),
+                related: None,
+                compared: Compared::default(),
+                complaints: Vec::new(),
+            };
+            for (index, case) in cases.iter().enumerate() {
+                watch.at(engine.name, index);
+                let panic = guard(|| trial.run(index, case, tally)).err();
+                trial.complaints.extend(panic.map(panicked));
+                if !trial.complaints.is_empty() {
+                    failures.extend(
+                        trial
+                            .complaints
+                            .drain(..)
+                            .map(|complaint| complaint.against(engine, index)),
+                    );
+                    break;
+                }
+            }
+            tally.engines.entry(engine.name.into()).or_default().add(trial.compared);
+        }
+        failures
+    }
+}
+
+impl<P: Puzzle> Truth<P> {
+    fn add(&mut self, spec: &mut dyn Solver<P>, case: &P::Case, scope: Scope, tally: &mut Tally) {
+        if scope == Scope::SelfChecks {
+            return self.probes.push(Vec::new());
+        }
+        let solved = (scope != Scope::Steps).then(|| spec.solve(case));
+        let play = solved.as_ref().and_then(|solved| solved.play.as_deref()).unwrap_or_default();
+        if matches!(scope, Scope::Everything | Scope::NoPorts) {
+            P::observe(case, play, &mut tally.coverage);
+        }
+        self.probes.push(step::probes(spec, case, play));
+        self.answers.extend(solved.map(|solved| solved.answer));
+    }
+}
+
+fn panicked(Panic { location, message }: Panic) -> Complaint {
+    let summary = format!("panics at {location}: {message}");
+    Complaint::new(Oracle::Panic, summary, ["no panic\n".into(), message + "\n"]).at(location)
+}
+
+/// One engine on its way through a file.
+struct Trial<'t, P: Puzzle> {
+    engine: &'t Engine<P>,
+    ledger: &'t [Defect<P>],
+    scope: Scope,
+    truth: &'t Truth<P>,
+    solver: Box<dyn Solver<P>>,
+    /// Solves the related cases, so that `solver` meets the file's cases and no others.
+    related: Option<Box<dyn Solver<P>>>,
+    compared: Compared,
+    complaints: Vec<Complaint>,
+}
+
+impl<P: Puzzle> Trial<'_, P> {
+    /// The checks run from the most direct to the least, so the first complaint explains a bug best.
+    fn run(&mut self, index: usize, case: &P::Case, tally: &mut Tally) {
+        let Self { engine, compared, complaints, .. } = self;
+        if self.scope != Scope::Steps {
+            let solved = self.solver.solve(case);
+            if let Some(expected) = self.truth.answers.get(..=index) {
+                compared.answers += 1;
+                complaints.extend(answer::check(expected, solved.answer));
+            }
+            if let Some(play) = &solved.play {
+                compared.plays += 1;
+                complaints.extend(play::check::<P>(case, solved.answer, play));
+            }
+            for stray in &solved.strays {
+                complaints.extend(ledger::check(self.ledger, engine.name, case, stray, tally));
+            }
+            if engine.role == Role::Core && self.scope != Scope::Enumerated {
+                let related = &mut **self.related.get_or_insert_with(|| engine.start());
+                complaints.extend(relation::check(
+                    related,
+                    case,
+                    solved.answer,
+                    &mut compared.relations,
+                ));
+                complaints.extend(text::check::<P>(case));
+            }
+        }
+        complaints.extend(step::check(
+            &mut *self.solver,
+            &self.truth.probes[index],
+            &mut compared.steps,
+        ));
+    }
+}

@@ -1,0 +1,49 @@
+//! Metamorphic relations: checks that need no second solver.
+
+use std::cmp::Ordering;
+
+use banrye_core::text;
+use banrye_reference::Grid;
+
+use super::Complaint;
+use crate::Puzzle;
+use crate::outcome::finding::Oracle;
+use crate::puzzles::engine::Solver;
+
+/// A change to a case with a known effect on its answer.
+pub struct Relation<P: Puzzle> {
+    pub name: &'static str,
+    /// The changed case, if it is within the limits and the relation applies.
+    pub change: fn(&P::Case) -> Option<P::Case>,
+    /// Whether the changed case's answer may compare with the original's in this way.
+    pub allows: fn(Ordering) -> bool,
+}
+
+/// Adds the relations that it tries to `count`.
+pub(super) fn check<P: Puzzle>(
+    solver: &mut dyn Solver<P>,
+    case: &P::Case,
+    answer: i64,
+    count: &mut u64,
+) -> Option<Complaint> {
+    P::RELATIONS.iter().find_map(|relation| {
+        let changed = (relation.change)(case)?;
+        *count += 1;
+        let after = solver.solve(&changed).answer;
+        (!(relation.allows)(after.cmp(&answer))).then(|| {
+            let summary = format!("answers {answer}, but {after} after {}", relation.name);
+            let outputs = [
+                format!("an answer in line with {answer}\n"),
+                format!("{after}, on\n{}", text::write(&[changed])),
+            ];
+            Complaint::new(Oracle::Relation, summary, outputs).at(relation.name)
+        })
+    })
+}
+
+/// The grid flipped left to right, with each value mapped.
+pub(crate) fn mirrored(grid: &Grid, map: impl Fn(i8) -> i8) -> Grid {
+    Grid::from_fn(grid.height(), grid.width(), |(row, column)| {
+        map(grid[(row, grid.width() - 1 - column)])
+    })
+}

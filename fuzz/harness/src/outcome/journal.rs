@@ -1,0 +1,48 @@
+//! How a long run tells its caller what is happening, without printing.
+
+use std::fmt::Display;
+
+use super::finding::Finding;
+use super::report::{Report, Saved};
+
+pub enum Event<'e> {
+    /// A new stage has begun.
+    Status(&'e str),
+    /// `fraction` of the stage is done.
+    Progress { fraction: f64, message: &'e str },
+    /// The first finding of a bug. The listener stores it now, so that a kill cannot lose it.
+    Found(&'e mut Saved),
+}
+
+pub type Listener<'l> = &'l (dyn Fn(Event<'_>) + Sync);
+
+/// A report in the making, and who is following it.
+pub struct Journal<'l> {
+    pub report: Report,
+    pub listener: Listener<'l>,
+}
+
+impl Journal<'_> {
+    pub fn status(&self, message: impl Display) {
+        (self.listener)(Event::Status(&message.to_string()));
+    }
+
+    pub fn progress(&self, fraction: f64, message: impl Display) {
+        (self.listener)(Event::Progress { fraction, message: &message.to_string() });
+    }
+
+    pub fn found(&mut self, finding: Finding) {
+        self.keep(Saved { id: finding.id(), reproduce: String::new(), finding });
+    }
+
+    /// Adds a finding to the report, unless its bug has one.
+    pub fn keep(&mut self, mut saved: Saved) {
+        let bug = |saved: &Saved| (saved.finding.puzzle.clone(), saved.finding.bug.clone());
+        if self.report.findings.iter().all(|earlier| bug(earlier) != bug(&saved)) {
+            // The stored ID may come from someone's file, and it names a folder.
+            saved.id = saved.finding.id();
+            (self.listener)(Event::Found(&mut saved));
+            self.report.findings.push(saved);
+        }
+    }
+}

@@ -1,0 +1,76 @@
+//! The registry of bricks engines, and their adapters.
+
+use banrye_core::bricks::{self, Board};
+use banrye_reference::Grid;
+use banrye_reference::blog::BricksProgram;
+use banrye_reference::spec::bricks as spec;
+
+use super::Bricks;
+use crate::Puzzle;
+use crate::puzzles::engine::{Engine, Role, Solved, Solver};
+
+pub fn registry() -> Vec<Engine<Bricks>> {
+    let mut engines = vec![
+        Engine::new("spec", Role::Spec, || Spec),
+        Engine::new("blog-recursive", Role::Port, || Port(BricksProgram::Recursive)),
+        Engine::new("blog-dfs", Role::Port, || Port(BricksProgram::Dfs)),
+        Engine::new("blog-bfs", Role::Port, || Port(BricksProgram::Bfs)),
+        Engine::new("core-portable", Role::Core, || Core(bricks::Solver::portable())),
+    ];
+    if bricks::Solver::avx2().is_some() {
+        engines.push(Engine::new("core-avx2", Role::Core, || {
+            Core(bricks::Solver::avx2().expect("just detected"))
+        }));
+    }
+    engines
+}
+
+pub fn fastest() -> Engine<Bricks> {
+    Engine::new("core", Role::Core, || Core(bricks::Solver::new()))
+}
+
+struct Spec;
+
+impl Solver<Bricks> for Spec {
+    fn solve(&mut self, board: &Board) -> Solved<Bricks> {
+        let (answer, play) = spec::solve(&Bricks::grid(board), board.shots());
+        Solved::played(answer as i64, play)
+    }
+
+    fn steps(&mut self, board: &Board, columns: &[i32]) -> Option<Vec<Grid>> {
+        let grid = Bricks::grid(board);
+        Some(columns.iter().map(|&column| spec::shoot(&grid, column)).collect())
+    }
+}
+
+struct Port(BricksProgram);
+
+impl Solver<Bricks> for Port {
+    fn solve(&mut self, board: &Board) -> Solved<Bricks> {
+        let mut strays = Vec::new();
+        let answer = self.0.solve(&Bricks::grid(board), board.shots(), &mut strays);
+        Solved { strays, ..Solved::answer(answer as i64) }
+    }
+
+    fn steps(&mut self, board: &Board, columns: &[i32]) -> Option<Vec<Grid>> {
+        let grid = Bricks::grid(board);
+        Some(columns.iter().map(|&column| self.0.shoot(&grid, column, &mut ())).collect())
+    }
+}
+
+struct Core(bricks::Solver);
+
+impl Solver<Bricks> for Core {
+    fn solve(&mut self, board: &Board) -> Solved<Bricks> {
+        let solution = self.0.solve(board);
+        Solved::played(
+            solution.remaining().into(),
+            solution.columns().iter().map(|&column| column as i32),
+        )
+    }
+
+    fn steps(&mut self, board: &Board, columns: &[i32]) -> Option<Vec<Grid>> {
+        let boards = columns.iter().map_while(|&column| self.0.shoot(board, column as usize));
+        Some(boards.map(|board| Bricks::grid(&board)).collect())
+    }
+}

@@ -1,0 +1,90 @@
+//! Brick breaking, as the harness sees it.
+
+mod coverage;
+mod defects;
+mod engines;
+mod enumerations;
+mod planted;
+mod relations;
+mod shapes;
+mod shrinking;
+
+use banrye_core::bricks::Board;
+use banrye_reference::Grid;
+use banrye_reference::spec::bricks as spec;
+
+use crate::Puzzle;
+use crate::oracle::ledger::Defect;
+
+/// SWEA 5656.
+#[derive(Clone, Copy, Debug)]
+pub struct Bricks;
+
+impl Puzzle for Bricks {
+    type Case = Board;
+    /// A column.
+    type Move = i32;
+    type Effect = Grid;
+
+    const NAME: &'static str = "bricks";
+    const CORNER: &'static str = "floating bricks";
+    const VALUES: &'static [i8] = &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
+    const DEFECTS: &'static [Defect<Self>] = defects::DEFECTS;
+
+    items_from_files!();
+
+    fn grid(board: &Board) -> Grid {
+        Grid::new(board.width(), board.cells().to_vec())
+    }
+
+    fn moves_allowed(board: &Board) -> usize {
+        board.shots()
+    }
+
+    fn assemble(shots: usize, grid: &Grid) -> Option<Board> {
+        Board::new(shots, grid.width() as usize, grid.height() as usize, grid.values().to_vec())
+            .ok()
+    }
+
+    fn is_corner(board: &Board) -> bool {
+        !board.is_settled()
+    }
+
+    fn replay(board: &Board, play: &[i32]) -> Option<i64> {
+        let legal = play.len() == board.shots()
+            && play.iter().all(|column| (0..board.width() as i32).contains(column));
+        legal.then(|| {
+            spec::count(
+                &play.iter().fold(Self::grid(board), |grid, &column| spec::shoot(&grid, column)),
+            ) as i64
+        })
+    }
+
+    /// Every column, on the board as given and after each shot of the play but the last.
+    fn probes(board: &Board, play: &[i32]) -> Vec<(Board, Vec<i32>)> {
+        let mut boards = vec![board.clone()];
+        for (fired, &column) in play.iter().enumerate().take(board.shots() - 1) {
+            boards.push(build(board.shots(), &spec::shoot(&Self::grid(&boards[fired]), column)));
+        }
+        boards.into_iter().map(|position| (position, (0..board.width() as i32).collect())).collect()
+    }
+
+    fn describe_move(column: i32) -> String {
+        format!("a shot at column {}", column + 1)
+    }
+
+    fn describe_effect(grid: &Grid) -> String {
+        let line = |row: &[i8]| row.iter().map(i8::to_string).collect::<Vec<_>>().join(" ") + "\n";
+        grid.values().chunks(grid.width() as usize).map(line).collect()
+    }
+}
+
+/// For grids that are within the limits by construction.
+fn build(shots: usize, grid: &Grid) -> Board {
+    Bricks::assemble(shots, grid).expect("a valid board")
+}
+
+fn settled(mut grid: Grid) -> Grid {
+    spec::fall(&mut grid);
+    grid
+}

@@ -1,0 +1,158 @@
+//! What the harness needs to know about a puzzle, and a folder that says it for each.
+
+/// The items of [`Puzzle`] that every puzzle's folder keeps in files of the same names.
+macro_rules! items_from_files {
+    () => {
+        const SHAPES: &'static [$crate::generate::shape::Shape<Self>] = shapes::SHAPES;
+        const WORKLOADS: &'static [$crate::generate::shape::Shape<Self>] = shapes::WORKLOADS;
+        const RELATIONS: &'static [$crate::oracle::relation::Relation<Self>] = relations::RELATIONS;
+
+        fn engines() -> Vec<$crate::puzzles::engine::Engine<Self>> {
+            engines::registry()
+        }
+
+        fn core() -> $crate::puzzles::engine::Engine<Self> {
+            engines::fastest()
+        }
+
+        fn planted() -> Vec<$crate::puzzles::engine::Engine<Self>> {
+            planted::catalogue()
+        }
+
+        fn enumerations() -> Vec<$crate::generate::suite::Suite<Self>> {
+            enumerations::in_every_run()
+        }
+
+        fn kernels() -> Vec<$crate::generate::suite::Suite<Self>> {
+            Self::enumerations()
+        }
+
+        fn exhaustive() -> $crate::generate::suite::Suite<Self> {
+            enumerations::exhaustive()
+        }
+
+        fn enlarged(
+            dice: &mut $crate::generate::dice::Dice<'_>,
+            case: &Self::Case,
+        ) -> Option<Self::Case> {
+            shapes::enlarged(dice, case)
+        }
+
+        fn edits(case: &Self::Case) -> Vec<$crate::shrink::edit::Edit<Self>> {
+            shrinking::edits(case)
+        }
+
+        fn observe(
+            case: &Self::Case,
+            play: &[Self::Move],
+            seen: &mut $crate::outcome::tally::Coverage,
+        ) {
+            coverage::observe(case, play, seen);
+        }
+    };
+}
+
+mod bricks;
+pub mod engine;
+mod name;
+mod pinball;
+
+use std::fmt::Debug;
+use std::hash::Hash;
+
+use banrye_core::text::Case;
+use banrye_reference::Grid;
+pub use bricks::Bricks;
+pub use name::PuzzleName;
+pub use pinball::Pinball;
+
+use crate::generate::dice::Dice;
+use crate::generate::shape::Shape;
+use crate::generate::suite::Suite;
+use crate::oracle::ledger::Defect;
+use crate::oracle::relation::Relation;
+use crate::outcome::tally::Coverage;
+use crate::puzzles::engine::Engine;
+use crate::shrink::edit::Edit;
+
+/// How far a valid case is from what the judge gives.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Standing {
+    /// The judge could give it.
+    Judge,
+    /// Within the judge's limits, but the statement leaves its answer open.
+    Corner,
+    /// Outside the judge's limits.
+    Unofficial,
+}
+
+/// A puzzle. Campaigns, oracles and shrinking are written once against this trait.
+pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
+    type Case: Case + Clone + Debug + Eq + Hash + Send + Sync + 'static;
+    /// One shot, or one launch.
+    type Move: Copy + Debug + Send;
+    /// What one move leads to.
+    type Effect: PartialEq;
+
+    const NAME: &'static str;
+    /// The cases that `is_corner` picks out, in words.
+    const CORNER: &'static str;
+    /// Every cell value, the simplest first.
+    const VALUES: &'static [i8];
+    /// The first is `uniform`, the baseline that the others are scored against.
+    const SHAPES: &'static [Shape<Self>];
+    const WORKLOADS: &'static [Shape<Self>] = &[];
+    const RELATIONS: &'static [Relation<Self>] = &[];
+    const DEFECTS: &'static [Defect<Self>] = &[];
+
+    /// The registry: `spec` first, and each variant of the core under its own name.
+    fn engines() -> Vec<Engine<Self>>;
+    /// The variant that the core itself picks on this CPU.
+    fn core() -> Engine<Self>;
+    /// Deliberately faulty engines, which measure the harness.
+    fn planted() -> Vec<Engine<Self>>;
+    /// The families of small cases that every run tries in full.
+    fn enumerations() -> Vec<Suite<Self>> {
+        Self::kernels()
+    }
+    /// The name that release 0.1.0 gave `enumerations`.
+    #[doc(hidden)]
+    fn kernels() -> Vec<Suite<Self>> {
+        Vec::new()
+    }
+    fn exhaustive() -> Suite<Self>;
+
+    fn grid(case: &Self::Case) -> Grid;
+    /// The number of moves in a play, where the case sets it.
+    fn moves_allowed(_case: &Self::Case) -> usize {
+        1
+    }
+    /// The case with this grid, less anything that breaks a pairing rule. `None` past the limits.
+    fn assemble(moves_allowed: usize, grid: &Grid) -> Option<Self::Case>;
+    fn is_corner(case: &Self::Case) -> bool;
+    /// The case with one more row below and one more column to the right, both disruptive.
+    fn enlarged(dice: &mut Dice<'_>, case: &Self::Case) -> Option<Self::Case>;
+    /// Ways to make a case simpler, the boldest first.
+    fn edits(case: &Self::Case) -> Vec<Edit<Self>>;
+
+    /// The answer that a play achieves under `spec`. `None` if the play is illegal.
+    fn replay(case: &Self::Case, play: &[Self::Move]) -> Option<i64>;
+    /// Positions and moves on which to compare single steps, given a best play.
+    fn probes(case: &Self::Case, play: &[Self::Move]) -> Vec<(Self::Case, Vec<Self::Move>)>;
+    fn describe_move(step: Self::Move) -> String;
+    fn describe_effect(effect: &Self::Effect) -> String;
+    /// Notes the rules and extremes that a best play exercises.
+    fn observe(case: &Self::Case, play: &[Self::Move], coverage: &mut Coverage);
+
+    fn with_grid(case: &Self::Case, grid: &Grid) -> Option<Self::Case> {
+        Self::assemble(Self::moves_allowed(case), grid)
+    }
+
+    fn standing(case: &Self::Case) -> Standing {
+        match (case.is_official(), Self::is_corner(case)) {
+            (false, _) => Standing::Unofficial,
+            (true, true) => Standing::Corner,
+            (true, false) => Standing::Judge,
+        }
+    }
+}

@@ -1,0 +1,91 @@
+//! Pinball, as the harness sees it.
+
+mod carver;
+mod coverage;
+mod engines;
+mod enumerations;
+mod patterns;
+mod planted;
+mod relations;
+mod shapes;
+mod shrinking;
+
+use banrye_core::pinball::Table;
+use banrye_reference::spec::pinball::{self as spec, DOWN, Heading, LEFT, UP, WORMHOLES};
+use banrye_reference::{Cell, Grid};
+
+use crate::Puzzle;
+
+/// SWEA 5650.
+#[derive(Clone, Copy, Debug)]
+pub struct Pinball;
+
+type Launch = (Cell, Heading);
+
+impl Puzzle for Pinball {
+    type Case = Table;
+    type Move = Launch;
+    /// A score.
+    type Effect = usize;
+
+    const NAME: &'static str = "pinball";
+    const CORNER: &'static str = "no empty cell";
+    const VALUES: &'static [i8] = &[0, 5, 1, 2, 3, 4, -1, 6, 7, 8, 9, 10];
+
+    items_from_files!();
+
+    fn grid(table: &Table) -> Grid {
+        Grid::new(table.size(), table.cells().to_vec())
+    }
+
+    fn assemble(_: usize, grid: &Grid) -> Option<Table> {
+        let mut cells = grid.values().to_vec();
+        for number in WORMHOLES {
+            if !matches!(cells.iter().filter(|&&value| value == number).count(), 0 | 2) {
+                cells.iter_mut().filter(|value| **value == number).for_each(|value| *value = 0);
+            }
+        }
+        Table::new(grid.width() as usize, cells).ok()
+    }
+
+    fn is_corner(table: &Table) -> bool {
+        !table.cells().contains(&0)
+    }
+
+    fn replay(table: &Table, play: &[Launch]) -> Option<i64> {
+        let grid = Self::grid(table);
+        match *play {
+            [] if Self::is_corner(table) => Some(0),
+            [(start, heading)] if grid.get(start) == Some(0) => {
+                Some(spec::launch(&grid, start, heading, |_| {}) as i64)
+            }
+            _ => None,
+        }
+    }
+
+    /// Every launch up to 24 × 24, and an even spread of them on larger tables.
+    fn probes(table: &Table, _: &[Launch]) -> Vec<(Table, Vec<Launch>)> {
+        // An odd stride meets all four headings.
+        let stride = table.cells().len().div_ceil(24 * 24) | 1;
+        vec![(table.clone(), spec::launches(&Self::grid(table)).step_by(stride).collect())]
+    }
+
+    fn describe_move(((row, column), heading): Launch) -> String {
+        let heading = match heading {
+            UP => "up",
+            DOWN => "down",
+            LEFT => "left",
+            _ => "right",
+        };
+        format!("a launch {heading} from row {}, column {}", row + 1, column + 1)
+    }
+
+    fn describe_effect(score: &usize) -> String {
+        format!("{score}\n")
+    }
+}
+
+/// For grids that are within the limits by construction.
+fn build(grid: &Grid) -> Table {
+    Pinball::assemble(1, grid).expect("a valid table")
+}

@@ -1,0 +1,12 @@
+//! Puts generators, oracles and the shrinker together.
+//!
+//! [`verify`] runs a [`campaign`] for each puzzle, [`targets`] is what libFuzzer calls, and
+//! [`score`] measures both. [`guard`] and [`watchdog`] catch an engine that panics or hangs.
+
+pub mod campaign;
+pub mod guard;
+pub mod regressions;
+pub mod score;
+pub mod targets;
+pub mod verify;
+pub mod watchdog;

@@ -1,0 +1,135 @@
+//! Makes a failing file as small as it can be while it stays valid and fails the same way.
+
+pub(crate) mod edit;
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, RandomState};
+use std::rc::Rc;
+
+use self::edit::rank;
+use crate::{Puzzle, Standing};
+
+type File<P> = Vec<<P as Puzzle>::Case>;
+type Step<P> = Box<dyn Fn() -> Option<File<P>>>;
+
+/// Limits on a shrink.
+pub struct Shrinker<'s> {
+    /// No case may end up further from the judge than this.
+    pub standing: Standing,
+    /// How many candidates the test takes at once, where starting it costs more than running it.
+    pub group: usize,
+    pub should_stop: &'s dyn Fn() -> bool,
+}
+
+impl<'s> Shrinker<'s> {
+    /// For the harness's own findings, which may use the corners, but stay official if they are.
+    pub fn for_engines<P: Puzzle>(cases: &[P::Case], should_stop: &'s dyn Fn() -> bool) -> Self {
+        Self { standing: standing::<P>(cases).max(Standing::Corner), group: 1, should_stop }
+    }
+
+    /// Shrinks `file` in place. `first_failing` says which of some candidates still fails.
+    ///
+    /// Returns true once no single step fails, and false if it was stopped before that.
+    pub fn shrink<P: Puzzle>(
+        &self,
+        file: &mut File<P>,
+        mut first_failing: impl FnMut(&[File<P>]) -> Option<usize>,
+    ) -> bool {
+        // On a quiet board, many steps give the same candidate.
+        let (mut passed, hasher) = (HashSet::new(), RandomState::new());
+        // After a success the scan resumes where it was, and so ends only after a full lap of passes.
+        let mut resume = 0;
+        'progress: loop {
+            let steps = steps::<P>(file, self.standing);
+            let mut candidates = (0..steps.len())
+                .map(|offset| (resume + offset) % steps.len())
+                .filter_map(|place| Some((place, steps[place]()?)));
+            loop {
+                if (self.should_stop)() {
+                    return false;
+                }
+                let fresh = candidates
+                    .by_ref()
+                    .filter(|(_, file)| !passed.contains(&hasher.hash_one(file)));
+                let (places, mut group): (Vec<_>, Vec<_>) = fresh.take(self.group).unzip();
+                if group.is_empty() {
+                    return true;
+                }
+                let failing = first_failing(&group);
+                passed.extend(
+                    group[..failing.unwrap_or(group.len())]
+                        .iter()
+                        .map(|file| hasher.hash_one(file)),
+                );
+                if let Some(failing) = failing {
+                    let smaller = group.swap_remove(failing);
+                    // A smaller board makes the bold steps worth another try, and renumbers the rest.
+                    let resized = area::<P>(&smaller) < area::<P>(file);
+                    let next = if resized { 0 } else { places[failing] };
+                    drop(candidates);
+                    (*file, resume) = (smaller, next);
+                    continue 'progress;
+                }
+            }
+        }
+    }
+}
+
+/// Every file that is one step simpler, the boldest steps first.
+pub fn simpler<P: Puzzle>(
+    file: &[P::Case],
+    limit: Standing,
+) -> impl Iterator<Item = File<P>> + use<P> {
+    steps::<P>(file, limit).into_iter().filter_map(|step| step())
+}
+
+pub fn standing<P: Puzzle>(file: &[P::Case]) -> Standing {
+    file.iter().map(P::standing).max().unwrap_or(Standing::Judge)
+}
+
+fn steps<P: Puzzle>(file: &[P::Case], limit: Standing) -> Vec<Step<P>> {
+    let shared: Rc<[P::Case]> = file.into();
+    let mut steps: Vec<Step<P>> = Vec::new();
+    let last = file.len() - 1;
+    let drops = std::iter::once(0..last as i32).chain(edit::spans(file.len() as i32));
+    for dropped in drops.filter(|span| (1..file.len()).contains(&span.len())) {
+        let file = Rc::clone(&shared);
+        steps.push(Box::new(move || {
+            Some([&file[..dropped.start as usize], &file[dropped.end as usize..]].concat())
+        }));
+    }
+    // Cases that must line up with each other can only lose a row or column together.
+    for (rows, columns) in [(1, 1), (1, 0), (0, 1)].into_iter().filter(|_| last > 0) {
+        let (file, cut) = (Rc::clone(&shared), edit::cut::<P>(0..rows, 0..columns));
+        let legal = move |case: &P::Case| cut(case).filter(|case| P::standing(case) <= limit);
+        steps.push(Box::new(move || file.iter().map(&legal).collect()));
+    }
+    for (index, case) in file.iter().enumerate().rev() {
+        let before = complexity::<P>(case);
+        steps.extend(P::edits(case).into_iter().map(|edit| -> Step<P> {
+            let file = Rc::clone(&shared);
+            Box::new(move || {
+                let case = edit(&file[index]).filter(|case| *case != file[index])?;
+                (P::standing(&case) <= limit && complexity::<P>(&case) < before)
+                    .then(|| [&file[..index], &[case], &file[index + 1..]].concat())
+            })
+        }));
+    }
+    steps
+}
+
+fn area<P: Puzzle>(file: &[P::Case]) -> usize {
+    file.iter().map(|case| P::grid(case).values().len()).sum()
+}
+
+/// Every step must lower this, which is why shrinking ends.
+fn complexity<P: Puzzle>(case: &P::Case) -> [usize; 5] {
+    let grid = P::grid(case);
+    let mut complexity = [grid.values().len(), P::moves_allowed(case), 0, 0, 0];
+    for (index, &value) in grid.values().iter().enumerate().filter(|&(_, &value)| value != 0) {
+        complexity[2] += 1;
+        complexity[3] += rank::<P>(value);
+        complexity[4] += index * rank::<P>(value);
+    }
+    complexity
+}

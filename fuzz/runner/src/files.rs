@@ -1,0 +1,47 @@
+//! Folders: listing and locking them, and making temporary ones.
+
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use tempfile::{NamedTempFile, TempDir};
+
+use crate::error::{Context, Result};
+use crate::process::unix;
+
+/// Every file at any depth, sorted.
+pub fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    let entries = walkdir::WalkDir::new(folder)
+        .sort_by_file_name()
+        .into_iter()
+        .collect::<walkdir::Result<Vec<_>>>()?;
+    Ok(entries
+        .into_iter()
+        .filter(|entry| !entry.file_type().is_dir())
+        .map(walkdir::DirEntry::into_path)
+        .collect())
+}
+
+/// A folder that is removed when it is dropped.
+pub fn scratch() -> Result<TempDir> {
+    tempfile::Builder::new().prefix("banrye-").tempdir().or_inconclusive("make a temporary folder")
+}
+
+pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
+    std::fs::write(path, contents).or_inconclusive(format_args!("write {}", path.display()))
+}
+
+/// Holds an exclusive lock on a folder until it is dropped.
+pub fn lock_folder(folder: &Path) -> io::Result<File> {
+    let handle = File::open(folder)?;
+    handle.lock()?;
+    Ok(handle)
+}
+
+/// A temporary file in `folder` that others may read once it is renamed into place.
+pub fn public_draft(folder: &Path) -> io::Result<NamedTempFile> {
+    tempfile::Builder::new()
+        .prefix(".draft")
+        .permissions(unix::public_permissions())
+        .tempfile_in(folder)
+}

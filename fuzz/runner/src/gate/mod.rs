@@ -1,0 +1,36 @@
+//! Says whether the working tree may merge.
+//!
+//! `tree` reads both versions of the source, `stage` builds them, and `sequence` runs the steps.
+//! `review` lists what a person should read, and `verdict` sums up.
+
+mod review;
+mod sequence;
+mod snapshots;
+mod speed;
+mod stage;
+mod statistics;
+mod step;
+mod tree;
+mod verdict;
+
+use banrye_harness::outcome::journal::Journal;
+use sequence::Gate;
+use stage::Stage;
+pub use step::Plan;
+use tree::Tree;
+
+use crate::checkout::Checkout;
+use crate::error::Result;
+
+/// Runs every step, and gives the journal's report its verdict.
+pub fn run(checkout: &Checkout, plan: &Plan, journal: &mut Journal<'_>) -> Result<()> {
+    let commit = tree::merge_base(checkout, &plan.base)?;
+    let (base, candidate) = (Tree::at(checkout, &commit)?, Tree::working(checkout)?);
+    journal.report.budget = format!("--base {commit:.12}");
+    let stage = Stage::open(&plan.cache.clone().unwrap_or(checkout.target.join("gate")))?;
+
+    Gate { plan, stage, journal }.run(&base, &candidate);
+    review::list(&base, &candidate, &mut journal.report);
+    verdict::conclude(&mut journal.report);
+    Ok(())
+}

@@ -1,0 +1,20 @@
+//! The verdict that follows from the steps.
+
+use banrye_harness::outcome::report::{Report, Status, Verdict};
+
+pub fn conclude(report: &mut Report) {
+    let named = |status: Status| {
+        let steps = report.steps.iter().filter(|step| step.status == status);
+        Some(steps.map(|step| step.name.as_str()).collect::<Vec<_>>().join(", "))
+            .filter(|names| !names.is_empty())
+    };
+    (report.verdict, report.headline) =
+        match (named(Status::Failed), named(Status::CouldNotRun), named(Status::Skipped)) {
+            (Some(failed), ..) => (Verdict::Fail, format!("do not merge; failed: {failed}")),
+            (_, Some(unrun), _) => (Verdict::Inconclusive, format!("could not run: {unrun}")),
+            (.., Some(skipped)) => {
+                (Verdict::Pass, format!("this change may merge; skipped: {skipped}"))
+            }
+            _ => (Verdict::Pass, "this change may merge".into()),
+        };
+}

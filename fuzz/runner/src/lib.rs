@@ -1,0 +1,29 @@
+//! Everything in banrye that starts another program. It returns outcomes, reports progress through
+//! a [`Journal`](banrye_harness::outcome::journal::Journal), and never prints.
+//!
+//! | Module | Job |
+//! |---|---|
+//! | [`solution`] | Builds someone's solution, tries it, and says what is wrong |
+//! | [`gate`] | Builds two versions of the source, and says whether the newer may merge |
+//! | [`libfuzzer`] | Builds and drives the fuzz targets, and shrinks their crashes |
+//! | [`process`] | Runs one child under limits, for all of those |
+//!
+//! ```
+//! use std::process::Command;
+//!
+//! let run = banrye_runner::process::run(Command::new(env!("CARGO")).arg("--version"))?;
+//! assert!(run.succeeded() && run.stdout_text().starts_with("cargo"));
+//! # Ok::<(), banrye_runner::Error>(())
+//! ```
+
+mod checkout;
+mod error;
+mod files;
+pub mod gate;
+pub mod libfuzzer;
+pub mod process;
+pub mod solution;
+
+pub use checkout::Checkout;
+pub use error::{Context, Error, Result};
+pub use files::{lock_folder, public_draft};

@@ -1,0 +1,14 @@
+//! Builds and drives the fuzz targets.
+//!
+//! `build` makes them, a `worker` is one libFuzzer process, and a `campaign` runs a worker on each
+//! core. `triage` turns a crash into a shrunk finding.
+
+mod build;
+mod campaign;
+mod planted;
+mod triage;
+mod worker;
+
+pub(crate) use build::is_installed;
+pub use campaign::{Plan, run};
+pub use planted::Planted;

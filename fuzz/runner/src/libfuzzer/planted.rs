@@ -1,0 +1,34 @@
+//! Runs libFuzzer against one planted fault at a time.
+
+use std::time::{Duration, Instant};
+
+use banrye_harness::outcome::journal::Listener;
+use banrye_harness::run::score::Catch;
+use banrye_harness::run::targets::{FAILURE_PREFIX, PLANTED};
+
+use super::build::Fuzzers;
+use super::worker::{Worker, runs_in};
+use crate::checkout::Checkout;
+use crate::error::Result;
+
+/// A fresh build of the `planted` target.
+pub struct Planted(Fuzzers);
+
+impl Planted {
+    pub fn build(checkout: &Checkout, listener: Listener<'_>) -> Result<Self> {
+        Fuzzers::build(checkout, &["planted"], false, listener).map(Self)
+    }
+
+    /// One trial from an empty corpus. Its runs count as cases.
+    pub fn trial(&self, fault: &str, seed: u64, cap: Duration) -> Result<Option<Catch>> {
+        let corpus = crate::files::scratch()?;
+        let mut fuzzer = self.0.command("planted");
+        fuzzer.env(PLANTED, fault).arg(format!("-seed={seed}"));
+        let started = Instant::now();
+        let worker =
+            Worker { corpus: corpus.path(), artifact: &corpus.path().join("crash"), time: cap };
+        let run = worker.run(fuzzer, |_| started.elapsed() > cap)?;
+        let catch = || Catch { cases: runs_in(&run.stderr), time: started.elapsed() };
+        Ok(run.stderr.contains(FAILURE_PREFIX).then(catch))
+    }
+}

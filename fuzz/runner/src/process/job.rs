@@ -1,0 +1,152 @@
+//! Runs a child to its end, and leaves nothing of it behind.
+
+use std::fs::File;
+use std::io::{self, Read, Seek};
+use std::process::{Command, ExitStatus, Stdio};
+use std::sync::mpsc;
+use std::time::{Duration, Instant};
+
+use wait4::Wait4;
+
+use super::{interrupt, unix};
+use crate::error::{Context, Error, Result};
+
+/// The most output that is kept of each stream. A child that prints more is cut off.
+pub const OUTPUT_LIMIT: u64 = 64 << 20;
+
+/// How to run a child.
+#[derive(Default)]
+pub struct Job<'j> {
+    pub input: Option<File>,
+    pub timeout: Option<Duration>,
+    pub rlimits: unix::Rlimits,
+    /// Whether it is asked to stop before it is killed, to let it write its last words.
+    pub graceful: bool,
+    /// Ends it early by returning true. It is shown the standard error so far.
+    pub watch: Option<&'j mut dyn FnMut(&File) -> bool>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ending {
+    Exited(ExitStatus),
+    TimedOut,
+    Flooded,
+    /// By Ctrl-C, or by the job's `watch`.
+    Stopped,
+}
+
+pub struct Finished {
+    pub ending: Ending,
+    pub stdout: Vec<u8>,
+    pub stderr: String,
+    pub cpu: Duration,
+    pub peak_memory: u64,
+}
+
+impl Finished {
+    pub fn succeeded(&self) -> bool {
+        matches!(self.ending, Ending::Exited(status) if status.success())
+    }
+
+    pub fn exit_code(&self) -> Option<i32> {
+        if let Ending::Exited(status) = self.ending { status.code() } else { None }
+    }
+
+    pub fn stdout_text(&self) -> String {
+        String::from_utf8_lossy(&self.stdout).into_owned()
+    }
+
+    /// Itself if it succeeded, and otherwise an error with what it said.
+    pub fn or_fail(self, attempt: &str) -> Result<Self> {
+        match self.ending {
+            _ if self.succeeded() => Ok(self),
+            Ending::Stopped => Err(Error::Inconclusive("interrupted".into())),
+            Ending::TimedOut => {
+                Err(Error::Inconclusive(format!("cannot {attempt}: it takes too long")))
+            }
+            _ => Err(Error::Inconclusive(format!(
+                "cannot {attempt}:\n{}",
+                last_lines(&self.stderr, 40)
+            ))),
+        }
+    }
+}
+
+pub fn last_lines(text: &str, count: usize) -> &str {
+    let text = text.trim_end();
+    text.rmatch_indices('\n').nth(count - 1).map_or(text, |(at, _)| &text[at + 1..])
+}
+
+/// Runs a tool with no limits.
+pub fn run(command: &mut Command) -> Result<Finished> {
+    Job::default().run(command)
+}
+
+impl Job<'_> {
+    pub fn run(self, command: &mut Command) -> Result<Finished> {
+        let program = command.get_program().to_string_lossy().into_owned();
+        match self.supervise(command) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::Inconclusive(
+                format!("cannot run {program}: it is not installed, or not on PATH"),
+            )),
+            result => result.or_inconclusive(format_args!("run {program}")),
+        }
+    }
+
+    fn supervise(mut self, command: &mut Command) -> io::Result<Finished> {
+        const POLL: Duration = Duration::from_millis(20);
+        const GRACE: Duration = Duration::from_secs(8);
+
+        // Files, unlike pipes, need no reader, and a grandchild cannot hold them open against us.
+        let streams = [tempfile::NamedTempFile::new()?, tempfile::NamedTempFile::new()?];
+        command.stdin(self.input.take().map_or(Stdio::null(), Stdio::from));
+        command.stdout(streams[0].reopen()?).stderr(streams[1].reopen()?);
+        let streams = streams.map(tempfile::NamedTempFile::into_file);
+        unix::confine(command, self.rlimits);
+        let mut child = command.spawn()?;
+        let (id, started) = (child.id(), Instant::now());
+        let (sender, exit) = mpsc::channel();
+        std::thread::spawn(move || sender.send(child.wait4()));
+
+        let is_flooded = || {
+            streams
+                .iter()
+                .any(|stream| stream.metadata().is_ok_and(|about| about.len() >= OUTPUT_LIMIT))
+        };
+        let (mut cut_short, mut usage) = (None, None);
+        while cut_short.is_none() && usage.is_none() {
+            usage = exit.recv_timeout(POLL).ok();
+            if is_flooded() {
+                cut_short = Some(Ending::Flooded);
+            } else if usage.is_some() {
+                break;
+            } else if self.timeout.is_some_and(|timeout| started.elapsed() > timeout) {
+                cut_short = Some(Ending::TimedOut);
+            } else if interrupt::requested()
+                || self.watch.as_mut().is_some_and(|watch| watch(&streams[1]))
+            {
+                cut_short = Some(Ending::Stopped);
+            }
+        }
+        if usage.is_none() && self.graceful {
+            unix::interrupt_group(id);
+            usage = exit.recv_timeout(GRACE).ok();
+        }
+        unix::kill_group(id);
+        let usage = usage.or_else(|| exit.recv().ok()).ok_or(io::ErrorKind::BrokenPipe)??;
+
+        let [stdout, stderr] = streams.map(|mut stream| -> io::Result<Vec<u8>> {
+            let mut bytes = Vec::new();
+            stream.rewind()?;
+            stream.take(OUTPUT_LIMIT).read_to_end(&mut bytes)?;
+            Ok(bytes)
+        });
+        Ok(Finished {
+            ending: cut_short.unwrap_or(Ending::Exited(usage.status)),
+            stdout: stdout?,
+            stderr: String::from_utf8_lossy(&stderr?).into_owned(),
+            cpu: usage.rusage.utime + usage.rusage.stime,
+            peak_memory: usage.rusage.maxrss,
+        })
+    }
+}

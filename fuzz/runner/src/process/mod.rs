@@ -1,0 +1,9 @@
+//! Runs a child under limits. What differs from system to system is in `unix`.
+
+pub mod interrupt;
+mod job;
+#[allow(unsafe_code)]
+pub(crate) mod unix;
+
+pub(crate) use job::{Ending, Job, OUTPUT_LIMIT, last_lines};
+pub use job::{Finished, run};

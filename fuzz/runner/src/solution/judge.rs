@@ -1,0 +1,8 @@
+//! The online judge's limits for one file of cases.
+
+use std::time::Duration;
+
+pub const MEMORY: u64 = 256 << 20;
+pub const STACK: u64 = 1 << 20;
+pub const TIME: Duration = Duration::from_secs(3);
+pub const PYTHON_TIME: Duration = Duration::from_secs(15);
