@@ -1,11 +1,13 @@
-//! Every bricks engine and oracle.
+//! The check of optimality at any size, and every bricks engine and oracle where brute force is cheap.
 #![no_main]
 
 use banrye_harness::Bricks;
 use banrye_harness::generate::sample::Sample;
-use banrye_harness::oracle::{Panel, Scope};
+use banrye_harness::oracle::Panel;
 use banrye_harness::run::targets;
 
 libfuzzer_sys::fuzz_target!(|sample: Sample<Bricks>| {
-    targets::differential(&Panel::standard(), &sample, Scope::Everything);
+    targets::guided(&Panel::standard(), &sample, banrye_fuzz::mark);
 });
+
+banrye_fuzz::mutate_as!(Bricks);

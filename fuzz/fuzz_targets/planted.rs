@@ -1,10 +1,16 @@
 //! Meant to crash: one planted fault, named by `BANRYE_PLANTED`, for `banrye score --fuzz`.
 #![no_main]
 
+use banrye_harness::generate::mutator::mutate;
 use banrye_harness::run::targets;
 use banrye_harness::{Bricks, Pinball};
 
 libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     let known = targets::planted::<Bricks>(bytes) || targets::planted::<Pinball>(bytes);
     assert!(known, "set {} to the name of a planted fault", targets::PLANTED);
+});
+
+libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
+    let mutate = if targets::is_planted::<Bricks>() { mutate::<Bricks> } else { mutate::<Pinball> };
+    mutate(data, size, most, seed).unwrap_or_else(|| libfuzzer_sys::fuzzer_mutate(data, size, most))
 });

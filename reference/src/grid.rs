@@ -20,18 +20,25 @@ impl Grid {
         Self { height: (values.len() / width) as i32, width: width as i32, values }
     }
 
-    pub fn from_fn(height: i32, width: i32, value: impl FnMut(Cell) -> i8) -> Self {
-        Self { height, width, values: cells(height, width).map(value).collect() }
+    pub fn from_fn(height: i32, width: i32, mut value: impl FnMut(Cell) -> i8) -> Self {
+        let mut values = Vec::with_capacity((height.max(0) * width.max(0)) as usize);
+        for row in 0..height {
+            values.extend((0..width).map(|column| value((row, column))));
+        }
+        Self { height, width, values }
     }
 
+    #[inline]
     pub fn height(&self) -> i32 {
         self.height
     }
 
+    #[inline]
     pub fn width(&self) -> i32 {
         self.width
     }
 
+    #[inline]
     pub fn values(&self) -> &[i8] {
         &self.values
     }
@@ -48,7 +55,8 @@ impl Grid {
 
     /// Every cell in reading order.
     pub fn cells(&self) -> impl Iterator<Item = Cell> + use<> {
-        cells(self.height, self.width)
+        let width = self.width;
+        (0..self.height).flat_map(move |row| (0..width).map(move |column| (row, column)))
     }
 
     #[inline]
@@ -56,10 +64,6 @@ impl Grid {
         assert!(self.contains(cell), "cell outside the grid");
         (cell.0 * self.width + cell.1) as usize
     }
-}
-
-fn cells(height: i32, width: i32) -> impl Iterator<Item = Cell> {
-    (0..height).flat_map(move |row| (0..width).map(move |column| (row, column)))
 }
 
 impl Index<Cell> for Grid {

@@ -32,6 +32,27 @@ fn renamed_items_keep_their_old_names() {
     let (files, mut tally) = (load::<Bricks>().0, Tally::default());
     assert_eq!(Panel::<Bricks>::standard().judge(&files[0], Scope::Everything, &mut tally), []);
     assert!(tally.comparisons() > 0);
-    let (_, kind): (&[(&str, &str, &[u8])], String) = (FILES, Finding::default().kind);
+    let _: &[(&str, &str, &[u8])] = FILES;
+    let kind: String = Finding::default().kind;
     assert_eq!((kind.as_str(), Oracle::Answer.kind()), ("", "wrong-answer"));
+}
+
+/// The digests are those that release 0.1.0 gives for the same bytes.
+#[test]
+fn a_stored_corpus_decodes_as_it_did() {
+    fn digest<P: Puzzle>() -> u32 {
+        let (dice, mut tally) = (&mut Dice::seeded(1, 0), Tally::default());
+        for length in 0..600 {
+            let mut bytes: Vec<u8> = (0..length).map(|_| dice.below(256) as u8).collect();
+            // Every other input opens with a spelled-out case.
+            if length > 4 && length % 2 == 0 {
+                let side = dice.below(12) as u8;
+                bytes[..4].copy_from_slice(&[1, length as u8, side, side]);
+            }
+            tally.count_cases("any", &Sample::<P>::decode(&bytes).0);
+            tally.count_cases("full", &Sample::<P, true>::decode(&bytes).0);
+        }
+        tally.digest
+    }
+    assert_eq!([digest::<Bricks>(), digest::<Pinball>()], [0, 0]);
 }

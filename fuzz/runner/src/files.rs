@@ -28,7 +28,10 @@ pub fn scratch() -> Result<TempDir> {
 }
 
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
-    std::fs::write(path, contents).or_inconclusive(format_args!("write {}", path.display()))
+    let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
+    folder
+        .and_then(|()| std::fs::write(path, contents))
+        .or_inconclusive(format_args!("write {}", path.display()))
 }
 
 /// Holds an exclusive lock on a folder until it is dropped.

@@ -5,6 +5,7 @@
 //! |---|---|
 //! | [`solution`] | Builds someone's solution, tries it, and says what is wrong |
 //! | [`gate`] | Builds two versions of the source, and says whether the newer may merge |
+//! | [`faults`] | Plants faults in a copy of the core, and counts those that are caught |
 //! | [`libfuzzer`] | Builds and drives the fuzz targets, and shrinks their crashes |
 //! | [`process`] | Runs one child under limits, for all of those |
 //!
@@ -16,14 +17,15 @@
 //! # Ok::<(), banrye_runner::Error>(())
 //! ```
 
-mod checkout;
 mod error;
+pub mod faults;
 mod files;
 pub mod gate;
 pub mod libfuzzer;
 pub mod process;
 pub mod solution;
+mod source;
 
-pub use checkout::Checkout;
 pub use error::{Context, Error, Result};
 pub use files::{lock_folder, public_draft};
+pub use source::checkout::Checkout;

@@ -59,5 +59,5 @@ pub fn fall(grid: &mut Grid) {
 }
 
 pub fn count(grid: &Grid) -> usize {
-    grid.values().iter().filter(|&&power| power != 0).count()
+    grid.values().iter().map(|&power| u32::from(power != 0)).sum::<u32>() as usize
 }

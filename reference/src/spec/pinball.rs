@@ -74,7 +74,8 @@ pub fn bounce(block: i8, heading: Heading) -> Heading {
 
 /// The other wormhole with the same number.
 pub fn twin(grid: &Grid, hole: Cell) -> Cell {
-    let mut others = grid.cells().zip(grid.values());
-    let found = others.find(|&(cell, &value)| value == grid[hole] && cell != hole);
-    found.expect("wormholes come in pairs").0
+    let (number, width) = (grid[hole], grid.width());
+    let mouths = (0..).zip(grid.values()).filter(|&(_, &value)| value == number);
+    let mut cells = mouths.map(|(index, _)| (index / width, index % width));
+    cells.find(|&cell| cell != hole).expect("wormholes come in pairs")
 }

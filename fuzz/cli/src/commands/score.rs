@@ -2,29 +2,34 @@
 
 use std::time::Duration;
 
-use banrye_harness::outcome::journal::Event;
+use banrye_harness::outcome::journal::{Event, Listener};
 use banrye_harness::outcome::report::Verdict;
 use banrye_harness::run::score::{self, Strategy};
-use banrye_runner::Checkout;
 use banrye_runner::libfuzzer::Planted;
+use banrye_runner::process::interrupt;
+use banrye_runner::{Checkout, faults};
 
 use crate::args;
 use crate::console::{Console, Follower};
 use crate::error::{Error, Result};
+use crate::render::outline::Block;
 use crate::render::{scores, terminal};
 
 /// Measure how many planted faults each way of making cases catches, and how soon
 #[derive(clap::Args)]
 #[command(
-    after_help = "It exits 1 if the shapes of a default `verify` miss a fault on any seed.\n\nExample:\n  banrye score --fuzz"
+    after_help = "It exits 1 if `verify` misses a fault on any seed.\n\nExamples:\n  banrye score --fuzz\n  banrye score --core known --seeds 5"
 )]
 pub struct Options {
-    /// Trials per fault and strategy
-    #[arg(long, value_name = "N", default_value_t = 10, value_parser = clap::value_parser!(u64).range(1..=1000))]
-    seeds: u64,
-    /// The longest that one trial may take
-    #[arg(long, value_name = "D", default_value = "2s", value_parser = args::duration)]
-    cap: Duration,
+    /// Score the faults in the real core whose names contain one of these words, or all of them (needs a checkout)
+    #[arg(long, value_name = "WORD", num_args = 0..)]
+    core: Option<Vec<String>>,
+    /// Trials per fault and strategy [default: 10, or 1 with --core]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1000))]
+    seeds: Option<u64>,
+    /// The longest that one trial may take [default: 2s; with --core, verify's own budget and 60s for libFuzzer]
+    #[arg(long, value_name = "D", value_parser = args::duration)]
+    cap: Option<Duration>,
     /// Also score libFuzzer (needs a checkout and cargo-fuzz)
     #[arg(long)]
     fuzz: bool,
@@ -33,36 +38,56 @@ pub struct Options {
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let follower = Follower::default();
     let listener = |event: Event<'_>| follower.show(&event);
-    let build = || Planted::build(&Checkout::find("score --fuzz")?, &listener);
+    let (blocks, caught_all) = match &options.core {
+        Some(filters) => in_the_core(options, filters, &listener)?,
+        None => in_plain_solvers(options, &listener)?,
+    };
+    drop(follower);
+    console.conclude(&terminal::render(&blocks))?;
+    Ok(if caught_all { Verdict::Pass } else { Verdict::Fail })
+}
+
+fn in_the_core(
+    options: &Options,
+    filters: &[String],
+    listener: Listener<'_>,
+) -> Result<([Block; 3], bool)> {
+    let checkout = Checkout::find("score --core")?;
+    let fuzz_time = options.fuzz.then(|| options.cap.unwrap_or(Duration::from_secs(60)));
+    let plan = faults::Plan { seeds: options.seeds.unwrap_or(1), time: options.cap, fuzz_time };
+    interrupt::listen();
+    let scores = faults::score(&checkout, &faults::list(&checkout, filters)?, &plan, listener)?;
+    Ok((
+        scores::core_outline(&scores),
+        scores.iter().flat_map(|score| &score.verify).all(Option::is_some),
+    ))
+}
+
+fn in_plain_solvers(options: &Options, listener: Listener<'_>) -> Result<([Block; 3], bool)> {
+    let (seeds, cap) = (options.seeds.unwrap_or(10), options.cap.unwrap_or(Duration::from_secs(2)));
+    let build = || Planted::build(&Checkout::find("score --fuzz")?, listener);
     let fuzzer = options.fuzz.then(build).transpose()?;
 
     let (faults, mut columns) = (score::faults(), Vec::new());
     for (name, strategy, seeds) in [
-        ("shapes", Strategy::Shapes, options.seeds),
-        ("uniform", Strategy::Uniform, options.seeds),
-        ("quickcheck", Strategy::Quickcheck, options.seeds),
+        ("shapes", Strategy::Shapes, seeds),
+        ("uniform", Strategy::Uniform, seeds),
+        ("quickcheck", Strategy::Quickcheck, seeds),
         ("exhaustive", Strategy::Exhaustive, 1),
     ] {
-        columns.push(score::column(name, &faults, seeds, &listener, |fault, seed| {
-            Ok::<_, Error>(fault.trial(strategy, seed, options.cap))
+        columns.push(score::column(name, &faults, seeds, listener, |fault, seed| {
+            Ok::<_, Error>(fault.trial(strategy, seed, cap))
         })?);
     }
     if let Some(fuzzer) = fuzzer {
-        columns.push(score::column(
-            "libFuzzer",
-            &faults,
-            options.seeds,
-            &listener,
-            |fault, seed| fuzzer.trial(fault.name, seed, options.cap),
-        )?);
+        columns.push(score::column("libFuzzer", &faults, seeds, listener, |fault, seed| {
+            fuzzer.trial(fault.name, seed, cap)
+        })?);
     }
-    drop(follower);
 
     let names: Vec<&str> = faults.iter().map(|fault| fault.name).collect();
-    console.conclude(&terminal::render(&scores::outline(&names, &columns)))?;
-    Ok(if columns[0].results.iter().flatten().all(Option::is_some) {
-        Verdict::Pass
-    } else {
-        Verdict::Fail
-    })
+    Ok((
+        scores::outline(&names, &columns),
+        columns[0].results.iter().flatten().all(Option::is_some),
+    ))
 }

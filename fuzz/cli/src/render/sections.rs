@@ -29,6 +29,9 @@ pub fn outline(report: &Report) -> Vec<Block> {
     blocks.extend((!report.speed.is_empty()).then(|| Block::Chart(report.speed.clone())));
 
     let mut tallies = comparisons(report).under("Compared");
+    if !tallies.is_empty() {
+        tallies.push(Block::Appendix(vec![Block::Table(legend())]));
+    }
     let exercised: Vec<Block> =
         report.puzzles.iter().flat_map(|(puzzle, tally)| exercised(puzzle, tally)).collect();
     tallies.extend((!exercised.is_empty()).then(|| Block::Heading("Exercised".into())));
@@ -129,6 +132,28 @@ fn comparisons(report: &Report) -> Table {
             let counts = [seen.answers, seen.steps, seen.plays, seen.relations].map(number);
             table.push([puzzle.clone(), engine.to_string()].into_iter().chain(counts));
         }
+    }
+    table
+}
+
+/// What each column of the comparisons says about the core.
+fn legend() -> Table {
+    let mut table = Table::new(["check", "held against", "the core's code that it tests"]);
+    for row in [
+        [
+            "answers",
+            "spec; at full size, the check of optimality",
+            "the whole solver: search, pruning, sieve, tracks",
+        ],
+        ["single steps", "spec", "blast and gravity, or Table::score; no search, sieve or track"],
+        ["best plays", "spec's replay", "that the answer can be reached, not that it is the best"],
+        [
+            "relations",
+            "the core itself, on a changed case",
+            "the whole solver, for a bias to one side or size",
+        ],
+    ] {
+        table.push(row.map(String::from));
     }
     table
 }

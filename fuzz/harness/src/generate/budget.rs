@@ -4,11 +4,14 @@ use super::shape::Scale;
 use crate::oracle::Scope;
 
 /// The random cases per puzzle in a default `verify`.
-pub const DEFAULT_CASES: u64 = 40_000;
+pub const DEFAULT_CASES: u64 = 12_000;
 pub(crate) const RANDOM_BATCH: u64 = 24;
 pub(crate) const ENUMERATED_BATCH: u64 = 128;
+/// The ports seldom change, so without `--exhaustive` they meet one enumerated batch in this many.
+pub(crate) const PORTS_EVERY: u64 = 5;
 
-/// Each batch of random cases draws its checks from these.
+/// Each batch of random cases draws its checks from these. `SelfChecks` has no brute force, so
+/// all its cases are heavy.
 pub(crate) const SCOPES: [Scope; 6] = [
     Scope::Everything,
     Scope::SelfChecks,
@@ -18,13 +21,14 @@ pub(crate) const SCOPES: [Scope; 6] = [
     Scope::NoPorts,
 ];
 
-/// Batches from one costly case to the next. Both are odd, to spread them over two shards.
+/// Batches from one costly case that meets brute force to the next.
+/// Both are odd, to spread them over two shards.
 pub(crate) const HEAVY_EVERY: u64 = 19;
-pub(crate) const WORKLOAD_EVERY: u64 = 601;
+pub(crate) const WORKLOAD_EVERY: u64 = 251;
 
 /// Of the cheap cases, those in 100 that are at the limit in some dimension.
 pub(crate) const LARGE_PERCENT: usize = 30;
-/// The cells that brute force may look at, over all plays, on a bricks board that counts as cheap.
+/// The cells that brute force may look at, over all plays, on a case that counts as cheap.
 pub(crate) const CHEAP_WORK: i32 = 70_000;
 
 /// `banrye gen` draws each case's scale from these.
@@ -49,3 +53,45 @@ pub(crate) fn trial_scale(number: u64) -> Scale {
         _ => Scale::Large,
     }
 }
+
+/// How much guided search a puzzle gets.
+#[derive(Clone, Copy)]
+pub struct Guided {
+    /// The cases in a default `verify`. `--cases` scales this along with the random ones.
+    pub(crate) cases: u64,
+    /// The cases in a file. The pool learns from them only after a round of files.
+    pub(crate) batch: u64,
+}
+
+impl Guided {
+    pub(crate) const NONE: Self = Self { cases: 0, batch: 1 };
+    pub(crate) const BRICKS: Self = Self { cases: 110_000, batch: 32 };
+    pub(crate) const PINBALL: Self = Self { cases: 10_400, batch: 6 };
+}
+
+/// The files that each pool breeds in one round.
+pub(crate) const GUIDED_ROUND: u64 = 8;
+/// Separate pools, which shards share out. A larger budget has more, so that more shards get one.
+pub(crate) fn pools(cases: u64) -> u64 {
+    (cases / DEFAULT_CASES).clamp(2, 16)
+}
+/// Of 100 guided cases, those that are made from nothing, and those that have two parents.
+pub(crate) const FRESH_PERCENT: usize = 10;
+pub(crate) const CROSSED_PERCENT: usize = 5;
+/// A parent holds the rarest of this many features drawn at random.
+pub(crate) const RAREST_OF: [usize; 4] = [2, 6, 16, 48];
+/// Guided files from one that every variant of the core solves to the next.
+pub(crate) const ALL_VARIANTS_EVERY: u64 = 11;
+/// Guided files from one that also meets brute force to the next.
+pub(crate) const BRUTE_FORCE_EVERY: u64 = 199;
+/// The most work that such a case may be. It leaves out the longest pinball tracks, which take seconds.
+pub(crate) const TRACTABLE_WORK: u64 = 4_000_000;
+
+/// Of libFuzzer's mutations, those in 100 that change bytes. Of the rest, those that draw cheap cases anew.
+pub(crate) const BYTE_MUTATION_PERCENT: usize = 8;
+pub(crate) const SMALL_SAMPLE_PERCENT: usize = 12;
+
+/// A counter that tells one case from the next wraps round after so many, if it is kept in a byte.
+pub(crate) const WRAPPING_GAPS: [usize; 3] = [255, 256, 128];
+/// Files of that length in every run.
+pub(crate) const LONG_FILES: u64 = 12;

@@ -35,6 +35,14 @@ impl<'a> Dice<'a> {
         }
     }
 
+    /// The fuzzer's next bytes, if it has that many.
+    pub(crate) fn take(&mut self, count: usize) -> Option<&'a [u8]> {
+        match &mut self.0 {
+            Source::Seeded(_) => None,
+            Source::Bytes(bytes) => bytes.bytes(count).ok(),
+        }
+    }
+
     /// One of `0..count`. It takes exactly one byte when `count` is 2 to 256.
     pub fn below(&mut self, count: usize) -> usize {
         match &mut self.0 {
@@ -63,6 +71,11 @@ impl<'a> Dice<'a> {
 
     pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {
         options[self.below(options.len())]
+    }
+
+    /// Like `pick`, for options that may be none.
+    pub(crate) fn one_of<T: Copy>(&mut self, options: &[T]) -> Option<T> {
+        (!options.is_empty()).then(|| self.pick(options))
     }
 
     /// An index, chosen in proportion to its weight.

@@ -8,7 +8,6 @@ use banrye_reference::Grid;
 
 use crate::generate::dice::Dice;
 use crate::generate::shape::{self, Scale};
-use crate::shrink::edit::rank;
 use crate::{Puzzle, Standing, shrink};
 
 /// The most cases in a sample: enough for state to leak from one to another.
@@ -23,13 +22,14 @@ pub struct Sample<P: Puzzle, const FULL: bool = false>(pub Vec<P::Case>);
 impl<P: Puzzle, const FULL: bool> Sample<P, FULL> {
     /// The fuzzer bytes that decode to these cases, for seeding a corpus and shrinking a crash.
     pub fn encode(cases: &[P::Case]) -> Vec<u8> {
-        let mut bytes = Vec::new();
+        let (mut bytes, mut ranks) = (Vec::new(), [0; 256]);
+        P::VALUES.iter().zip(0..).for_each(|(&value, rank)| ranks[usize::from(value as u8)] = rank);
         for case in cases {
             let grid = P::grid(case);
             let header = [P::moves_allowed(case), grid.height() as usize, grid.width() as usize];
             bytes.push(1);
             bytes.extend(header.map(|number| number as u8 - 1));
-            bytes.extend(grid.values().iter().map(|&value| rank::<P>(value) as u8));
+            bytes.extend(grid.values().iter().map(|&value| ranks[usize::from(value as u8)]));
         }
         bytes
     }
@@ -54,10 +54,12 @@ impl<P: Puzzle, const FULL: bool> Sample<P, FULL> {
 /// A case spelled out a byte per cell, which lets a fuzzer change one cell at a time.
 fn verbatim<P: Puzzle>(dice: &mut Dice<'_>) -> Option<P::Case> {
     let [moves, height, width] = VERBATIM_LIMITS.map(|limit| dice.below(limit) + 1);
-    if height * width > dice.remaining() {
-        return None;
-    }
-    P::assemble(moves, &Grid::from_fn(height as i32, width as i32, |_| dice.pick(P::VALUES)))
+    let cells = dice.take(height * width)?;
+    let values: [i8; 256] = std::array::from_fn(|byte| P::VALUES[byte % P::VALUES.len()]);
+    P::assemble(
+        moves,
+        &Grid::new(width, cells.iter().map(|&byte| values[usize::from(byte)]).collect()),
+    )
 }
 
 impl<'a, P: Puzzle, const FULL: bool> arbitrary::Arbitrary<'a> for Sample<P, FULL> {

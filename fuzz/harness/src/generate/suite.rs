@@ -6,10 +6,13 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::budget::{ENUMERATED_BATCH, HEAVY_EVERY, RANDOM_BATCH, SCOPES, WORKLOAD_EVERY};
+use super::budget::{
+    ENUMERATED_BATCH, HEAVY_EVERY, LONG_FILES, RANDOM_BATCH, SCOPES, WORKLOAD_EVERY, WRAPPING_GAPS,
+};
 use crate::generate::dice::Dice;
 use crate::generate::shape::{self, Generator, Scale};
 use crate::oracle::Scope;
+use crate::outcome::tally::SHAPES;
 use crate::{Puzzle, Standing};
 
 /// A file of cases for the engines.
@@ -63,6 +66,21 @@ impl<P: Puzzle> Suite<P> {
         })
     }
 
+    /// Files so long that a solver's own count of its cases may wrap round. Each ends on a copy of
+    /// its first case, with small cases between.
+    pub(crate) fn long_files(seed: u64) -> Self {
+        let gap = |number: u64| WRAPPING_GAPS[number as usize % WRAPPING_GAPS.len()];
+        let make = move |number: u64| {
+            let dice = &mut Dice::seeded(seed, u64::MAX - number);
+            let mut cases = vec![P::composed(dice)];
+            cases.extend((1..gap(number)).map(|_| shape::mixed::<P>(dice, Scale::Small)));
+            cases.push(cases[0].clone());
+            Batch { cases, scope: Scope::SelfChecks }
+        };
+        let cases = (0..LONG_FILES).map(|number| gap(number) as u64 + 1).sum();
+        Self { name: "long files", cases, batches: LONG_FILES, make: Box::new(make) }
+    }
+
     /// The `uniform` shape alone, at the same scales.
     pub(crate) fn uniform(seed: u64, cases: u64) -> Self {
         Self::random(cases, move |number| {
@@ -76,7 +94,7 @@ impl<P: Puzzle> Suite<P> {
             batch.cases.truncate((cases - number * RANDOM_BATCH).min(RANDOM_BATCH) as usize);
             batch
         };
-        Self { name: "shapes", cases, batches: cases.div_ceil(RANDOM_BATCH), make: Box::new(make) }
+        Self { name: SHAPES, cases, batches: cases.div_ceil(RANDOM_BATCH), make: Box::new(make) }
     }
 }
 

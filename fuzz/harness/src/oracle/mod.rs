@@ -3,6 +3,7 @@
 //! | File | Fails when |
 //! |---|---|
 //! | `answer` | The answer differs from `spec`'s |
+//! | [`optimum`] | On a case too large for `spec`, the answer is not the best |
 //! | `play` | The best play, replayed on `spec`, does not achieve the answer |
 //! | `step` | One shot or launch has another effect than in `spec` |
 //! | [`relation`] | The answers to two related cases do not fit together |
@@ -11,11 +12,12 @@
 
 mod answer;
 pub mod ledger;
+pub mod optimum;
 mod panel;
 mod play;
 pub mod relation;
 mod scope;
-mod step;
+pub(crate) mod step;
 mod text;
 
 pub use panel::Panel;
@@ -25,6 +27,7 @@ pub use text::misreading;
 use crate::Puzzle;
 use crate::outcome::finding::{Failure, Oracle};
 use crate::puzzles::engine::Engine;
+use crate::run::guard::Panic;
 
 /// What one check holds against an engine.
 struct Complaint {
@@ -39,6 +42,11 @@ struct Complaint {
 impl Complaint {
     fn new(oracle: Oracle, summary: String, [expected, actual]: [String; 2]) -> Self {
         Self { oracle, site: String::new(), summary, expected, actual }
+    }
+
+    fn of_panic(Panic { location, message }: Panic) -> Self {
+        let summary = format!("panics at {location}: {message}");
+        Self::new(Oracle::Panic, summary, ["no panic\n".into(), message + "\n"]).at(location)
     }
 
     fn at(self, site: impl Into<String>) -> Self {

@@ -4,10 +4,10 @@ use super::ledger::{self, Defect};
 use super::step::{self, Probe};
 use super::{Complaint, Scope, answer, play, relation, text};
 use crate::Puzzle;
-use crate::outcome::finding::{Failure, Oracle};
+use crate::outcome::finding::Failure;
 use crate::outcome::tally::{Compared, Tally};
 use crate::puzzles::engine::{Engine, Role, Solver};
-use crate::run::guard::{Panic, guard};
+use crate::run::guard::guard;
 use crate::run::watchdog::Watch;
 
 /// Engines to compare with `spec`, and the accesses that they are allowed.
@@ -60,7 +60,7 @@ impl<P: Puzzle> Panel<P> {
         for (index, case) in cases.iter().enumerate() {
             watch.at(self.spec.name, index);
             if let Err(panic) = guard(|| truth.add(&mut *spec, case, scope, tally)) {
-                return vec![panicked(panic).against(&self.spec, index)];
+                return vec![Complaint::of_panic(panic).against(&self.spec, index)];
             }
         }
 
@@ -79,7 +79,7 @@ impl<P: Puzzle> Panel<P> {
             for (index, case) in cases.iter().enumerate() {
                 watch.at(engine.name, index);
                 let panic = guard(|| trial.run(index, case, tally)).err();
-                trial.complaints.extend(panic.map(panicked));
+                trial.complaints.extend(panic.map(Complaint::of_panic));
                 if !trial.complaints.is_empty() {
                     failures.extend(
                         trial
@@ -109,11 +109,6 @@ impl<P: Puzzle> Truth<P> {
         self.probes.push(step::probes(spec, case, play));
         self.answers.extend(solved.map(|solved| solved.answer));
     }
-}
-
-fn panicked(Panic { location, message }: Panic) -> Complaint {
-    let summary = format!("panics at {location}: {message}");
-    Complaint::new(Oracle::Panic, summary, ["no panic\n".into(), message + "\n"]).at(location)
 }
 
 /// One engine on its way through a file.

@@ -6,10 +6,10 @@ use crate::outcome::finding::Oracle;
 use crate::puzzles::engine::Solver;
 
 /// Moves to make on one position, and what `spec` says that each leads to.
-pub(super) struct Probe<P: Puzzle> {
-    position: P::Case,
-    moves: Vec<P::Move>,
-    effects: Vec<P::Effect>,
+pub struct Probe<P: Puzzle> {
+    pub position: P::Case,
+    pub moves: Vec<P::Move>,
+    pub effects: Vec<P::Effect>,
 }
 
 pub(super) fn probes<P: Puzzle>(

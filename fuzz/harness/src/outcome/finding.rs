@@ -98,14 +98,16 @@ impl Failure {
         (&self.engine, self.oracle, &self.site) == (&other.engine, other.oracle, &other.site)
     }
 
+    pub(crate) fn is_wrong_result(&self) -> bool {
+        matches!(self.oracle, Oracle::Answer | Oracle::Step | Oracle::Play | Oracle::Relation)
+    }
+
     /// Names the bug. One wrong line upsets several oracles, so all wrong results count as one.
     pub fn bug(&self) -> String {
-        match self.oracle {
-            Oracle::Answer | Oracle::Step | Oracle::Play | Oracle::Relation => {
-                format!("{} wrong result", self.family)
-            }
-            _ => format!("{} {} {}", self.family, self.oracle.kind(), self.site),
+        if self.is_wrong_result() {
+            return format!("{} wrong result", self.family);
         }
+        format!("{} {} {}", self.family, self.oracle.kind(), self.site)
     }
 
     pub fn into_finding<P: Puzzle>(self, cases: &[P::Case], minimal: bool) -> Finding {

@@ -38,7 +38,7 @@ pub fn merge(mut parts: Vec<(String, Report)>, listener: Listener<'_>) -> Result
     } else {
         findings.into_iter().for_each(|saved| journal.found(saved.finding));
         journal.report.shard = Some(Shard::WHOLE);
-        journal.report.conclude_comparisons();
+        journal.report.conclude_answers();
     }
     Ok(journal.report)
 }

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use super::finding::Finding;
 use super::tally::Tally;
-use super::words::counted;
+use super::words::{counted, number};
 use crate::generate::suite::Shard;
 
 /// Raise this, and add a migration to `Report::load`, when a stored report would stop loading.
@@ -185,11 +185,12 @@ impl Report {
         };
     }
 
-    pub fn conclude_comparisons(&mut self) {
-        let comparisons = self.puzzles.values().map(Tally::comparisons).sum();
+    pub fn conclude_answers(&mut self) {
+        let sum = |count: fn(&Tally) -> u64| self.puzzles.values().map(count).sum::<u64>();
+        let (answers, full_size) = (sum(Tally::answers), number(sum(Tally::full_size)));
         self.conclude(
-            comparisons,
-            format!("{} and {}", counted(self.cases(), "case"), counted(comparisons, "comparison")),
+            answers,
+            format!("{} checked, {full_size} of them at full size", counted(answers, "answer")),
         );
     }
 }

@@ -9,6 +9,11 @@ use xxhash_rust::xxh64::Xxh64;
 
 type ByName<T> = BTreeMap<Cow<'static, str>, T>;
 
+pub(crate) const SHAPES: &str = "shapes";
+pub(crate) const GUIDED_SMALLER: &str = "guided, smaller";
+/// The suite of the guided cases that are at the limit in every dimension.
+pub(crate) const FULL_SIZE: &str = "guided, full size";
+
 /// What was done on one puzzle. Adding tallies gives the same in any order.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Tally {
@@ -60,6 +65,21 @@ impl Tally {
 
     pub fn cases(&self) -> u64 {
         self.suites.values().sum()
+    }
+
+    /// The cases that came from the seed, rather than from a file or an enumeration.
+    pub(crate) fn drawn(&self) -> u64 {
+        [SHAPES, FULL_SIZE, GUIDED_SMALLER].iter().filter_map(|&suite| self.suites.get(suite)).sum()
+    }
+
+    /// The cases whose answer was checked, however many engines gave it.
+    pub fn answers(&self) -> u64 {
+        self.engines.values().map(|seen| seen.answers).max().unwrap_or(0)
+    }
+
+    /// Of those, the ones that guided search made at full size.
+    pub fn full_size(&self) -> u64 {
+        self.suites.get(FULL_SIZE).copied().unwrap_or(0)
     }
 
     pub fn comparisons(&self) -> u64 {

@@ -49,6 +49,34 @@ macro_rules! items_from_files {
         ) {
             coverage::observe(case, play, seen);
         }
+
+        fn study(
+            solver: &mut dyn $crate::puzzles::engine::Solver<Self>,
+            case: &Self::Case,
+            answer: i64,
+        ) -> Result<$crate::oracle::optimum::Proof<Self>, $crate::oracle::optimum::Doubt<Self>> {
+            study::study(solver, case, answer)
+        }
+
+        fn varied(
+            dice: &mut $crate::generate::dice::Dice<'_>,
+            case: &Self::Case,
+            play: &[Self::Move],
+        ) -> Option<Self::Case> {
+            variations::varied(dice, case, play)
+        }
+
+        fn crossed(
+            dice: &mut $crate::generate::dice::Dice<'_>,
+            case: &Self::Case,
+            other: &Self::Case,
+        ) -> Option<Self::Case> {
+            variations::crossed(dice, case, other)
+        }
+
+        fn composed(dice: &mut $crate::generate::dice::Dice<'_>) -> Self::Case {
+            compositions::composed(dice)
+        }
     };
 }
 
@@ -66,13 +94,16 @@ pub use bricks::Bricks;
 pub use name::PuzzleName;
 pub use pinball::Pinball;
 
+use crate::generate::budget::Guided;
 use crate::generate::dice::Dice;
-use crate::generate::shape::Shape;
+use crate::generate::features::Profile;
+use crate::generate::shape::{self, Scale, Shape};
 use crate::generate::suite::Suite;
 use crate::oracle::ledger::Defect;
+use crate::oracle::optimum::{Doubt, Proof};
 use crate::oracle::relation::Relation;
 use crate::outcome::tally::Coverage;
-use crate::puzzles::engine::Engine;
+use crate::puzzles::engine::{Engine, Solver};
 use crate::shrink::edit::Edit;
 
 /// How far a valid case is from what the judge gives.
@@ -90,7 +121,7 @@ pub enum Standing {
 pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
     type Case: Case + Clone + Debug + Eq + Hash + Send + Sync + 'static;
     /// One shot, or one launch.
-    type Move: Copy + Debug + Send;
+    type Move: Copy + Debug + Send + Sync;
     /// What one move leads to.
     type Effect: PartialEq;
 
@@ -143,6 +174,64 @@ pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
     fn describe_effect(effect: &Self::Effect) -> String;
     /// Notes the rules and extremes that a best play exercises.
     fn observe(case: &Self::Case, play: &[Self::Move], coverage: &mut Coverage);
+
+    /// How much guided search it gets. With none, the items from here to `work` can stay as they are.
+    const GUIDED: Guided = Guided::NONE;
+    /// The moves allowed, the height and the width of the largest case.
+    const FULL_SIZE: (usize, i32, i32) = (0, 0, 0);
+
+    /// Checks that an answer is the best, far sooner than `spec` could. It may put other cases to `solver`.
+    fn study(
+        _solver: &mut dyn Solver<Self>,
+        case: &Self::Case,
+        answer: i64,
+    ) -> Result<Proof<Self>, Doubt<Self>> {
+        let solved = Engine::<Self>::spec().start().solve(case);
+        if solved.answer != answer {
+            return Err(Doubt {
+                summary: format!("answers {answer}, but spec says {}", solved.answer),
+                related: Vec::new(),
+            });
+        }
+        Ok(Proof::new(solved.play.unwrap_or_default(), Profile::default()))
+    }
+
+    /// A full-size case for guided search to start from.
+    fn composed(dice: &mut Dice<'_>) -> Self::Case {
+        shape::mixed::<Self>(dice, Scale::Full)
+    }
+
+    /// The case after an edit that knows the puzzle. `play` is a best play, or a guess at one.
+    fn varied(
+        _dice: &mut Dice<'_>,
+        _case: &Self::Case,
+        _play: &[Self::Move],
+    ) -> Option<Self::Case> {
+        None
+    }
+
+    /// A case with parts of both.
+    fn crossed(
+        _dice: &mut Dice<'_>,
+        _case: &Self::Case,
+        _other: &Self::Case,
+    ) -> Option<Self::Case> {
+        None
+    }
+
+    /// About how many cells brute force looks at.
+    fn work(_case: &Self::Case) -> u64 {
+        0
+    }
+
+    fn has_full_grid(case: &Self::Case) -> bool {
+        let grid = Self::grid(case);
+        (grid.height(), grid.width()) == (Self::FULL_SIZE.1, Self::FULL_SIZE.2)
+    }
+
+    fn is_full_size(case: &Self::Case) -> bool {
+        Self::has_full_grid(case) && Self::moves_allowed(case) == Self::FULL_SIZE.0
+    }
 
     fn with_grid(case: &Self::Case, grid: &Grid) -> Option<Self::Case> {
         Self::assemble(Self::moves_allowed(case), grid)

@@ -2,18 +2,21 @@
 
 use std::collections::{HashSet, VecDeque};
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::time::{Duration, Instant};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Instant;
 
 use rayon::prelude::*;
 
+pub use super::investigate::investigate;
 use crate::Puzzle;
 pub use crate::generate::budget::DEFAULT_CASES;
-use crate::generate::suite::{Batch, Shard, Suite};
+use crate::generate::budget::PORTS_EVERY;
+use crate::generate::suite::{Shard, Suite};
 use crate::oracle::{Panel, Scope, ledger};
 use crate::outcome::finding::{Failure, Finding};
 use crate::outcome::tally::Tally;
+use crate::puzzles::engine::Role;
 use crate::run::regressions;
-use crate::shrink::Shrinker;
 
 /// What to run.
 #[derive(Clone, Copy)]
@@ -41,6 +44,16 @@ pub struct Round {
     pub findings: Vec<Finding>,
 }
 
+/// The bugs met so far on one puzzle. Clones share them, so that each is shrunk once.
+#[derive(Clone, Default)]
+pub(super) struct Bugs(Arc<Mutex<HashSet<String>>>);
+
+impl Bugs {
+    pub fn is_new(&self, failure: &Failure) -> bool {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner).insert(failure.bug())
+    }
+}
+
 /// Yields rounds until the plan is done or `stop` is set.
 ///
 /// Rounds have a fixed size and their failures are taken in order, so the findings do not depend
@@ -52,7 +65,7 @@ pub struct Campaign<P: Puzzle> {
     opening: Option<Round>,
     suites: VecDeque<Suite<P>>,
     next_batch: u64,
-    bugs: HashSet<String>,
+    pub(super) bugs: Bugs,
 }
 
 impl<P: Puzzle> Campaign<P> {
@@ -67,10 +80,19 @@ impl<P: Puzzle> Campaign<P> {
 
         let mut suites = VecDeque::from([Suite::files("regressions", files)]);
         suites.extend(P::enumerations());
+        suites.push_back(Suite::long_files(plan.seed));
         suites.extend(plan.exhaustive.then(P::exhaustive));
         suites.push_back(Suite::shapes(plan.seed, plan.cases));
         let next_batch = u64::from(plan.shard.index - 1);
-        Self { panel, plan, stop, opening: Some(opening), suites, next_batch, bugs: HashSet::new() }
+        Self {
+            panel,
+            plan,
+            stop,
+            opening: Some(opening),
+            suites,
+            next_batch,
+            bugs: Bugs::default(),
+        }
     }
 
     /// About how many cases this shard will run, if no deadline cuts it short.
@@ -108,12 +130,18 @@ impl<P: Puzzle> Iterator for Campaign<P> {
             .collect();
         self.next_batch += numbers.len() as u64 * u64::from(stride);
 
+        let mut without_ports = self.panel.clone();
+        without_ports.engines.retain(|engine| engine.role != Role::Port);
         let running = numbers.par_iter().with_max_len(1).filter(|_| !self.is_stopped());
         let results: Vec<(u64, Tally, Vec<Failure>)> = running
             .map(|&number| {
                 let (batch, mut tally) = (suite.batch(number), Tally::default());
                 tally.count_cases(suite.name, &batch.cases);
-                let failures = self.panel.check(&batch.cases, batch.scope, &mut tally);
+                let is_ports_turn = batch.scope != Scope::Enumerated
+                    || self.plan.exhaustive
+                    || number % PORTS_EVERY == self.plan.seed % PORTS_EVERY;
+                let panel = if is_ports_turn { &self.panel } else { &without_ports };
+                let failures = panel.check(&batch.cases, batch.scope, &mut tally);
                 (number, tally, failures)
             })
             .collect();
@@ -121,7 +149,7 @@ impl<P: Puzzle> Iterator for Campaign<P> {
         let mut round = Round::default();
         for (number, tally, failures) in results {
             round.tally.add(tally);
-            for failure in failures.into_iter().filter(|failure| self.bugs.insert(failure.bug())) {
+            for failure in failures.into_iter().filter(|failure| self.bugs.is_new(failure)) {
                 round.findings.push(investigate(
                     &self.panel,
                     suite.batch(number),
@@ -132,35 +160,4 @@ impl<P: Puzzle> Iterator for Campaign<P> {
         }
         Some(round)
     }
-}
-
-/// Shrinks a failure into a finding.
-pub fn investigate<P: Puzzle>(
-    panel: &Panel<P>,
-    batch: Batch<P>,
-    failure: Failure,
-    stop: &AtomicBool,
-) -> Finding {
-    /// Only a fault that needs a huge board comes near this.
-    const PATIENCE: Duration = Duration::from_secs(60);
-    let started = Instant::now();
-    let should_stop = || stop.load(Ordering::Relaxed) || started.elapsed() > PATIENCE;
-
-    let Batch { mut cases, scope } = batch;
-    cases.truncate(failure.case + 1);
-    let panel = panel.only(&failure.engine);
-    let minimal = Shrinker::for_engines::<P>(&cases[failure.case..], &should_stop).shrink::<P>(
-        &mut cases,
-        |files| {
-            files.iter().position(|file| {
-                panel.failures(file, scope).iter().any(|other| other.is_same(&failure))
-            })
-        },
-    );
-    // The oracles run from the most direct to the least, so the first explains the bug best.
-    let plainest = panel
-        .failures(&cases, Scope::Everything)
-        .into_iter()
-        .find(|other| other.bug() == failure.bug());
-    plainest.unwrap_or(failure).into_finding::<P>(&cases, minimal)
 }

@@ -1,10 +1,13 @@
 //! Puts generators, oracles and the shrinker together.
 //!
-//! [`verify`] runs a [`campaign`] for each puzzle, [`targets`] is what libFuzzer calls, and
+//! [`verify`] runs a [`campaign`] and a [`guided`] search for each puzzle,
+//! [`targets`] is what libFuzzer calls, and
 //! [`score`] measures both. [`guard`] and [`watchdog`] catch an engine that panics or hangs.
 
 pub mod campaign;
 pub mod guard;
+pub mod guided;
+mod investigate;
 pub mod regressions;
 pub mod score;
 pub mod targets;

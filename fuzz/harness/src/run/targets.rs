@@ -1,10 +1,17 @@
 //! The bodies of the fuzz targets, and how they talk to `banrye fuzz`.
 
+use std::sync::atomic::AtomicBool;
+
 use banrye_core::text;
 
+use super::investigate::investigate;
+use crate::generate::budget::CHEAP_WORK;
 use crate::generate::sample::Sample;
+use crate::generate::suite::Batch;
+use crate::oracle::optimum::Variants;
 use crate::oracle::{Panel, Scope, misreading};
 use crate::outcome::finding::Failure;
+use crate::outcome::tally::Tally;
 use crate::{Bricks, Pinball, Puzzle};
 
 /// A fuzz target, as `banrye fuzz` lists it.
@@ -14,6 +21,13 @@ pub struct Target {
     pub puzzle: Option<&'static str>,
     /// False for a target that is meant to crash.
     pub differential: bool,
+}
+
+impl Target {
+    /// Whether it runs [`guided`], with the [`mutator`](crate::generate::mutator).
+    pub fn is_guided(&self) -> bool {
+        ["bricks_answers", "pinball"].contains(&self.name)
+    }
 }
 
 /// Every target in `fuzz/fuzz_targets/` but `planted`, which only `banrye score` runs.
@@ -34,23 +48,73 @@ pub const CASES_PREFIX: &str = "banrye-cases: ";
 /// Starts the line with a [`Failure`], as JSON.
 pub const FAILURE_PREFIX: &str = "banrye-failure: ";
 
+/// With this variable set, a target shrinks its failure itself before it panics.
+pub const INVESTIGATE: &str = "BANRYE_INVESTIGATE";
+/// Starts the line with the finding that comes of that, as JSON.
+pub const FINDING_PREFIX: &str = "banrye-finding: ";
+
 /// Panics if any of the panel's engines fails on the sample.
 pub fn differential<P: Puzzle, const FULL: bool>(
     panel: &Panel<P>,
     sample: &Sample<P, FULL>,
     scope: Scope,
 ) {
-    if std::env::var_os(SHOW_CASES).is_some() {
-        eprintln!("{CASES_PREFIX}{}", serde_json::Value::from(text::write(&sample.0)));
-    }
-    if let Some(failure) = panel.failures(&sample.0, scope).first() {
-        crash(failure);
+    show::<P>(&sample.0);
+    if let Some(failure) = panel.failures(&sample.0, scope).into_iter().next() {
+        crash(panel, &sample.0, scope, failure);
     }
 }
 
-fn crash(failure: &Failure) -> ! {
-    let json = serde_json::to_string(failure).expect("a failure is plain data");
-    panic!("{}: {}\n{FAILURE_PREFIX}{json}", failure.engine, failure.summary);
+/// Panics if the core fails the check of optimality, or any engine fails where brute force is
+/// cheap. `mark` is told each feature of a full-size best play.
+pub fn guided<P: Puzzle>(panel: &Panel<P>, sample: &Sample<P>, mark: impl Fn(usize)) {
+    let cases = &sample.0;
+    show::<P>(cases);
+    let (studies, failure) = panel.study(cases, Variants::All, &mut Tally::default());
+    // On smaller boards the features would be met more cheaply, and so crowd out the large ones.
+    for (_, study) in cases.iter().zip(&studies).filter(|(case, _)| P::has_full_grid(case)) {
+        study.profile.for_each_feature(&mark);
+    }
+    let is_small = |case: &P::Case| is_cheap::<P>(case) && !P::is_full_size(case);
+    let brute_force = || {
+        cases
+            .iter()
+            .all(is_small)
+            .then(|| panel.failures(cases, Scope::Everything))?
+            .into_iter()
+            .next()
+    };
+    if let Some(failure) = failure.or_else(brute_force) {
+        crash(panel, cases, Scope::Everything, failure);
+    }
+}
+
+fn is_cheap<P: Puzzle>(case: &P::Case) -> bool {
+    P::work(case) <= CHEAP_WORK as u64
+}
+
+fn show<P: Puzzle>(cases: &[P::Case]) {
+    if std::env::var_os(SHOW_CASES).is_some() {
+        eprintln!("{CASES_PREFIX}{}", serde_json::Value::from(text::write(cases)));
+    }
+}
+
+fn crash<P: Puzzle>(panel: &Panel<P>, cases: &[P::Case], scope: Scope, failure: Failure) -> ! {
+    let json = serde_json::to_string(&failure).expect("a failure is plain data");
+    let mut message = format!("{}: {}\n{FAILURE_PREFIX}{json}", failure.engine, failure.summary);
+    if std::env::var_os(INVESTIGATE).is_some() {
+        let finding = investigate(
+            panel,
+            Batch { cases: cases.to_vec(), scope },
+            failure,
+            &AtomicBool::new(false),
+        );
+        message += &format!(
+            "\n{FINDING_PREFIX}{}",
+            serde_json::to_string(&finding).expect("a finding is plain data")
+        );
+    }
+    panic!("{message}");
 }
 
 /// The bricks ports with an empty ledger, so that each known defect is a crash.
@@ -61,11 +125,24 @@ pub fn ports_without_ledger() -> Panel<Bricks> {
     panel
 }
 
+fn planted_panel<P: Puzzle>() -> Panel<P> {
+    Panel::of(P::planted()).only(&std::env::var(PLANTED).unwrap_or_default())
+}
+
+/// Whether [`PLANTED`] names one of this puzzle's faults.
+pub fn is_planted<P: Puzzle>() -> bool {
+    !planted_panel::<P>().engines.is_empty()
+}
+
 /// Tries the planted fault that [`PLANTED`] names. False if it is not one of this puzzle's.
 pub fn planted<P: Puzzle>(bytes: &[u8]) -> bool {
-    let panel = Panel::of(P::planted()).only(&std::env::var(PLANTED).unwrap_or_default());
+    let panel = planted_panel::<P>();
     if !panel.engines.is_empty() {
-        differential(&panel, &Sample::<P>::decode(bytes), Scope::NoPorts);
+        // These faults are in brute-force solvers.
+        let sample = Sample::<P>::decode(bytes);
+        if sample.0.iter().all(is_cheap::<P>) {
+            differential(&panel, &sample, Scope::NoPorts);
+        }
     }
     !panel.engines.is_empty()
 }

@@ -5,7 +5,9 @@ use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use super::campaign::{Campaign, Plan, Round};
+use super::guided::Guided;
 use super::watchdog;
+use crate::generate::budget::DEFAULT_CASES;
 use crate::oracle::Panel;
 use crate::outcome::journal::Journal;
 use crate::outcome::words::counted;
@@ -17,7 +19,14 @@ const HANG: Duration = Duration::from_secs(45);
 /// How long a request to stop waits for the cases under way.
 const GRACE: Duration = Duration::from_secs(5);
 
-type Rounds = Box<dyn Iterator<Item = (&'static str, Round)> + Send>;
+/// A campaign or a guided search.
+struct Source {
+    puzzle: &'static str,
+    rounds: Box<dyn Iterator<Item = Round> + Send>,
+    /// The part of a default run that it has done, and the part that one case is.
+    done: f64,
+    pace: f64,
+}
 
 #[derive(Debug, thiserror::Error)]
 #[error("the harness itself panicked")]
@@ -60,29 +69,56 @@ pub fn run(
             format!("{}, {}", counted(cases, "case"), counted(findings, "finding")),
         );
     }
-    journal.report.conclude_comparisons();
+    journal.report.conclude_answers();
     Ok(())
 }
 
-/// Runs the campaigns in turns. `None` marks the end. Also returns how many cases to expect.
+/// Runs all sources side by side. `None` marks the end. Also returns how many cases to expect.
 fn start(plan: Plan, stop: &'static AtomicBool) -> (Receiver<Option<(&'static str, Round)>>, u64) {
-    let mut expected: u64 = 0;
-    let mut campaigns: Vec<Rounds> = Vec::new();
+    let (mut sources, mut expected) = (Vec::new(), 0_u64);
     for name in PuzzleName::ALL {
         with_puzzle!(name, P => {
             let campaign = Campaign::new(Panel::<P>::standard(), plan, stop);
-            expected = expected.saturating_add(campaign.expected_cases());
-            campaigns.push(Box::new(campaign.map(|round| (P::NAME, round))));
+            let mut guided = Guided::new(Panel::<P>::standard(), plan, stop);
+            guided.bugs = campaign.bugs.clone();
+            expected = expected.saturating_add(campaign.expected_cases()).saturating_add(guided.expected_cases());
+            sources.push(Source::new(P::NAME, campaign, DEFAULT_CASES));
+            sources.push(Source::new(P::NAME, guided, P::GUIDED.cases));
         });
     }
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
-        while !campaigns.is_empty() {
-            campaigns.retain_mut(|campaign| {
-                campaign.next().is_some_and(|round| sender.send(Some(round)).is_ok())
-            });
+        // The turns go by cases and not by the clock, so that a seed gives the same findings.
+        while let Some(next) =
+            (0..sources.len()).min_by(|&a, &b| sources[a].done.total_cmp(&sources[b].done))
+        {
+            let source = &mut sources[next];
+            match source.rounds.next() {
+                Some(round) => {
+                    source.done += source.pace * round.tally.drawn() as f64;
+                    if sender.send(Some((source.puzzle, round))).is_err() {
+                        return;
+                    }
+                }
+                None => _ = sources.remove(next),
+            }
         }
         _ = sender.send(None);
     });
     (receiver, expected)
+}
+
+impl Source {
+    fn new(
+        puzzle: &'static str,
+        rounds: impl Iterator<Item = Round> + Send + 'static,
+        default_cases: u64,
+    ) -> Self {
+        Self {
+            puzzle,
+            rounds: Box::new(rounds),
+            done: 0.0,
+            pace: 1.0 / default_cases.max(1) as f64,
+        }
+    }
 }

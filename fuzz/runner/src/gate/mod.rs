@@ -1,26 +1,24 @@
 //! Says whether the working tree may merge.
 //!
-//! `tree` reads both versions of the source, `stage` builds them, and `sequence` runs the steps.
+//! `sequence` builds both versions of the source and runs the steps.
 //! `review` lists what a person should read, and `verdict` sums up.
 
 mod review;
 mod sequence;
 mod snapshots;
 mod speed;
-mod stage;
 mod statistics;
 mod step;
-mod tree;
 mod verdict;
 
 use banrye_harness::outcome::journal::Journal;
 use sequence::Gate;
-use stage::Stage;
 pub use step::Plan;
-use tree::Tree;
 
-use crate::checkout::Checkout;
 use crate::error::Result;
+use crate::source::checkout::Checkout;
+use crate::source::stage::Stage;
+use crate::source::tree::{self, Tree};
 
 /// Runs every step, and gives the journal's report its verdict.
 pub fn run(checkout: &Checkout, plan: &Plan, journal: &mut Journal<'_>) -> Result<()> {

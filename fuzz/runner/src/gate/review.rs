@@ -6,7 +6,7 @@ use banrye_harness::outcome::report::{Report, Status};
 use banrye_harness::outcome::words::counted;
 
 use super::snapshots;
-use super::tree::Tree;
+use crate::source::tree::Tree;
 
 /// Edits to the checks themselves are allowed, but someone should read them.
 pub fn list(base: &Tree, candidate: &Tree, report: &mut Report) {

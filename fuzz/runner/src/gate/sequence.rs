@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::{Report, Status};
 
-use super::stage::Stage;
 use super::step::{Outcome, Plan};
-use super::tree::{self, Tree};
 use super::{snapshots, speed};
 use crate::error::{Error, Result};
 use crate::libfuzzer;
 use crate::process::{self, Job, interrupt, unix};
+use crate::source::stage::Stage;
+use crate::source::tree::{self, Tree};
 
 pub struct Gate<'g, 'l> {
     pub plan: &'g Plan,

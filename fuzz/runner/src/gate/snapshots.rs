@@ -7,11 +7,11 @@ use banrye_harness::outcome::report::{Report, Status};
 use banrye_harness::outcome::words::counted;
 use similar::TextDiff;
 
-use super::stage::Stage;
 use super::step::Outcome;
 use crate::error::Context;
 use crate::files::files_under;
 use crate::process;
+use crate::source::stage::Stage;
 
 pub fn check(stage: &Stage, report: &mut Report) -> Outcome {
     // Forcing a pass makes insta write every new snapshot instead of stopping at the first.

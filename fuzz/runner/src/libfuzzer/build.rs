@@ -5,9 +5,9 @@ use std::process::Command;
 
 use banrye_harness::outcome::journal::{Event, Listener};
 
-use crate::checkout::Checkout;
 use crate::error::{Error, Result};
 use crate::process;
+use crate::source::checkout::Checkout;
 
 /// Fresh builds of the checkout's fuzz targets.
 pub struct Fuzzers {
@@ -48,7 +48,7 @@ impl Fuzzers {
             ])
             .arg(&folder);
         // Boards hold no magic numbers to discover, and tracing comparisons slows every loop.
-        cargo.args(["--no-trace-compares", "--codegen-units", "16"]);
+        cargo.args(["--no-trace-compares", "--codegen-units", "16"]).env("CARGO_INCREMENTAL", "1");
         if let [only] = targets {
             cargo.arg(only);
         }

@@ -18,9 +18,9 @@ use banrye_harness::{Puzzle, with_puzzle};
 use super::build::Fuzzers;
 use super::triage::Triage;
 use super::worker::{Worker, runs_in};
-use crate::checkout::Checkout;
 use crate::error::{Context, Error, Result};
 use crate::process::{self, Ending, Finished, interrupt};
+use crate::source::checkout::Checkout;
 
 pub struct Plan<'p> {
     pub targets: Vec<&'p Target>,
@@ -67,7 +67,7 @@ fn fuzz(
         .or_inconclusive(format_args!("write to {}", corpus.display()))?;
 
     let started = Instant::now();
-    let workers = run_on_all_cores(fuzzers, target.name, &corpus, &artifacts, time, journal)?;
+    let workers = run_on_all_cores(fuzzers, target, &corpus, &artifacts, time, journal)?;
     let runs: u64 = workers.iter().map(|(run, _)| runs_in(&run.stderr)).sum();
     let rate = (runs as f64 / started.elapsed().as_secs_f64()) as u64;
 
@@ -124,7 +124,7 @@ fn prepare(corpus: &Path, artifacts: &Path, seeds: &[Vec<u8>]) -> std::io::Resul
 /// only meet the same bug. Returns each one's run and the path of its artifact, if it left one.
 fn run_on_all_cores(
     fuzzers: &Fuzzers,
-    target: &str,
+    target: &Target,
     corpus: &Path,
     artifacts: &Path,
     time: Duration,
@@ -138,13 +138,12 @@ fn run_on_all_cores(
         let workers = runs.iter().enumerate().map(|(worker, runs)| {
             scope.spawn(move || {
                 let artifact = artifacts.join(format!("crash-{stamp}-{worker}"));
-                let run = Worker { corpus, artifact: &artifact, time }.run(
-                    fuzzers.command(target),
-                    |so_far| {
-                        runs.store(so_far, Relaxed);
-                        crashed.load(Relaxed)
-                    },
-                );
+                let run =
+                    Worker { corpus, artifact: &artifact, time, is_guided: target.is_guided() }
+                        .run(fuzzers.command(target.name), |so_far| {
+                            runs.store(so_far, Relaxed);
+                            crashed.load(Relaxed)
+                        });
                 crashed.fetch_or(artifact.exists(), Relaxed);
                 Ok((run?, artifact))
             })
@@ -154,7 +153,7 @@ fn run_on_all_cores(
             let total: u64 = runs.iter().map(|runs| runs.load(Relaxed)).sum();
             journal.progress(
                 started.elapsed().div_duration_f64(time),
-                format!("{target}: {}", counted(total, "run")),
+                format!("{}: {}", target.name, counted(total, "run")),
             );
             std::thread::sleep(Duration::from_millis(100));
         }

@@ -9,6 +9,6 @@ mod planted;
 mod triage;
 mod worker;
 
-pub(crate) use build::is_installed;
+pub(crate) use build::{Fuzzers, is_installed};
 pub use campaign::{Plan, run};
 pub use planted::Planted;

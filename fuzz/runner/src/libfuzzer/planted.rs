@@ -8,8 +8,8 @@ use banrye_harness::run::targets::{FAILURE_PREFIX, PLANTED};
 
 use super::build::Fuzzers;
 use super::worker::{Worker, runs_in};
-use crate::checkout::Checkout;
 use crate::error::Result;
+use crate::source::checkout::Checkout;
 
 /// A fresh build of the `planted` target.
 pub struct Planted(Fuzzers);
@@ -25,8 +25,12 @@ impl Planted {
         let mut fuzzer = self.0.command("planted");
         fuzzer.env(PLANTED, fault).arg(format!("-seed={seed}"));
         let started = Instant::now();
-        let worker =
-            Worker { corpus: corpus.path(), artifact: &corpus.path().join("crash"), time: cap };
+        let worker = Worker {
+            corpus: corpus.path(),
+            artifact: &corpus.path().join("crash"),
+            time: cap,
+            is_guided: true,
+        };
         let run = worker.run(fuzzer, |_| started.elapsed() > cap)?;
         let catch = || Catch { cases: runs_in(&run.stderr), time: started.elapsed() };
         Ok(run.stderr.contains(FAILURE_PREFIX).then(catch))

@@ -9,8 +9,10 @@ use std::time::{Duration, Instant};
 use banrye_core::text;
 use banrye_harness::Puzzle;
 use banrye_harness::generate::sample::Sample;
-use banrye_harness::outcome::finding::{Failure, Finding, Oracle};
-use banrye_harness::run::targets::{CASES_PREFIX, FAILURE_PREFIX, SHOW_CASES};
+use banrye_harness::outcome::finding::{Failure, Finding, Kind, Oracle};
+use banrye_harness::run::targets::{
+    CASES_PREFIX, FAILURE_PREFIX, FINDING_PREFIX, INVESTIGATE, SHOW_CASES,
+};
 use banrye_harness::shrink::Shrinker;
 
 use super::build::Fuzzers;
@@ -29,7 +31,14 @@ pub struct Triage<'t> {
 impl Triage<'_> {
     /// The finding for a target that takes boards. `log` is that of the campaign that crashed.
     pub fn boards<P: Puzzle>(&self, bytes: &[u8], log: &str) -> Result<Finding> {
-        let first = self.run(bytes)?;
+        // A target that survives its failure shrinks it far sooner than a process for each candidate could.
+        if log.contains(FAILURE_PREFIX)
+            && let Some(finding) =
+                json_after(&self.run(bytes, INVESTIGATE, 2 * PATIENCE)?.stderr, FINDING_PREFIX)
+        {
+            return Ok(with_build_note(finding));
+        }
+        let first = self.run(bytes, SHOW_CASES, TIMEOUT)?;
         let shown: Option<String> = json_after(&first.stderr, CASES_PREFIX);
         let Some(mut cases) = shown.and_then(|input| text::read::<P::Case>(input.as_bytes()).ok())
         else {
@@ -48,20 +57,12 @@ impl Triage<'_> {
         let should_stop = || interrupt::requested() || started.elapsed() > PATIENCE;
         let minimal =
             Shrinker::for_engines::<P>(&cases, &should_stop).shrink::<P>(&mut cases, |files| {
-                let run = self.run(&Sample::<P>::encode(&files[0])).ok()?;
+                let run = self.run(&Sample::<P>::encode(&files[0]), SHOW_CASES, TIMEOUT).ok()?;
                 // A board that now fails a more direct oracle shows the same bug more plainly.
                 failure = self.failure(&run).filter(|other| other.bug() == failure.bug())?;
                 Some(0)
             });
-        let needs_fuzz_build = matches!(failure.oracle, Oracle::Crash | Oracle::Panic);
-        let mut finding = failure.into_finding::<P>(&cases, minimal);
-        if needs_fuzz_build {
-            finding.notes.push(
-                "Found in a fuzz build, whose overflow checks and sanitizer a release build lacks."
-                    .into(),
-            );
-        }
-        Ok(finding)
+        Ok(with_build_note(failure.into_finding::<P>(&cases, minimal)))
     }
 
     /// The finding for a target that takes raw bytes. libFuzzer shrinks the artifact in place.
@@ -74,17 +75,20 @@ impl Triage<'_> {
         // There is no smaller file if the artifact was minimal already.
         _ = std::fs::rename(smaller, artifact);
         let bytes = std::fs::read(artifact).or_inconclusive("read the crashing input")?;
-        let failure = self.failure(&self.run(&bytes)?).unwrap_or_else(|| crash(self.target, log));
+        let failure = self
+            .failure(&self.run(&bytes, SHOW_CASES, TIMEOUT)?)
+            .unwrap_or_else(|| crash(self.target, log));
         Ok(raw_finding(&bytes, &failure))
     }
 
-    fn run(&self, bytes: &[u8]) -> Result<Finished> {
+    /// Runs the target on one input, with this variable set.
+    fn run(&self, bytes: &[u8], variable: &str, timeout: Duration) -> Result<Finished> {
         let file = tempfile::NamedTempFile::new()
             .and_then(|file| std::fs::write(&file, bytes).map(|()| file));
         let file = file.or_inconclusive("write a temporary file")?;
         let mut fuzzer = self.fuzzers.command(self.target);
-        Job { timeout: Some(TIMEOUT), ..Job::default() }
-            .run(fuzzer.env(SHOW_CASES, "1").arg(file.path()))
+        Job { timeout: Some(timeout), ..Job::default() }
+            .run(fuzzer.env(variable, "1").arg(file.path()))
     }
 
     fn failure(&self, run: &Finished) -> Option<Failure> {
@@ -94,6 +98,16 @@ impl Triage<'_> {
             _ => None,
         }
     }
+}
+
+fn with_build_note(mut finding: Finding) -> Finding {
+    if matches!(finding.kind(), Some(Kind::Crash | Kind::Panic)) {
+        finding.notes.push(
+            "Found in a fuzz build, whose overflow checks and sanitizer a release build lacks."
+                .into(),
+        );
+    }
+    finding
 }
 
 fn json_after<T: serde::de::DeserializeOwned>(log: &str, prefix: &str) -> Option<T> {

@@ -5,6 +5,8 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
+use banrye_harness::generate::mutator::MOST_BYTES;
+
 use crate::error::Result;
 use crate::process::{Finished, Job};
 
@@ -13,6 +15,8 @@ pub struct Worker<'w> {
     /// Where a failing input is written.
     pub artifact: &'w Path,
     pub time: Duration,
+    /// Whether the target has a mutator of its own, which makes full-size cases at once.
+    pub is_guided: bool,
 }
 
 impl Worker<'_> {
@@ -21,7 +25,9 @@ impl Worker<'_> {
         let mut artifact = std::ffi::OsString::from("-exact_artifact_path=");
         artifact.push(self.artifact);
         // Slow inputs would otherwise take over, since big boards reach higher loop counts.
-        fuzzer.args(["-entropic_scale_per_exec_time=1", "-max_len=1024", "-len_control=20"]);
+        fuzzer.arg("-entropic_scale_per_exec_time=1");
+        let (most_bytes, growth) = if self.is_guided { (MOST_BYTES, 0) } else { (1024, 20) };
+        fuzzer.args([format!("-max_len={most_bytes}"), format!("-len_control={growth}")]);
         fuzzer.args(["-print_final_stats=1", "-timeout=30", "-report_slow_units=3600"]);
         fuzzer
             .arg(format!("-max_total_time={}", self.time.as_secs().max(1)))

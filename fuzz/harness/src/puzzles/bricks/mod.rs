@@ -1,19 +1,25 @@
 //! Brick breaking, as the harness sees it.
 
+mod blast;
+mod compositions;
 mod coverage;
 mod defects;
 mod engines;
 mod enumerations;
+mod features;
 mod planted;
 mod relations;
 mod shapes;
 mod shrinking;
+mod study;
+mod variations;
 
-use banrye_core::bricks::Board;
+use banrye_core::bricks::{Board, MAX_HEIGHT, MAX_SHOTS, MAX_WIDTH};
 use banrye_reference::Grid;
 use banrye_reference::spec::bricks as spec;
 
 use crate::Puzzle;
+use crate::generate::budget::Guided;
 use crate::oracle::ledger::Defect;
 
 /// SWEA 5656.
@@ -31,6 +37,9 @@ impl Puzzle for Bricks {
     const VALUES: &'static [i8] = &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
     const DEFECTS: &'static [Defect<Self>] = defects::DEFECTS;
 
+    const GUIDED: Guided = Guided::BRICKS;
+    const FULL_SIZE: (usize, i32, i32) = (MAX_SHOTS, MAX_HEIGHT as i32, MAX_WIDTH as i32);
+
     items_from_files!();
 
     fn grid(board: &Board) -> Grid {
@@ -44,6 +53,10 @@ impl Puzzle for Bricks {
     fn assemble(shots: usize, grid: &Grid) -> Option<Board> {
         Board::new(shots, grid.width() as usize, grid.height() as usize, grid.values().to_vec())
             .ok()
+    }
+
+    fn work(board: &Board) -> u64 {
+        (board.width().pow(board.shots() as u32) * board.cells().len()) as u64
     }
 
     fn is_corner(board: &Board) -> bool {

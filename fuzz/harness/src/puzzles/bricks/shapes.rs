@@ -300,7 +300,7 @@ fn either_way(dice: &mut Dice<'_>, grid: Grid) -> Grid {
 }
 
 /// Sets the brick `depth` below the top of a column, or its lowest one.
-fn bury(grid: &mut Grid, column: i32, depth: i32, power: i8) {
+pub fn bury(grid: &mut Grid, column: i32, depth: i32, power: i8) {
     let floor = grid.height() - 1;
     let row = top_brick(grid, column).map_or(floor, |(top, _)| floor.min(top + depth));
     grid[(row, column)] = power;

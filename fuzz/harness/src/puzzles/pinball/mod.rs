@@ -1,20 +1,26 @@
 //! Pinball, as the harness sees it.
 
 mod carver;
+mod compositions;
 mod coverage;
 mod engines;
 mod enumerations;
+mod layer;
 mod patterns;
 mod planted;
 mod relations;
 mod shapes;
 mod shrinking;
+mod study;
+mod track;
+mod variations;
 
-use banrye_core::pinball::Table;
+use banrye_core::pinball::{MAX_SIZE, Table};
 use banrye_reference::spec::pinball::{self as spec, DOWN, Heading, LEFT, UP, WORMHOLES};
 use banrye_reference::{Cell, Grid};
 
 use crate::Puzzle;
+use crate::generate::budget::Guided;
 
 /// SWEA 5650.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +38,9 @@ impl Puzzle for Pinball {
     const CORNER: &'static str = "no empty cell";
     const VALUES: &'static [i8] = &[0, 5, 1, 2, 3, 4, -1, 6, 7, 8, 9, 10];
 
+    const GUIDED: Guided = Guided::PINBALL;
+    const FULL_SIZE: (usize, i32, i32) = (1, MAX_SIZE as i32, MAX_SIZE as i32);
+
     items_from_files!();
 
     fn grid(table: &Table) -> Grid {
@@ -40,12 +49,21 @@ impl Puzzle for Pinball {
 
     fn assemble(_: usize, grid: &Grid) -> Option<Table> {
         let mut cells = grid.values().to_vec();
+        if let Ok(table) = Table::new(grid.width() as usize, cells.clone()) {
+            return Some(table);
+        }
         for number in WORMHOLES {
             if !matches!(cells.iter().filter(|&&value| value == number).count(), 0 | 2) {
                 cells.iter_mut().filter(|value| **value == number).for_each(|value| *value = 0);
             }
         }
         Table::new(grid.width() as usize, cells).ok()
+    }
+
+    /// Quadratic at worst, since all launches may lie on one track.
+    fn work(table: &Table) -> u64 {
+        let empty = table.cells().iter().filter(|&&value| value == 0).count();
+        (empty * (empty + table.size()) / 2) as u64
     }
 
     fn is_corner(table: &Table) -> bool {

@@ -9,7 +9,7 @@ use banrye_reference::spec::pinball::{BLACK_HOLE, SQUARE, WORMHOLES};
 
 use super::carver::{Carver, UNUSED, any_cell};
 use super::patterns::{outline, square_waves, weave, winding};
-use super::relations::{flipped, rotated};
+use super::variations::turned;
 use super::{Pinball, build};
 use crate::Puzzle;
 use crate::generate::dice::Dice;
@@ -37,7 +37,7 @@ pub const WORKLOADS: &[Shape<Pinball>] = &[
     Shape { name: "pinball-snake", weight: 0, generate: snake_workload },
 ];
 
-const MOST_BLACK_HOLES: usize = 5;
+pub const MOST_BLACK_HOLES: usize = 5;
 
 fn size(dice: &mut Dice<'_>, scale: Scale) -> i32 {
     match scale {
@@ -48,7 +48,7 @@ fn size(dice: &mut Dice<'_>, scale: Scale) -> i32 {
     }
 }
 
-fn blocks(dice: &mut Dice<'_>, size: i32, density: usize, kinds: i32) -> Grid {
+pub fn blocks(dice: &mut Dice<'_>, size: i32, density: usize, kinds: i32) -> Grid {
     Grid::from_fn(
         size,
         size,
@@ -57,7 +57,7 @@ fn blocks(dice: &mut Dice<'_>, size: i32, density: usize, kinds: i32) -> Grid {
 }
 
 /// Drops a few wormhole pairs and black holes on the grid, often on its border.
-fn add_holes(dice: &mut Dice<'_>, grid: &mut Grid) {
+pub fn add_holes(dice: &mut Dice<'_>, grid: &mut Grid) {
     let (size, share) = (grid.height(), dice.pick(&[0, 20, 50, 100]));
     for _ in 0..dice.pick(&[0, 0, 1, 2, 5, 5]) {
         grid[any_cell(dice, size)] = BLACK_HOLE;
@@ -72,13 +72,8 @@ fn add_holes(dice: &mut Dice<'_>, grid: &mut Grid) {
 
 /// Turns a pattern any way up, and sets it at an edge, a corner or anywhere in a table.
 /// What it leaves `UNUSED` becomes solid, empty or scattered with blocks.
-fn place(dice: &mut Dice<'_>, mut pattern: Grid, size: i32, cluttered: &[usize]) -> Table {
-    if dice.chance(50) {
-        pattern = flipped(&pattern);
-    }
-    for _ in 0..dice.below(4) {
-        pattern = rotated(&pattern);
-    }
+fn place(dice: &mut Dice<'_>, pattern: Grid, size: i32, cluttered: &[usize]) -> Table {
+    let pattern = turned(pattern, dice);
     let size = size.max(pattern.height()).max(pattern.width());
     let (top, left) =
         (dice.edgy(0..=size - pattern.height()), dice.edgy(0..=size - pattern.width()));

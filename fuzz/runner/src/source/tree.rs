@@ -4,10 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
-use crate::checkout::Checkout;
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::process::{self, unix};
+use crate::source::checkout::Checkout;
 
 /// The files that a build can depend on, by their paths from the root.
 #[derive(Hash)]
@@ -51,6 +51,7 @@ fn is_source(path: &Path) -> bool {
 /// Whether the file can affect the `banrye` binary.
 pub fn is_compiled(path: &Path) -> bool {
     let is_test = path.starts_with("snapshots")
+        || path.starts_with("fuzz/faults")
         || path.components().any(|part| part == Component::Normal("tests".as_ref()));
     !is_test && path.extension().is_none_or(|extension| extension != "md")
 }
@@ -83,11 +84,12 @@ impl Tree {
             git.env("GIT_INDEX_FILE", scratch.path().join("index")).args(arguments);
             process::run(&mut git)?.or_fail("read the base")?;
         }
-        let files = files::files_under(&root).or_inconclusive("read the base")?;
-        Self::read(
-            &root,
-            files.iter().filter_map(|file| Some(file.strip_prefix(&root).ok()?.into())),
-        )
+        Self::under(&root)
+    }
+
+    fn under(root: &Path) -> Result<Self> {
+        let files = files::files_under(root).or_inconclusive("list the source")?;
+        Self::read(root, files.iter().filter_map(|file| Some(file.strip_prefix(root).ok()?.into())))
     }
 
     fn read(root: &Path, paths: impl Iterator<Item = PathBuf>) -> Result<Self> {
@@ -102,6 +104,19 @@ impl Tree {
 
     pub fn get(&self, path: &Path) -> Option<&[u8]> {
         self.0.get(path).map(Vec::as_slice)
+    }
+
+    /// This tree after a patch of its `core/`.
+    pub fn patched(&self, patch: &Path) -> Result<Self> {
+        let scratch = files::scratch()?;
+        for (path, bytes) in self.0.iter().filter(|(path, _)| path.starts_with("core")) {
+            files::write(&scratch.path().join(path), bytes)?;
+        }
+        let mut git = Command::new("git");
+        // Inside a repository, git would take the patch's paths from that one's root.
+        git.current_dir(&scratch).env("GIT_DIR", "none").arg("apply").arg(patch);
+        process::run(&mut git)?.or_fail(&format!("apply {}", patch.display()))?;
+        Ok(self.with_core_of(&Self::under(scratch.path())?))
     }
 
     /// This tree with its `core/` replaced by the other's.

@@ -14,10 +14,10 @@ use std::time::{Duration, SystemTime};
 use cargo_metadata::Message;
 
 use super::tree::Tree;
-use crate::checkout::Checkout;
 use crate::error::{Context, Result};
 use crate::files::{files_under, lock_folder};
 use crate::process::{self, Finished, Job};
+use crate::source::checkout::Checkout;
 
 const KEPT_BINARIES: usize = 12;
 
@@ -49,6 +49,10 @@ impl Stage {
         self.checkout.command(program)
     }
 
+    pub fn checkout(&self) -> &Checkout {
+        &self.checkout
+    }
+
     /// The tree's `banrye`, from the cache if it was built before.
     pub fn binary(&self, tree: &Tree) -> Result<PathBuf> {
         let path = self.cached_path(tree)?;
@@ -60,20 +64,16 @@ impl Stage {
 
     /// Puts the tree on the stage, builds it with its tests, and returns its `banrye`.
     pub fn load(&self, tree: &Tree) -> Result<PathBuf> {
+        self.build(tree, &["--test", "properties", "--test", "snapshots"])
+    }
+
+    /// Puts the tree on the stage, builds `banrye` and any other cargo targets, and returns it.
+    pub fn build(&self, tree: &Tree, targets: &[&str]) -> Result<PathBuf> {
         self.sync(tree).or_inconclusive("copy the source")?;
         let mut cargo = self.command("cargo");
-        cargo.args([
-            "build",
-            "--quiet",
-            "--release",
-            "--message-format=json-render-diagnostics",
-            "--bin",
-            "banrye",
-            "--test",
-            "properties",
-            "--test",
-            "snapshots",
-        ]);
+        cargo.args(["build", "--quiet", "--release", "--message-format=json-render-diagnostics"]);
+        // Trees differ in a few lines of the core, so most of the crates above it can be reused.
+        cargo.args(["--bin", "banrye"]).args(targets).env("CARGO_INCREMENTAL", "1");
         let messages = process::run(&mut cargo)?.or_fail("build")?.stdout;
         let built = Message::parse_stream(&messages[..]).find_map(|message| match message {
             Ok(Message::CompilerArtifact(artifact)) if artifact.target.name == "banrye" => {
@@ -92,7 +92,7 @@ impl Stage {
         let mut cargo = self.command("cargo");
         cargo
             .args(["test", "--release", "--test", name])
-            .env("RUST_BACKTRACE", "0")
+            .envs([("RUST_BACKTRACE", "0"), ("CARGO_INCREMENTAL", "1")])
             .envs(variables.iter().copied());
         Job { timeout: Some(Duration::from_secs(180)), ..Job::default() }.run(&mut cargo)
     }

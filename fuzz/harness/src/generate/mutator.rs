@@ -1,0 +1,55 @@
+//! Changes a fuzzer's input as the cases that it spells, with guided search's own variations.
+
+use super::budget::{BYTE_MUTATION_PERCENT, FRESH_PERCENT, SMALL_SAMPLE_PERCENT};
+use super::dice::Dice;
+use super::pool::variation;
+use super::sample::{MOST_CASES, Sample};
+use super::shape::{self, Scale};
+use crate::run::guard::guard;
+use crate::{Puzzle, Standing};
+
+/// The longest input that a sample needs: three full-size tables.
+pub const MOST_BYTES: usize = 1 << 15;
+
+/// Changes the first `size` bytes of `data` into at most `most`, and returns how many. `None` leaves
+/// this turn to the fuzzer's own changes of bytes.
+pub fn mutate<P: Puzzle>(data: &mut [u8], size: usize, most: usize, seed: u32) -> Option<usize> {
+    let dice = &mut Dice::seeded(seed.into(), 0);
+    let cases = if dice.chance(BYTE_MUTATION_PERCENT) {
+        return None;
+    } else if dice.chance(SMALL_SAMPLE_PERCENT) {
+        small_sample::<P>(dice)
+    } else if dice.chance(FRESH_PERCENT) {
+        vec![P::composed(dice)]
+    } else {
+        let parent = Sample::<P>::decode(&data[..size]).0.pop()?;
+        let play = guard(|| P::core().start().solve(&parent).play).ok()??;
+        let child = variation::<P>(dice, &parent, &play)?;
+        // What a solver keeps of a near copy is likely to matter.
+        if dice.chance(5) { vec![parent, child] } else { vec![child] }
+    };
+    write::<P>(&cases, &mut data[..most])
+}
+
+/// Writes a case with parts of both inputs' last cases, and returns its length.
+pub fn cross<P: Puzzle>(one: &[u8], other: &[u8], out: &mut [u8], seed: u32) -> Option<usize> {
+    let [one, other] = [one, other].map(|bytes| Sample::<P>::decode(bytes).0.pop());
+    write::<P>(&[P::crossed(&mut Dice::seeded(seed.into(), 0), &one?, &other?)?], out)
+}
+
+/// Cheap cases, as `verify` draws them.
+fn small_sample<P: Puzzle>(dice: &mut Dice<'_>) -> Vec<P::Case> {
+    let draw = |dice: &mut Dice<'_>| {
+        let scale = Scale::cheap(dice);
+        shape::mixed::<P>(dice, scale)
+    };
+    let mut cases: Vec<P::Case> = (0..=dice.below(MOST_CASES)).map(|_| draw(dice)).collect();
+    shape::precede_with_copies::<P>(dice, &mut cases, Standing::Unofficial);
+    cases
+}
+
+fn write<P: Puzzle>(cases: &[P::Case], out: &mut [u8]) -> Option<usize> {
+    let bytes = Sample::<P>::encode(cases);
+    out.get_mut(..bytes.len())?.copy_from_slice(&bytes);
+    Some(bytes.len())
+}

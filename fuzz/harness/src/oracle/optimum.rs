@@ -1,0 +1,128 @@
+//! Whether an answer is the best, at full size and without brute force.
+//!
+//! Each puzzle has its own way, in its `study.rs`. None shares reasoning with the core's pruning.
+
+use super::step::{self, Probe};
+use super::{Complaint, Panel, play};
+use crate::Puzzle;
+use crate::generate::features::Profile;
+use crate::outcome::finding::{Failure, Oracle};
+use crate::outcome::tally::{Compared, Tally};
+use crate::puzzles::engine::{Role, Solved, Solver};
+use crate::run::guard::guard;
+use crate::run::watchdog::Watch;
+
+/// What was learnt of a case whose answer held.
+pub struct Study<P: Puzzle> {
+    /// A best play. It follows from the answers alone, so every right engine leads to the same.
+    pub play: Vec<P::Move>,
+    pub profile: Profile,
+    /// About how long the case takes to check, next to others of its puzzle. At least 1.
+    pub(crate) effort: u32,
+}
+
+/// A study, with the steps of its play where `spec` has worked them out anyway.
+pub struct Proof<P: Puzzle> {
+    pub study: Study<P>,
+    pub(crate) probes: Vec<Probe<P>>,
+}
+
+/// Why an answer cannot stand. Only `spec` can say on which case the engine is wrong.
+pub struct Doubt<P: Puzzle> {
+    pub summary: String,
+    /// The other cases whose answers went into it.
+    pub related: Vec<P::Case>,
+}
+
+impl<P: Puzzle> Proof<P> {
+    pub fn new(play: Vec<P::Move>, profile: Profile) -> Self {
+        Self { study: Study { play, profile, effort: 1 }, probes: Vec::new() }
+    }
+}
+
+/// Which of the core's variants solve a case in full. All make the steps of its best play.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Variants {
+    Fastest,
+    All,
+}
+
+impl<P: Puzzle> Panel<P> {
+    /// Checks the core up to its first failure. Returns a study of each case before that.
+    pub fn study(
+        &self,
+        cases: &[P::Case],
+        variants: Variants,
+        tally: &mut Tally,
+    ) -> (Vec<Study<P>>, Option<Failure>) {
+        // The last is the fastest. It is studied, and the others must agree with it.
+        let engines = self.engines.iter().rev().filter(|engine| engine.role == Role::Core);
+        let mut solvers: Vec<_> = engines.map(|engine| (engine, engine.start())).collect();
+        let Some(related) = solvers.first().map(|(engine, _)| engine.start()) else {
+            return (Vec::new(), None);
+        };
+        let watch = Watch::begin::<P>(cases);
+        let (mut exam, mut studies) = (Exam { related, variants, proven: None }, Vec::new());
+        for (index, case) in cases.iter().enumerate() {
+            for (engine, solver) in &mut solvers {
+                watch.at(engine.name, index);
+                let compared = tally.engines.entry(engine.name.into()).or_default();
+                let complaint = guard(|| exam.check(&mut **solver, case, compared));
+                if let Some(complaint) =
+                    complaint.unwrap_or_else(|panic| Some(Complaint::of_panic(panic)))
+                {
+                    return (studies, Some(complaint.against(engine, index)));
+                }
+            }
+            studies.extend(exam.proven.take().map(|(_, proof)| proof.study));
+        }
+        (studies, None)
+    }
+}
+
+/// One case on its way past each variant.
+struct Exam<P: Puzzle> {
+    /// Solves the related cases, so that the others meet the file's cases alone.
+    related: Box<dyn Solver<P>>,
+    variants: Variants,
+    /// The answer, once it has held.
+    proven: Option<(i64, Proof<P>)>,
+}
+
+impl<P: Puzzle> Exam<P> {
+    fn check(
+        &mut self,
+        solver: &mut dyn Solver<P>,
+        case: &P::Case,
+        compared: &mut Compared,
+    ) -> Option<Complaint> {
+        if self.proven.is_none() || self.variants == Variants::All {
+            let Solved { answer, play, .. } = solver.solve(case);
+            compared.answers += 1;
+            if let Err(summary) = self.prove(case, answer) {
+                let outputs = ["answers that fit together\n".into(), format!("{answer}\n")];
+                return Some(Complaint::new(Oracle::Relation, summary, outputs).at("optimality"));
+            }
+            compared.plays += u64::from(play.is_some());
+            if let Some(complaint) = play.and_then(|play| play::check::<P>(case, answer, &play)) {
+                return Some(complaint);
+            }
+        }
+        step::check(solver, &self.proven.as_ref()?.1.probes, &mut compared.steps)
+    }
+
+    fn prove(&mut self, case: &P::Case, answer: i64) -> Result<(), String> {
+        match self.proven {
+            Some((proven, _)) if proven != answer => {
+                return Err(format!("answers {answer}, but another variant {proven}"));
+            }
+            Some(_) => {}
+            None => {
+                let proof =
+                    P::study(&mut *self.related, case, answer).map_err(|doubt| doubt.summary)?;
+                self.proven = Some((answer, proof));
+            }
+        }
+        Ok(())
+    }
+}

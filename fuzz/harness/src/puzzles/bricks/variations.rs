@@ -1,0 +1,326 @@
+//! How guided search changes boards.
+
+use banrye_core::bricks::{Board, MAX_HEIGHT, MAX_SHOTS, MAX_WIDTH};
+use banrye_reference::spec::bricks as spec;
+use banrye_reference::{Cell, Grid};
+
+use super::blast::{self, Hit};
+use super::shapes::bury;
+use super::{Bricks, settled};
+use crate::Puzzle;
+use crate::generate::dice::Dice;
+use crate::oracle::relation::mirrored;
+
+const WIDTH: i32 = MAX_WIDTH as i32;
+const HEIGHT: i32 = MAX_HEIGHT as i32;
+
+/// A board that is being changed, and the best play that it had.
+struct Draft<'d> {
+    grid: Grid,
+    shots: usize,
+    play: &'d [i32],
+}
+
+/// `None` where it does not apply.
+type Variation = fn(&mut Draft<'_>, &mut Dice<'_>) -> Option<()>;
+
+/// Each with its weight.
+const VARIATIONS: [(usize, Variation); 14] = [
+    (10, change_any_brick),
+    (12, change_a_destroyed_brick),
+    (8, spoil_the_play),
+    (8, extend_a_chain),
+    (8, set_a_prize),
+    (12, add_alternatives),
+    (10, remove_alternatives),
+    (8, pull_out_or_push_in),
+    (3, fill_up),
+    (4, repaint_a_region),
+    (6, move_columns),
+    (3, change_the_shots),
+    (1, punch_holes),
+    (1, resize),
+];
+
+pub fn varied(dice: &mut Dice<'_>, board: &Board, play: &[i32]) -> Option<Board> {
+    let mut draft = Draft { grid: Bricks::grid(board), shots: board.shots(), play };
+    // The judge's hardest boards have four shots, so the others tend back to that.
+    if dice.chance(55) {
+        draft.shots = MAX_SHOTS;
+    }
+    for _ in 0..dice.pick(&[1, 1, 2, 3]) {
+        VARIATIONS[dice.weighted(VARIATIONS.iter().map(|&(weight, _)| weight))].1(&mut draft, dice);
+    }
+    Bricks::assemble(draft.shots, &draft.grid)
+}
+
+/// The left part of one board and the right part of the other.
+pub fn crossed(dice: &mut Dice<'_>, left: &Board, right: &Board) -> Option<Board> {
+    let (ours, theirs) = (Bricks::grid(left), Bricks::grid(right));
+    let (seam, lift) = (dice.within(0..=ours.width() - 1), theirs.height() - ours.height());
+    let power = |(row, column): Cell| {
+        if column <= seam {
+            ours[(row, column)]
+        } else {
+            theirs.get((row + lift, column)).unwrap_or(0)
+        }
+    };
+    Bricks::with_grid(left, &Grid::from_fn(ours.height(), ours.width(), power))
+}
+
+/// 1s, with a share of stronger bricks.
+pub struct Palette {
+    share: usize,
+    strongest: i32,
+}
+
+impl Palette {
+    pub fn new(dice: &mut Dice<'_>) -> Self {
+        let (share, strongest) = dice.pick(&[
+            (0, 2),
+            (25, 2),
+            (40, 2),
+            (55, 2),
+            (15, 3),
+            (25, 3),
+            (35, 3),
+            (20, 4),
+            (10, 6),
+            (4, 9),
+            (10, 9),
+            (25, 9),
+            (90, 9),
+        ]);
+        Self { share, strongest }
+    }
+
+    pub fn power(&self, dice: &mut Dice<'_>) -> i8 {
+        if dice.chance(self.share) { dice.within(2..=self.strongest) as i8 } else { 1 }
+    }
+}
+
+fn bomb(dice: &mut Dice<'_>) -> i8 {
+    if dice.chance(70) { dice.pick(&[2, 2, 3]) } else { dice.edgy(3..=9) as i8 }
+}
+
+fn any_power(dice: &mut Dice<'_>) -> i8 {
+    if dice.chance(30) { 1 } else { bomb(dice) }
+}
+
+/// The board just before one shot of the play.
+struct Moment {
+    grid: Grid,
+    column: i32,
+    /// For each brick, one more than the row in which it began.
+    first_rows: Grid,
+}
+
+impl Moment {
+    fn hits(&self) -> Vec<Hit> {
+        blast::hits(&self.grid, self.column)
+    }
+
+    /// Where the brick that is now in this cell began.
+    fn origin(&self, cell: Cell) -> Cell {
+        (i32::from(self.first_rows[cell]) - 1, cell.1)
+    }
+}
+
+impl Draft<'_> {
+    fn any_column(&self, dice: &mut Dice<'_>) -> i32 {
+        let last = self.grid.width() - 1;
+        if dice.chance(25) { dice.edgy(0..=last) } else { dice.within(0..=last) }
+    }
+
+    /// Half the time near the top, where the shots land.
+    fn any_brick(&self, dice: &mut Dice<'_>) -> Option<Cell> {
+        let (top, column) = spec::top_brick(&self.grid, self.any_column(dice))?;
+        let lowest = if dice.chance(50) { top + 3 } else { HEIGHT };
+        Some((dice.within(top..=lowest.min(self.grid.height() - 1)), column))
+    }
+
+    fn any_moment(&self, dice: &mut Dice<'_>) -> Option<Moment> {
+        let play = self.play.get(..=dice.below(self.play.len().max(1)))?;
+        let (&column, earlier) =
+            play.split_last().filter(|_| play.iter().all(|&column| column < self.grid.width()))?;
+        let grid = self.grid.clone();
+        let first_rows = Grid::from_fn(grid.height(), grid.width(), |cell| {
+            if grid[cell] == 0 { 0 } else { cell.0 as i8 + 1 }
+        });
+        let mut moment = Moment { grid, column, first_rows };
+        for &column in earlier {
+            for hit in blast::hits(&moment.grid, column) {
+                (moment.grid[hit.cell], moment.first_rows[hit.cell]) = (0, 0);
+            }
+            spec::fall(&mut moment.grid);
+            spec::fall(&mut moment.first_rows);
+        }
+        Some(moment)
+    }
+}
+
+fn change_any_brick(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let cell = draft.any_brick(dice)?;
+    draft.grid[cell] = any_power(dice);
+    Some(())
+}
+
+fn change_a_destroyed_brick(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let moment = draft.any_moment(dice)?;
+    let hit = dice.one_of(&moment.hits())?;
+    draft.grid[moment.origin(hit.cell)] =
+        if dice.chance(50) { (hit.power + 1).min(9) } else { any_power(dice) };
+    Some(())
+}
+
+/// Weakens a bomb that the play sets off, so that its lead shrinks or the runner-up decides.
+fn spoil_the_play(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let moment = draft.any_moment(dice)?;
+    let bombs: Vec<Hit> = moment.hits().into_iter().filter(|hit| hit.power > 1).collect();
+    let bomb = dice.one_of(&bombs)?;
+    draft.grid[moment.origin(bomb.cell)] = dice.pick(&[1, bomb.power - 1]);
+    Some(())
+}
+
+/// Again and again, makes a bomb of a 1 that a blast reaches last.
+fn extend_a_chain(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let mut moment = draft.any_moment(dice)?;
+    let powers = dice.pick(&[&[2][..], &[3], &[3], &[2, 3], &[3, 4, 5], &[2, 9]]);
+    for _ in 0..dice.pick(&[1, 1, 2, 3, 6, 16]) {
+        let mut ones = moment.hits();
+        ones.retain(|hit| hit.power == 1);
+        let last = ones.chunk_by(|a, b| a.wave == b.wave).next_back()?;
+        let (cell, power) = (dice.pick(last).cell, dice.pick(powers));
+        (moment.grid[cell], draft.grid[moment.origin(cell)]) = (power, power);
+    }
+    Some(())
+}
+
+/// Puts a strong bomb where the earlier shots bring it within reach, which makes those worth firing.
+fn set_a_prize(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let moment = draft.any_moment(dice)?;
+    let near_the_top = |column: i32| spec::top_brick(&moment.grid, column);
+    let uncovered =
+        |&cell: &Cell| spec::top_brick(&draft.grid, cell.1) != Some(moment.origin(cell));
+    let tops: Vec<Cell> =
+        (0..moment.grid.width()).filter_map(near_the_top).filter(uncovered).collect();
+    draft.grid[moment.origin(dice.one_of(&tops)?)] = dice.within(3..=9) as i8;
+    Some(())
+}
+
+/// Puts bombs at or just under the top of some columns.
+fn add_alternatives(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let (everywhere, deepest) = (dice.chance(20), dice.pick(&[0, 0, 1, 3]));
+    let only = draft.any_column(dice);
+    for column in (0..draft.grid.width()).filter(|&column| everywhere || column == only) {
+        let power = if everywhere { 2 } else { bomb(dice) };
+        bury(&mut draft.grid, column, dice.within(0..=deepest), power);
+    }
+    Some(())
+}
+
+/// Defuses the top of columns that the play does not shoot at. The board is then quicker to check.
+fn remove_alternatives(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let share = dice.pick(&[20, 50, 100]);
+    for column in
+        (0..draft.grid.width()).filter(|column| !draft.play.contains(column) && dice.chance(share))
+    {
+        let top = spec::top_brick(&draft.grid, column).map_or(HEIGHT, |(top, _)| top);
+        for row in top..draft.grid.height().min(top + MAX_SHOTS as i32) {
+            draft.grid[(row, column)] = draft.grid[(row, column)].min(1);
+        }
+    }
+    Some(())
+}
+
+/// Moves the upper part of a column down or up by one.
+fn pull_out_or_push_in(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let (at, column) = draft.any_brick(dice)?;
+    let grid = &mut draft.grid;
+    if grid[(0, column)] != 0 || dice.chance(35) {
+        grid[(at, column)] = 0;
+        spec::fall(grid);
+    } else {
+        (0..at).for_each(|row| grid[(row, column)] = grid[(row + 1, column)]);
+        grid[(at, column)] = any_power(dice);
+    }
+    Some(())
+}
+
+/// Lifts every brick as far as the board, or its own column, has room, with 1s below.
+fn fill_up(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let grid = &draft.grid;
+    let room = |column: i32| spec::top_brick(grid, column).map_or(grid.height(), |(top, _)| top);
+    let mut lifts: Vec<i32> = (0..grid.width()).map(room).collect();
+    if dice.chance(50) {
+        lifts = vec![*lifts.iter().min()?; lifts.len()];
+    }
+    draft.grid = Grid::from_fn(grid.height(), grid.width(), |(row, column)| {
+        grid.get((row + lifts[column as usize], column)).unwrap_or(1)
+    });
+    Some(())
+}
+
+fn repaint_a_region(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let (from, to, palette) = (draft.any_brick(dice)?, draft.any_brick(dice)?, Palette::new(dice));
+    let between = |a: i32, b: i32| a.min(b)..=a.max(b);
+    for cell in
+        between(from.0, to.0).flat_map(|row| between(from.1, to.1).map(move |column| (row, column)))
+    {
+        if draft.grid[cell] != 0 {
+            draft.grid[cell] = palette.power(dice);
+        }
+    }
+    Some(())
+}
+
+/// Mirrors or turns the whole board, or swaps or copies a column.
+fn move_columns(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let (from, to, grid) = (draft.any_column(dice), draft.any_column(dice), &draft.grid);
+    let moved = |source: &dyn Fn(i32) -> i32| {
+        Grid::from_fn(grid.height(), grid.width(), |(row, column)| grid[(row, source(column))])
+    };
+    draft.grid = match dice.below(5) {
+        0 => mirrored(grid, |power| power),
+        1 | 2 => moved(&|column| (column + from) % grid.width()),
+        3 => moved(&|column| {
+            if column == from || column == to { from + to - column } else { column }
+        }),
+        _ => moved(&|column| if column == to { from } else { column }),
+    };
+    Some(())
+}
+
+/// Moves the play's shots earlier or later, where a rule about depth treats them otherwise.
+fn change_the_shots(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let first = draft.play.first().copied().filter(|&column| column < draft.grid.width())?;
+    match dice.below(3) {
+        0 => draft.shots = dice.within(1..=MAX_SHOTS as i32) as usize,
+        1 => draft.grid = spec::shoot(&draft.grid, first),
+        _ => {
+            let (top, _) = spec::top_brick(&draft.grid, first).filter(|&(top, _)| top > 0)?;
+            draft.grid[(top - 1, first)] = dice.pick(&[1, 2]);
+        }
+    }
+    Some(())
+}
+
+/// Makes bricks float, or lets them settle again.
+fn punch_holes(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    draft.grid = settled(draft.grid.clone());
+    for _ in 0..dice.pick(&[0, 0, 1, 3, 12]) {
+        let cell = draft.any_brick(dice)?;
+        draft.grid[cell] = 0;
+    }
+    Some(())
+}
+
+/// Crops the board, or fills it out to full size with 1s.
+fn resize(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let grid = &draft.grid;
+    let is_full = (grid.height(), grid.width()) == (HEIGHT, WIDTH);
+    let (height, width) =
+        if is_full { (dice.within(2..=HEIGHT), dice.within(2..=WIDTH)) } else { (HEIGHT, WIDTH) };
+    draft.grid = Grid::from_fn(height, width, |cell| grid.get(cell).unwrap_or(1));
+    Some(())
+}

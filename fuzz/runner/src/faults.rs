@@ -1,0 +1,188 @@
+//! Scores `verify` and `fuzz` on faults in the real core.
+//!
+//! Each fault in `fuzz/faults/SET/` is a patch, with an input that the patched core gets wrong. It is
+//! applied to a copy of the source, so `core` needs no hooks and the commands run as users run them.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use banrye_harness::outcome::finding::{Finding, Subject};
+use banrye_harness::outcome::journal::{Event, Listener};
+use banrye_harness::outcome::report::Report;
+use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::puzzles::engine::Role;
+use banrye_harness::run::targets::TARGETS;
+use banrye_harness::{Puzzle, with_puzzle};
+
+use crate::error::{Context, Error, Result};
+use crate::files::{self, files_under};
+use crate::libfuzzer::Fuzzers;
+use crate::process::{self, Job, interrupt};
+use crate::source::checkout::Checkout;
+use crate::source::stage::Stage;
+use crate::source::tree::Tree;
+
+pub struct Fault {
+    /// Such as `known/bricks-sixteen-waves`.
+    pub name: String,
+    pub puzzle: PuzzleName,
+    pub patch: PathBuf,
+}
+
+pub struct Plan {
+    /// How many seeds `verify` gets, from 1.
+    pub seeds: u64,
+    /// `None` leaves `verify` its default budget.
+    pub time: Option<Duration>,
+    /// How long `fuzz` gets on the puzzle's target, if it is scored.
+    pub fuzz_time: Option<Duration>,
+}
+
+/// A finding that a command made.
+pub struct Catch {
+    /// Shrinking included, but not building.
+    pub time: Duration,
+    pub is_shrunk: bool,
+    /// Whether the faulty core's answer to the finding's input differs from `spec`'s.
+    pub is_wrong_answer: bool,
+}
+
+pub struct Score {
+    pub name: String,
+    /// For each seed.
+    pub verify: Vec<Option<Catch>>,
+    /// Empty if `fuzz` is not scored.
+    pub fuzz: Vec<Option<Catch>>,
+}
+
+/// The faults whose names contain one of the filters, or all of them.
+pub fn list(checkout: &Checkout, filters: &[String]) -> Result<Vec<Fault>> {
+    let folder = checkout.root.join("fuzz/faults");
+    let fault = |patch: PathBuf| {
+        let (set, stem) = (
+            patch.parent()?.file_name()?.to_str()?,
+            patch.file_name()?.to_str()?.strip_suffix(".patch")?,
+        );
+        Some(Fault {
+            name: format!("{set}/{stem}"),
+            puzzle: PuzzleName::parse(stem.split('-').next()?)?,
+            patch,
+        })
+    };
+    let files = files_under(&folder).or_usage(format_args!("list {}", folder.display()))?;
+    let is_wanted = |fault: &Fault| {
+        filters.is_empty() || filters.iter().any(|filter| fault.name.contains(filter))
+    };
+    let faults: Vec<Fault> = files.into_iter().filter_map(fault).filter(is_wanted).collect();
+    if faults.is_empty() {
+        return Err(Error::Usage(format!("no fault in {} has such a name", folder.display())));
+    }
+    Ok(faults)
+}
+
+pub fn score(
+    checkout: &Checkout,
+    faults: &[Fault],
+    plan: &Plan,
+    listener: Listener<'_>,
+) -> Result<Vec<Score>> {
+    let (stage, tree) = (Stage::open(&checkout.target.join("gate"))?, Tree::working(checkout)?);
+    listener(Event::Status("Verifying the core as it is"));
+    let sound = Build { stage: &stage, binary: stage.build(&tree, &[])? };
+    if sound.run(&["verify"])?.is_some() {
+        return Err(Error::Inconclusive(
+            "`verify` fails without any fault, so a catch would mean nothing".into(),
+        ));
+    }
+    let mut scores = Vec::new();
+    for (fault, number) in faults.iter().zip(1..) {
+        listener(Event::Status(&format!("Fault {number} of {}: {}", faults.len(), fault.name)));
+        let faulty =
+            Build { stage: &stage, binary: stage.build(&tree.patched(&fault.patch)?, &[])? };
+        if !faulty.answers_wrongly(fault.puzzle, &fault.patch.with_extension("txt"))? {
+            return Err(Error::Inconclusive(format!("{} is right on its own witness", fault.name)));
+        }
+        let verify =
+            (1..=plan.seeds).map(|seed| faulty.verify(seed, plan.time)).collect::<Result<_>>()?;
+        let fuzz = plan
+            .fuzz_time
+            .iter()
+            .map(|&time| faulty.fuzz(fault.puzzle, time, listener))
+            .collect::<Result<_>>()?;
+        scores.push(Score { name: fault.name.clone(), verify, fuzz });
+    }
+    Ok(scores)
+}
+
+/// The `banrye` of the tree that is on the stage.
+struct Build<'s> {
+    stage: &'s Stage,
+    binary: PathBuf,
+}
+
+impl Build<'_> {
+    fn verify(&self, seed: u64, time: Option<Duration>) -> Result<Option<Catch>> {
+        let (seed, time) =
+            (format!("--seed={seed}"), time.map(|time| format!("--time={}ms", time.as_millis())));
+        self.run(&["verify", &seed].into_iter().chain(time.as_deref()).collect::<Vec<_>>())
+    }
+
+    /// From an empty corpus, on the puzzle's first target.
+    fn fuzz(
+        &self,
+        puzzle: PuzzleName,
+        time: Duration,
+        listener: Listener<'_>,
+    ) -> Result<Option<Catch>> {
+        let target = TARGETS
+            .iter()
+            .find(|target| target.puzzle == Some(puzzle.name()))
+            .expect("each puzzle has a target");
+        Fuzzers::build(self.stage.checkout(), &[target.name], false, listener)?;
+        _ = std::fs::remove_dir_all(self.stage.root().join("fuzz/corpus"));
+        self.run(&["fuzz", target.name, &format!("--time={}ms", time.as_millis())])
+    }
+
+    /// Runs a command until its first finding.
+    fn run(&self, arguments: &[&str]) -> Result<Option<Catch>> {
+        let (out, started) = (files::scratch()?, Instant::now());
+        let mut has_found = |_: &std::fs::File| {
+            out.path().join("findings").read_dir().is_ok_and(|mut saved| saved.next().is_some())
+        };
+        let job = Job { graceful: true, watch: Some(&mut has_found), ..Job::default() };
+        let run =
+            job.run(self.stage.command(&self.binary).args(arguments).arg("--out").arg(out.path()))?;
+        let time = started.elapsed();
+        let finding =
+            Report::load(out.path()).ok().and_then(|report| report.findings.into_iter().next());
+        match finding.filter(|_| !interrupt::requested()) {
+            Some(saved) => Ok(Some(Catch {
+                time,
+                is_shrunk: saved.finding.minimal,
+                is_wrong_answer: self.confirms(&saved.finding)?,
+            })),
+            None => run.or_fail(&format!("run {}", arguments[0])).map(|_| None),
+        }
+    }
+
+    fn confirms(&self, finding: &Finding) -> Result<bool> {
+        let Some(Subject::Puzzle(puzzle)) = finding.subject() else { return Ok(false) };
+        let scratch = files::scratch()?;
+        let input = scratch.path().join("input.txt");
+        files::write(&input, &finding.input)?;
+        self.answers_wrongly(puzzle, &input)
+    }
+
+    /// Whether any variant of the core differs from `spec` on the input.
+    fn answers_wrongly(&self, puzzle: PuzzleName, input: &Path) -> Result<bool> {
+        let solve = |engine: &str| {
+            let mut banrye = self.stage.command(&self.binary);
+            process::run(banrye.args(["solve", puzzle.name(), "--engine", engine]).arg(input))
+        };
+        let right = solve("spec")?.or_fail(&format!("solve {}", input.display()))?.stdout;
+        let variants: Vec<&str> = with_puzzle!(puzzle, P => P::engines().iter().filter(|engine| engine.role == Role::Core).map(|engine| engine.name).collect());
+        variants
+            .into_iter()
+            .try_fold(false, |is_wrong, name| Ok(is_wrong || solve(name)?.stdout != right))
+    }
+}

@@ -1,0 +1,31 @@
+//! The faults in `fuzz/faults/` are kept in step with the core.
+
+use std::process::Command;
+
+use banrye_core::text;
+use banrye_harness::{Puzzle, with_puzzle};
+use banrye_runner::{Checkout, faults};
+
+#[test]
+fn every_patch_still_applies_and_every_witness_has_its_right_answers() {
+    let checkout = Checkout::find("test").unwrap();
+    let faults = faults::list(&checkout, &[]).unwrap();
+    assert!(faults.len() >= 8);
+    let sound = checkout.root.join("fuzz/faults/sound-twin-strikes.patch");
+    for patch in faults.iter().map(|fault| &fault.patch).chain([&sound]) {
+        let mut git = Command::new("git");
+        git.current_dir(&checkout.root)
+            .env("GIT_DIR", "none")
+            .args(["apply", "--check"])
+            .arg(patch);
+        assert!(git.status().unwrap().success(), "bring {} in line with the core", patch.display());
+    }
+    for fault in faults {
+        let witness = std::fs::read(fault.patch.with_extension("txt")).unwrap();
+        with_puzzle!(fault.puzzle, P => {
+            let mut cases = Vec::new();
+            let notes = text::read_each(&witness, |case| cases.push(case)).unwrap();
+            assert_eq!((P::core().answers(&cases), notes.warnings), (notes.answers, vec![]), "{}", fault.name);
+        });
+    }
+}
