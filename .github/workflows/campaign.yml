@@ -20,38 +20,63 @@ jobs:
       SHARD: ${{ matrix.shard }}
       SHARDS: ${{ strategy.job-total }}
     steps:
-      - uses: actions/checkout@v4
-      # A cache entry never changes, so each run saves a new one and starts from the last.
-      - uses: actions/cache@v4
+      - uses: actions/checkout@v5
+      # Every shard starts from the corpus that the last run's report job saved.
+      - uses: actions/cache/restore@v5
         with:
           path: fuzz/corpus
-          key: corpus-${{ matrix.shard }}-${{ github.run_id }}
-          restore-keys: corpus-${{ matrix.shard }}-
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: corpus-
       - run: cargo install --locked cargo-fuzz
       - run: cargo run --release -- verify --seed "$GITHUB_RUN_NUMBER" --time 20m --exhaustive --shard "$SHARD/$SHARDS" --out out/verify
       - if: ${{ !cancelled() }}
         run: cargo run --release -- fuzz --asan --time 20m --out out/fuzz
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        run: tar -czf out/corpus.tar.gz -C fuzz corpus
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v6
         with:
           name: shard-${{ matrix.shard }}
           path: out
 
+  # Each step runs even if a shard or an earlier step failed, so that the corpus is kept.
   report:
     needs: shard
     if: ${{ !cancelled() }}
     runs-on: ubuntu-latest
+    timeout-minutes: 90
     steps:
-      - uses: actions/checkout@v4
-      - uses: actions/download-artifact@v4
+      - uses: actions/checkout@v5
+      - uses: actions/cache/restore@v5
+        with:
+          path: fuzz/corpus
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
+          restore-keys: corpus-
+      - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
           path: shards
-      - run: cargo run --release -- report shards/*/verify
-      - if: ${{ !cancelled() && hashFiles('banrye-out/report.md') != '' }}
-        run: cat banrye-out/report.md shards/*/fuzz/report.md >> "$GITHUB_STEP_SUMMARY"
+      - run: cargo install --locked cargo-fuzz && rustup component add llvm-tools
+      # Equal inputs have equal names, so unpacking them together keeps every one even if the merge fails.
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        run: for corpus in shards/*/corpus.tar.gz; do tar -xzf "$corpus" -C fuzz; done
+      - if: ${{ !cancelled() }}
+        run: cargo run --release -- corpus
+      - if: ${{ !cancelled() && hashFiles('fuzz/corpus/**') != '' }}
+        uses: actions/cache/save@v5
+        with:
+          path: fuzz/corpus
+          key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
+      - if: ${{ !cancelled() }}
+        run: cargo run --release -- report shards/*/verify --out out/verify
+      - if: ${{ !cancelled() }}
+        run: cargo run --release -- report shards/*/fuzz --out out/fuzz
+      - if: ${{ !cancelled() }}
+        run: cargo run --release -- coverage --out out/coverage
+      - if: ${{ !cancelled() && hashFiles('out/*/report.md') != '' }}
+        run: cat out/*/report.md >> "$GITHUB_STEP_SUMMARY"
+      - if: ${{ !cancelled() }}
+        uses: actions/upload-artifact@v6
         with:
           name: campaign-report
-          path: banrye-out
+          path: out

@@ -6,6 +6,6 @@ use banrye_harness::generate::sample::Sample;
 use banrye_harness::oracle::Scope;
 use banrye_harness::run::targets;
 
-libfuzzer_sys::fuzz_target!(|sample: Sample<Bricks>| {
+libfuzzer_sys::fuzz_target!(init: banrye_fuzz::catch_stack_overflows(), |sample: Sample<Bricks>| {
     targets::differential(&targets::ports_without_ledger(), &sample, Scope::Everything);
 });

@@ -6,6 +6,6 @@ use banrye_harness::generate::sample::Sample;
 use banrye_harness::oracle::{Panel, Scope};
 use banrye_harness::run::targets;
 
-libfuzzer_sys::fuzz_target!(|sample: Sample<Bricks, true>| {
+libfuzzer_sys::fuzz_target!(init: banrye_fuzz::catch_stack_overflows(), |sample: Sample<Bricks, true>| {
     targets::differential(&Panel::standard(), &sample, Scope::Steps);
 });

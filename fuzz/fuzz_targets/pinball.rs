@@ -6,7 +6,7 @@ use banrye_harness::generate::sample::Sample;
 use banrye_harness::oracle::Panel;
 use banrye_harness::run::targets;
 
-libfuzzer_sys::fuzz_target!(|sample: Sample<Pinball>| {
+libfuzzer_sys::fuzz_target!(init: banrye_fuzz::catch_stack_overflows(), |sample: Sample<Pinball>| {
     targets::guided(&Panel::standard(), &sample, banrye_fuzz::mark);
 });
 

@@ -5,7 +5,7 @@ use banrye_harness::generate::mutator::mutate;
 use banrye_harness::run::targets;
 use banrye_harness::{Bricks, Pinball};
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: banrye_fuzz::catch_stack_overflows(), |bytes: &[u8]| {
     let known = targets::planted::<Bricks>(bytes) || targets::planted::<Pinball>(bytes);
     assert!(known, "set {} to the name of a planted fault", targets::PLANTED);
 });

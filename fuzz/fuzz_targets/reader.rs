@@ -4,7 +4,7 @@
 use banrye_harness::run::targets;
 use banrye_harness::{Bricks, Pinball};
 
-libfuzzer_sys::fuzz_target!(|input: &[u8]| {
+libfuzzer_sys::fuzz_target!(init: banrye_fuzz::catch_stack_overflows(), |input: &[u8]| {
     targets::reader::<Bricks>(input);
     targets::reader::<Pinball>(input);
 });

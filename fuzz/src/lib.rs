@@ -1,4 +1,4 @@
-//! What the fuzz targets share: their ties to libFuzzer's mutator and to its coverage.
+//! What the fuzz targets share: their ties to libFuzzer's mutator, coverage and crash handler.
 
 use std::sync::atomic::{AtomicU8, Ordering};
 
@@ -12,6 +12,26 @@ static COUNTERS: [AtomicU8; FEATURES] = [const { AtomicU8::new(0) }; FEATURES];
 
 pub fn mark(feature: usize) {
     COUNTERS[feature].store(1, Ordering::Relaxed);
+}
+
+/// Lets libFuzzer save the input that overflows the stack. Its handler needs a stack of its own for
+/// that, and uses one only if it finds one set up, as ASan would.
+#[allow(unsafe_code)]
+pub fn catch_stack_overflows() {
+    #[cfg(unix)]
+    // SAFETY: all-zero `sigaction`s are valid, the stack is never freed, and no handler is installed.
+    unsafe {
+        let mut action: libc::sigaction = std::mem::zeroed();
+        libc::sigaction(libc::SIGSEGV, std::ptr::null(), &mut action);
+        if action.sa_flags & libc::SA_ONSTACK == 0 {
+            let room = vec![0_u8; 1 << 20].leak();
+            let stack =
+                libc::stack_t { ss_sp: room.as_mut_ptr().cast(), ss_flags: 0, ss_size: room.len() };
+            libc::sigaltstack(&stack, std::ptr::null_mut());
+            action.sa_flags |= libc::SA_ONSTACK;
+            libc::sigaction(libc::SIGSEGV, &action, std::ptr::null_mut());
+        }
+    }
 }
 
 /// Makes libFuzzer change and cross inputs as cases of this puzzle.

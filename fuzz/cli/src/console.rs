@@ -17,16 +17,19 @@ pub const RED: Style = AnsiColor::Red.on_default().bold();
 pub const GREEN: Style = AnsiColor::Green.on_default().bold();
 pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
 
-/// Where results go.
-pub struct Console<'o>(&'o mut dyn Write);
+/// What was typed, and where results go.
+pub struct Console<'o> {
+    output: &'o mut dyn Write,
+    pub typed: String,
+}
 
 impl<'o> Console<'o> {
-    pub fn new(output: &'o mut dyn Write) -> Self {
-        Self(output)
+    pub fn new(output: &'o mut dyn Write, typed: String) -> Self {
+        Self { output, typed }
     }
 
     pub fn print(&mut self, text: &str) -> Result<()> {
-        match self.0.write_all(text.as_bytes()).and_then(|()| self.0.flush()) {
+        match self.output.write_all(text.as_bytes()).and_then(|()| self.output.flush()) {
             Err(error) if error.kind() == ErrorKind::BrokenPipe => Err(Error::ClosedPipe),
             result => Ok(result.or_inconclusive("write the output")?),
         }

@@ -24,6 +24,7 @@ mod render;
 
 use std::ffi::OsString;
 use std::io::Write;
+use std::path::Path;
 
 use clap::Parser;
 
@@ -36,7 +37,8 @@ pub fn run(
     arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>,
     output: &mut dyn Write,
 ) -> u8 {
-    let command = match commands::Cli::try_parse_from(arguments) {
+    let arguments: Vec<OsString> = arguments.into_iter().map(Into::into).collect();
+    let command = match commands::Cli::try_parse_from(&arguments) {
         Ok(cli) => cli.command,
         Err(error) => {
             // There is nowhere left to report a failure to print.
@@ -44,11 +46,17 @@ pub fn run(
             return error.exit_code() as u8;
         }
     };
-    match command.run(&mut Console::new(output)) {
+    let typed: Vec<String> = arguments.iter().skip(1).map(console::quoted).collect();
+    let out = command.out().map(Path::to_owned);
+    match command.run(&mut Console::new(output, format!("banrye {}", typed.join(" ")))) {
         Ok(verdict) => verdict.exit_code(),
         Err(Error::ClosedPipe) => 0,
         Err(error) => {
             console::error(&error);
+            // The last run's verdict must not pass for this one's.
+            if let Some(Err(error)) = out.map(|folder| recorder::retire(&folder)) {
+                console::error(&error);
+            }
             error.exit_code()
         }
     }

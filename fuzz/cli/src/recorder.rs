@@ -10,8 +10,9 @@ use std::time::Instant;
 
 use banrye_harness::outcome::finding::{Finding, Subject};
 use banrye_harness::outcome::journal::{Event, Journal};
-use banrye_harness::outcome::report::{Command, Report, Saved, Verdict};
+use banrye_harness::outcome::report::{Command, Report, Revision, Saved, Verdict};
 use banrye_runner::process::interrupt;
+use banrye_runner::{Checkout, provenance};
 
 use crate::console::{self, Console, Follower, quoted};
 use crate::error::{Context, Error, Result};
@@ -33,9 +34,36 @@ pub fn checkout_replay_command(finding: &Finding, input: &Path) -> String {
     replay_command(finding, input).replacen("banrye", "cargo run --release --", 1)
 }
 
+const FORMS: [&str; 3] = ["report.json", "report.html", "report.md"];
+
+/// Moves the last run's report into `previous/`, where it is kept and cannot pass for a new one.
+pub fn retire(folder: &Path) -> Result<()> {
+    let retire = || -> io::Result<()> {
+        let _lock = banrye_runner::lock_folder(folder)?;
+        fs::create_dir_all(folder.join("previous"))?;
+        let mut present = FORMS.into_iter().filter(|name| folder.join(name).exists());
+        present
+            .try_for_each(|name| fs::rename(folder.join(name), folder.join("previous").join(name)))
+    };
+    if FORMS.iter().any(|name| folder.join(name).exists()) {
+        retire().or_usage(format_args!("move the last report in {} aside", folder.display()))?;
+    }
+    Ok(())
+}
+
+/// The source that this binary was built from.
+fn own_revision() -> Option<Revision> {
+    Some(Revision {
+        commit: option_env!("BANRYE_COMMIT")?.into(),
+        dirty: option_env!("BANRYE_DIRTY") == Some("true"),
+    })
+}
+
 pub struct Recorder<'r> {
     folder: &'r Path,
     reproduce: Reproduce<'r>,
+    /// That of the code under test.
+    revision: Option<Revision>,
 }
 
 impl<'r> Recorder<'r> {
@@ -44,7 +72,12 @@ impl<'r> Recorder<'r> {
         let probe = fs::create_dir_all(folder.join("findings"))
             .and_then(|()| tempfile::tempfile_in(folder));
         probe.or_usage(format_args!("write to {}", folder.display()))?;
-        Ok(Self { folder, reproduce })
+        Ok(Self { folder, reproduce, revision: own_revision() })
+    }
+
+    /// For a command that builds the checkout, and so tests that and not this binary.
+    pub fn for_checkout(folder: &'r Path, checkout: &Checkout) -> Result<Self> {
+        Ok(Self { revision: checkout.revision(), ..Self::open(folder, &checkout_replay_command)? })
     }
 
     /// Shows the work's progress, saves each finding as it comes, and ends with the report.
@@ -58,17 +91,18 @@ impl<'r> Recorder<'r> {
         Error: From<E>,
     {
         interrupt::listen();
+        retire(self.folder)?;
         let (started, follower) = (Instant::now(), Follower::default());
         let listener = |event: Event<'_>| {
             follower.show(&event);
             self.save(event);
         };
         let mut journal = Journal { report: Report::new(command), listener: &listener };
+        journal.report.runs.push(provenance(console.typed.clone(), self.revision.clone()));
         work(&mut journal)?;
         let mut report = journal.report;
         drop(follower);
-        (report.seconds, report.interrupted) =
-            (started.elapsed().as_secs_f64(), interrupt::requested());
+        report.end(started.elapsed().as_secs_f64(), interrupt::requested());
         self.finish(&report, console)
     }
 
@@ -107,14 +141,8 @@ impl<'r> Recorder<'r> {
     /// Writes the report in every form, and prints it.
     pub fn finish(&self, report: &Report, console: &mut Console<'_>) -> Result<Verdict> {
         let blocks = sections::outline(report);
-        let files = [
-            (
-                "report.json",
-                serde_json::to_string_pretty(report).expect("a report is plain data") + "\n",
-            ),
-            ("report.html", html::render(report, &blocks)),
-            ("report.md", markdown::render(&blocks)),
-        ];
+        let json = serde_json::to_string_pretty(report).expect("a report is plain data") + "\n";
+        let files = [json, html::render(report, &blocks), markdown::render(&blocks)];
         let written = self
             .write_files(&files)
             .or_inconclusive(format_args!("write the report to {}", self.folder.display()));
@@ -131,9 +159,9 @@ impl<'r> Recorder<'r> {
         Ok(report.verdict)
     }
 
-    fn write_files(&self, files: &[(&str, String)]) -> io::Result<()> {
+    fn write_files(&self, files: &[String]) -> io::Result<()> {
         let mut drafts = Vec::new();
-        for (name, text) in files {
+        for (name, text) in FORMS.iter().zip(files) {
             let mut draft = banrye_runner::public_draft(self.folder)?;
             write_through(draft.as_file_mut(), text)?;
             drafts.push((draft, self.folder.join(name)));

@@ -4,7 +4,7 @@ mod support;
 
 use std::process::Stdio;
 
-use support::{Ran, Sandbox, signal, solution, wait_until};
+use support::{CTRL_C_WORKS, Ran, Sandbox, signal, solution, wait_until};
 
 /// Checks a shell script, in which `right` prints the right answers.
 fn script(here: &Sandbox, options: &str, body: &str) -> Ran {
@@ -165,7 +165,7 @@ fn no_child_outlives_ctrl_c() {
     let here = Sandbox::new();
     here.write("try.sh", "sleep 600 & echo $! >> pids; setsid sleep 600 & echo $! >> pids; wait");
     let child = here
-        .command("check bricks -- sh try.sh")
+        .wrapped(CTRL_C_WORKS, "check bricks -- sh try.sh")
         .stdout(Stdio::piped())
         .stderr(Stdio::piped())
         .spawn()

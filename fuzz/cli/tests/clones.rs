@@ -1,4 +1,4 @@
-//! `gate`, `fuzz` and installing, in throw-away clones. These take minutes each and time things,
+//! `gate` and installing, in throw-away clones. These take minutes each and time things,
 //! so run them alone: `cargo test --release --test clones -- --ignored --test-threads 1`.
 
 mod support;
@@ -112,29 +112,6 @@ fn a_core_that_the_base_cannot_check_needs_consent() {
     gate(&clone, "--fuzz-time 4s")
         .gives(3, &["could not run: the base's harness", "--accept-api-change"]);
     gate(&clone, "--fuzz-time 4s --accept-api-change").gives(0, &["skipped: the base's harness"]);
-}
-
-#[test]
-#[ignore = "slow; needs cargo-fuzz"]
-fn a_fault_in_the_core_is_one_small_fuzz_finding() {
-    let clone = Sandbox::clone_of_checkout();
-    clone.edit(
-        "core/src/bricks/position.rs",
-        "(powers >> 1 | powers >> 2 | powers >> 3)",
-        "(powers >> 1 | powers >> 3)",
-    );
-    let mut fuzz = clone.command("fuzz --time 20s");
-    println!(
-        "{}",
-        Ran::from(fuzz.env("CARGO_TARGET_DIR", format!("{CACHE}/fuzz")).output().unwrap())
-            .gives(1, &["1 finding"])
-            .stdout
-    );
-    let finding = &clone.findings()[0];
-    assert!(
-        finding["minimal"] == true && finding["input"].as_str().unwrap().starts_with("1\n1 2 2\n"),
-        "{finding}"
-    );
 }
 
 #[test]

@@ -4,9 +4,9 @@ mod support;
 
 use std::fs::File;
 use std::io::{BufRead, BufReader};
-use std::process::Stdio;
+use std::process::{Child, Stdio};
 
-use support::{BOARD, Ran, Sandbox, signal};
+use support::{BOARD, CTRL_C_WORKS, Ran, Sandbox, signal};
 
 #[test]
 fn solve_reads_a_file_or_standard_input_with_any_engine() {
@@ -149,6 +149,14 @@ fn shards_merge_into_the_whole_run() {
     here.run("report b a --out merged").gives(0, &["PASS"]);
     assert_eq!(here.report("merged")["puzzles"], here.report("whole")["puzzles"]);
 
+    let merged = here.report("merged");
+    assert_eq!(
+        [&merged["runs"][1]["command"], &merged["searches"][0]["name"]],
+        ["banrye verify --cases 200 --shard 2/2 --out b", "guided bricks in a"]
+    );
+    here.run("report merged --against whole")
+        .gives(0, &["Beside an earlier run", "bricks: answers checked", "+0"]);
+
     here.run("report a").gives(2, &["shard 2/2 is missing"]);
     here.run("report a a").gives(2, &["shard 1/2 is given twice"]);
     here.write("c/report.json", here.read("b/report.json").replace("\"seed\": 1", "\"seed\": 2"));
@@ -164,31 +172,100 @@ fn a_run_that_compares_nothing_does_not_pass() {
     here.run("verify --time 0s").gives(2, &["over zero"]);
 }
 
+/// A long campaign under a wrapper that sets what its signals do, and the lines of its progress.
+fn campaign(
+    here: &Sandbox,
+    wrapper: &str,
+    options: &str,
+) -> (Child, impl Iterator<Item = String> + use<>) {
+    let mut command = here.wrapped(wrapper, &format!("verify --time 1h {options}"));
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
+    (child, lines.filter(|line| line.contains("cases")))
+}
+
 #[test]
-fn ctrl_c_ends_a_campaign_with_its_report() {
+fn ctrl_c_ends_a_campaign_with_a_report_that_says_so_and_cannot_make_a_merge_pass() {
+    let here = Sandbox::new();
+    for shard in [1, 2] {
+        let (child, mut progress) =
+            campaign(&here, CTRL_C_WORKS, &format!("--shard {shard}/2 --out {shard}"));
+        assert!(progress.next().is_some());
+        signal("INT", child.id());
+        Ran::from(child.wait_with_output().unwrap())
+            .gives(0, &["PASS: cut short; no findings", "was interrupted after"]);
+    }
+    here.write(
+        "2/report.json",
+        here.read("2/report.json").replace("\"interrupted\": true", "\"interrupted\": false"),
+    );
+    here.run("report 1 2").gives(3, &["INCONCLUSIVE: cut short in 1; no findings"]);
+}
+
+#[test]
+fn a_hang_up_does_not_stop_a_campaign_under_nohup() {
+    let here = Sandbox::new();
+    let (child, mut progress) = campaign(&here, "nohup", "");
+    assert!(progress.next().is_some());
+    signal("HUP", child.id());
+    assert!(progress.next().is_some_and(|line| line.contains("features, corpus")));
+    signal("TERM", child.id());
+    Ran::from(child.wait_with_output().unwrap()).gives(0, &["cut short"]);
+}
+
+#[test]
+fn the_answers_are_written_whole_though_the_cases_are_not_read() {
     let here = Sandbox::new();
     let mut child = here
-        .command("verify --time 1h")
+        .command("gen bricks --cases 3000 --answers out.txt")
         .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
         .spawn()
         .unwrap();
-    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
-    assert!(progress.any(|line| line.unwrap().contains("cases")));
-    signal("INT", child.id());
-    Ran::from(child.wait_with_output().unwrap()).gives(0, &["was interrupted after"]);
-    assert_eq!(here.report("banrye-out")["interrupted"], true);
+    drop(child.stdout.take());
+    assert!(child.wait().unwrap().success());
+    here.run("gen bricks --cases 3000 --answers whole.txt").gives(0, &[]);
+    assert_eq!(
+        (here.read("out.txt").lines().count(), here.read("out.txt")),
+        (3000, here.read("whole.txt"))
+    );
+}
+
+#[test]
+fn replay_takes_findings_and_libfuzzers_files() {
+    let here = Sandbox::new();
+    let board = [1, 0, 1, 2, 2, 0, 0, 1, 1, 1];
+    here.write("findings/bricks-wrong-answer-1/input.txt", BOARD)
+        .write("findings/reader-crash-2/input.txt", "1\n2 x")
+        .write("artifacts/bricks_answers/crash-12-0", board)
+        .write(&format!("corpus/{}", "5a".repeat(20)), board)
+        .write("odd", board);
+    here.run("replay findings/bricks-wrong-answer-1 findings/reader-crash-2/")
+        .gives(0, &["agrees", "breakWall2:74", "the reader's checks hold"]);
+    for line in [
+        "artifacts/bricks_answers/crash-12-0",
+        &format!("bricks corpus/{}", "5a".repeat(20)),
+        "odd --target bricks_shots",
+    ] {
+        here.run(&format!("replay {line}")).gives(0, &["agrees", &format!("reads it:\n{BOARD}")]);
+    }
+    here.run("replay odd").gives(2, &["put bricks or pinball first"]);
+    here.run("replay bricks odd").gives(2, &["odd: line 1"]);
 }
 
 #[test]
 fn commands_that_build_need_a_checkout() {
     let here = Sandbox::new();
     here.run("fuzz").gives(2, &["needs a checkout"]);
-    here.run("gate").gives(2, &["needs a checkout"]);
+    for command in ["gate", "corpus", "coverage", "score --core"] {
+        here.run(command).gives(2, &["needs a checkout"]);
+    }
     here.write("Cargo.toml", "broken").write("core/a", "").write("fuzz/fuzz_targets/a", "");
     here.run("gate").gives(2, &["needs a git checkout"]);
     Ran::from(here.command("fuzz").env("PATH", "").output().unwrap())
         .gives(3, &["cargo install --locked cargo-fuzz"]);
+    Ran::from(here.command("coverage").env("PATH", "").output().unwrap())
+        .gives(3, &["skipped", "rustup component add llvm-tools"]);
+    here.run("corpus core").gives(2, &["core is no corpus"]);
     here.run("fuzz chess").gives(2, &["bricks_shots"]);
     here.commit_all();
     here.run("gate --base nowhere").gives(2, &["no revision `nowhere`"]);
@@ -202,7 +279,7 @@ fn it_describes_itself() {
     here.run("completions zsh").gives(0, &["#compdef banrye", "--exhaustive"]);
     for command in [
         "", "check", "solve", "explain", "gen", "verify", "replay", "fuzz", "gate", "score",
-        "report",
+        "corpus", "coverage", "report",
     ] {
         here.run(&format!("{command} --help")).gives(0, &["Example"]);
     }

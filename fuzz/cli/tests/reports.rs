@@ -4,6 +4,7 @@ mod support;
 
 use std::process::{Command, Stdio};
 
+use serde_json::json;
 use support::{Ran, Sandbox, signal, wait_until};
 
 /// Reports as each released format wrote them. Add a folder for a new format; never edit one.
@@ -119,6 +120,88 @@ fn a_finding_is_saved_before_the_run_ends() {
     assert_eq!(here.read(saved().unwrap().path().join("actual.txt")), "#1 0\ndebug\n");
 }
 
+#[test]
+fn a_report_says_what_was_typed_and_where() {
+    let here = Sandbox::new();
+    here.run(SEVENS).gives(1, &["banrye check bricks -- sh -c 'read count;", "core-portable"]);
+    let run = &here.report("banrye-out")["runs"][0];
+    assert_eq!(
+        shlex::split(run["command"].as_str().unwrap()),
+        shlex::split(&format!("banrye {SEVENS}"))
+    );
+    assert!(
+        humantime::parse_rfc3339(run["date"].as_str().unwrap()).is_ok() && run["cpu"] != "",
+        "{run}"
+    );
+    assert_eq!(run["revision"]["commit"].as_str(), option_env!("BANRYE_COMMIT"));
+}
+
+#[test]
+fn an_error_leaves_no_earlier_verdict_in_place_and_loses_none() {
+    for line in [
+        "check bricks missing.c",
+        "check bricks --input missing.txt -- cat",
+        "gate",
+        "fuzz",
+        "report nowhere",
+    ] {
+        let here = Sandbox::new();
+        here.write("old/report.json", stored("verify")).run("report old").gives(1, &[]);
+        here.run(line).gives(2, &[]);
+        here.run(line).gives(2, &[]);
+        assert!(
+            ["json", "html", "md"]
+                .iter()
+                .all(|form| !here.path(format!("banrye-out/report.{form}")).exists()),
+            "{line}"
+        );
+        assert_eq!(here.report("banrye-out/previous"), here.report("old"));
+    }
+    let here = Sandbox::new();
+    here.write("banrye-out/report.json", stored("verify"))
+        .run("report banrye-out nowhere")
+        .gives(2, &[]);
+    assert_eq!(here.read("banrye-out/report.json"), stored("verify"));
+}
+
+#[test]
+fn no_form_of_a_report_holds_a_control_character() {
+    let here = Sandbox::new();
+    here.run(r"check bricks --time 1s -- printf '\033[31m\007\000#1 7'").gives(1, &[]);
+    for form in ["json", "html", "md"] {
+        assert!(
+            !here.read(format!("banrye-out/report.{form}")).contains(['\x1b', '\x07', '\0']),
+            "{form}"
+        );
+    }
+}
+
+#[test]
+fn fuzz_runs_merge_whether_or_not_they_stored_their_numbers() {
+    let here = Sandbox::new();
+    let mut old: serde_json::Value = serde_json::from_str(&stored("gate")).unwrap();
+    for (field, value) in
+        [("command", json!("fuzz")), ("verdict", json!("pass")), ("speed", json!([]))]
+    {
+        old[field] = value;
+    }
+    old["steps"] = json!([{ "name": "pinball", "status": "passed", "detail": "1,200 runs, 40 a second, 7 inputs in the corpus" }]);
+    let mut new = old.clone();
+    let at = |commit: &str| json!([{ "command": "banrye fuzz", "date": commit, "revision": { "commit": commit, "dirty": false }, "cpu": "", "threads": 2, "back_ends": [] }]);
+    new["runs"] = at("abc");
+    new["searches"] = json!([{ "name": "pinball", "seconds": 30.0, "runs": 34, "edges": 5, "features": 6, "corpus": 7, "quiet_seconds": 1.0, "growth": [] }]);
+    here.write("old/report.json", old.to_string()).write("new/report.json", new.to_string());
+    here.run("report old new")
+        .gives(0, &["no findings in 1,234 runs", "pinball in old", "pinball in new"]);
+    here.run("report new new").gives(2, &["the same run"]);
+    new["runs"] = at("def");
+    here.write("newer/report.json", new.to_string())
+        .run("report new newer")
+        .gives(2, &["mixed commits", "--against"]);
+    here.run("report newer --against new")
+        .gives(0, &["commit abc", "commit def", "pinball: edges"]);
+}
+
 const MARKUP: &str = "<img src=x id=injected></pre><script>document.title='injected'</script>";
 
 #[test]
@@ -159,6 +242,11 @@ fn the_page_draws_a_full_table_and_shows_hostile_output_as_text() {
     );
     assert!(
         page.matches("<polygon class=\"block\"").count() > 1800 && page.contains("Speed chart")
+    );
+    assert!(
+        page.contains("<tr class=\"FAIL\">")
+            && page.contains(">100</text>")
+            && page.contains("class=\"rule\"")
     );
     assert_eq!(page.matches("&lt;img src=x id=injected&gt;").count(), 3);
     assert!(!page.contains("<img") && !page.contains("<script"));

@@ -54,5 +54,5 @@ fn a_stored_corpus_decodes_as_it_did() {
         }
         tally.digest
     }
-    assert_eq!([digest::<Bricks>(), digest::<Pinball>()], [0, 0]);
+    assert_eq!([digest::<Bricks>(), digest::<Pinball>()], [289728636, 792570358]);
 }

@@ -10,14 +10,13 @@ use banrye_harness::outcome::finding::{Finding, Subject};
 use banrye_harness::outcome::journal::{Event, Listener};
 use banrye_harness::outcome::report::Report;
 use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::puzzles::engine::Role;
-use banrye_harness::run::targets::TARGETS;
-use banrye_harness::{Puzzle, with_puzzle};
+use banrye_harness::run::targets::Target;
 
 use crate::error::{Context, Error, Result};
 use crate::files::{self, files_under};
 use crate::libfuzzer::Fuzzers;
 use crate::process::{self, Job, interrupt};
+use crate::provenance::core_variants;
 use crate::source::checkout::Checkout;
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;
@@ -134,10 +133,7 @@ impl Build<'_> {
         time: Duration,
         listener: Listener<'_>,
     ) -> Result<Option<Catch>> {
-        let target = TARGETS
-            .iter()
-            .find(|target| target.puzzle == Some(puzzle.name()))
-            .expect("each puzzle has a target");
+        let target = Target::guided_for(puzzle);
         Fuzzers::build(self.stage.checkout(), &[target.name], false, listener)?;
         _ = std::fs::remove_dir_all(self.stage.root().join("fuzz/corpus"));
         self.run(&["fuzz", target.name, &format!("--time={}ms", time.as_millis())])
@@ -180,8 +176,7 @@ impl Build<'_> {
             process::run(banrye.args(["solve", puzzle.name(), "--engine", engine]).arg(input))
         };
         let right = solve("spec")?.or_fail(&format!("solve {}", input.display()))?.stdout;
-        let variants: Vec<&str> = with_puzzle!(puzzle, P => P::engines().iter().filter(|engine| engine.role == Role::Core).map(|engine| engine.name).collect());
-        variants
+        core_variants(puzzle)
             .into_iter()
             .try_fold(false, |is_wrong, name| Ok(is_wrong || solve(name)?.stdout != right))
     }

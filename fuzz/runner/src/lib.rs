@@ -5,6 +5,7 @@
 //! |---|---|
 //! | [`solution`] | Builds someone's solution, tries it, and says what is wrong |
 //! | [`gate`] | Builds two versions of the source, and says whether the newer may merge |
+//! | [`coverage`] | Counts how often each line of the core runs |
 //! | [`faults`] | Plants faults in a copy of the core, and counts those that are caught |
 //! | [`libfuzzer`] | Builds and drives the fuzz targets, and shrinks their crashes |
 //! | [`process`] | Runs one child under limits, for all of those |
@@ -17,15 +18,18 @@
 //! # Ok::<(), banrye_runner::Error>(())
 //! ```
 
+pub mod coverage;
 mod error;
 pub mod faults;
 mod files;
 pub mod gate;
 pub mod libfuzzer;
 pub mod process;
+mod provenance;
 pub mod solution;
 mod source;
 
 pub use error::{Context, Error, Result};
 pub use files::{lock_folder, public_draft};
+pub use provenance::provenance;
 pub use source::checkout::Checkout;

@@ -43,7 +43,7 @@ pub struct Options {
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
     #[command(flatten)]
-    out: Out,
+    pub out: Out,
     /// Instead of a file, any command that reads standard input
     #[arg(last = true)]
     command: Vec<OsString>,

@@ -1,5 +1,6 @@
 //! `banrye fuzz`
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_harness::outcome::report::{Command, Verdict};
@@ -10,7 +11,7 @@ use banrye_runner::libfuzzer::{self, Plan};
 use crate::args::{self, Out};
 use crate::console::Console;
 use crate::error::Result;
-use crate::recorder::{Recorder, checkout_replay_command};
+use crate::recorder::Recorder;
 
 /// Run libFuzzer on all cores, and shrink what it finds (needs a checkout and cargo-fuzz)
 #[derive(clap::Args)]
@@ -24,8 +25,17 @@ pub struct Options {
     /// Build with AddressSanitizer
     #[arg(long)]
     asan: bool,
+    /// The folder that keeps each target's inputs [default: fuzz/corpus]
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+    /// libFuzzer's seed; a new one each time if absent
+    #[arg(long, value_name = "N")]
+    seed: Option<u32>,
+    /// End by counting the lines of the core that verify and the corpus run
+    #[arg(long)]
+    coverage: bool,
     #[command(flatten)]
-    out: Out,
+    pub out: Out,
 }
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
@@ -40,10 +50,15 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         None => TARGETS.iter().filter(|target| target.differential).collect(),
     };
     let checkout = Checkout::find("fuzz")?;
-    let plan = Plan { targets, time: options.time, asan: options.asan };
-    Recorder::open(&options.out.out, &checkout_replay_command)?.record(
-        Command::Fuzz,
-        console,
-        |journal| libfuzzer::run(&checkout, &plan, journal),
-    )
+    let Options { time, asan, seed, coverage, .. } = *options;
+    let plan = Plan {
+        targets,
+        time,
+        asan,
+        seed,
+        coverage,
+        corpus: options.corpus.clone().unwrap_or(checkout.corpus()),
+    };
+    Recorder::for_checkout(&options.out.out, &checkout)?
+        .record(Command::Fuzz, console, |journal| libfuzzer::run(&checkout, &plan, journal))
 }

@@ -10,7 +10,7 @@ use banrye_runner::gate::{self, Plan};
 use crate::args::{self, Out};
 use crate::console::Console;
 use crate::error::Result;
-use crate::recorder::{Recorder, checkout_replay_command};
+use crate::recorder::Recorder;
 
 /// Say whether the working tree is still right, unchanged in output, and no slower (needs a checkout)
 #[derive(clap::Args)]
@@ -32,7 +32,7 @@ pub struct Options {
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
     #[command(flatten)]
-    out: Out,
+    pub out: Out,
 }
 
 pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
@@ -40,6 +40,6 @@ pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
     let plan =
         Plan { base, threshold: f64::from(threshold) / 100.0, fuzz_time, accept_api_change, cache };
     let checkout = Checkout::find("gate")?;
-    Recorder::open(&out.out, &checkout_replay_command)?
+    Recorder::for_checkout(&out.out, &checkout)?
         .record(Command::Gate, console, |journal| gate::run(&checkout, &plan, journal))
 }

@@ -65,7 +65,11 @@ pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Ve
         let case = shape::legal::<P>(dice, generate, scale, limit).ok_or_else(|| {
             Error::usage("that shape makes only boards that the judge never gives")
         })?;
-        console.print(&(std::mem::take(&mut count_line) + &text::write_case(&case)))?;
+        match console.print(&(std::mem::take(&mut count_line) + &text::write_case(&case))) {
+            // The answers are still wanted, whole.
+            Err(Error::ClosedPipe) if options.answers.is_some() => {}
+            printed => printed?,
+        }
         if options.answers.is_some() {
             answers.push(core.solve(&case).answer);
         }

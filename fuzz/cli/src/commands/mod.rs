@@ -1,15 +1,20 @@
 //! The command line. Each command has a file with its name, its options and its help.
 
 mod check;
+mod corpus;
+mod coverage;
 mod explain;
 mod fuzz;
 mod gate;
 mod r#gen;
 mod replay;
 mod report;
+mod run_target;
 mod score;
 mod solve;
 mod verify;
+
+use std::path::Path;
 
 use banrye_harness::outcome::report::Verdict;
 use banrye_harness::with_puzzle;
@@ -45,9 +50,12 @@ pub enum Command {
     Verify(verify::Options),
     Replay(replay::Options),
     Fuzz(fuzz::Options),
+    Corpus(corpus::Options),
+    Coverage(coverage::Options),
     Gate(gate::Options),
     Score(score::Options),
     Report(report::Options),
+    RunTarget(run_target::Options),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  banrye completions bash > ~/.local/share/bash-completion/completions/banrye"
@@ -58,6 +66,19 @@ pub enum Command {
 }
 
 impl Command {
+    /// The folder whose report this command is to replace.
+    pub fn out(&self) -> Option<&Path> {
+        match self {
+            Self::Check(options) => Some(&options.out.out),
+            Self::Verify(options) => Some(&options.out.out),
+            Self::Fuzz(options) => Some(&options.out.out),
+            Self::Coverage(options) => Some(&options.out.out),
+            Self::Gate(options) => Some(&options.out.out),
+            Self::Report(options) if !options.reads_its_out() => Some(&options.out.out),
+            _ => None,
+        }
+    }
+
     pub fn run(self, console: &mut Console<'_>) -> Result<Verdict> {
         match self {
             Self::Solve(options) => {
@@ -69,9 +90,10 @@ impl Command {
             Self::Gen(options) => {
                 with_puzzle!(options.puzzle, P => r#gen::run::<P>(&options, console))
             }
-            Self::Replay(options) => {
-                with_puzzle!(options.puzzle, P => replay::run::<P>(&options, console))
-            }
+            Self::Replay(options) => replay::run(&options, console),
+            Self::Corpus(options) => corpus::run(&options, console),
+            Self::Coverage(options) => coverage::run(&options, console),
+            Self::RunTarget(options) => run_target::run(&options),
             Self::Check(options) => {
                 with_puzzle!(options.puzzle, P => check::run::<P>(&options, console))
             }

@@ -1,56 +1,144 @@
 //! `banrye replay`
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use banrye_harness::Puzzle;
+use banrye_core::text;
+use banrye_harness::oracle::optimum::Variants;
 use banrye_harness::oracle::{Panel, Scope, ledger};
 use banrye_harness::outcome::report::Verdict;
+use banrye_harness::outcome::tally::Tally;
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::run::guard::guard;
+use banrye_harness::run::targets::{TARGETS, Target};
+use banrye_harness::{Puzzle, with_puzzle};
 
 use crate::console::Console;
-use crate::error::Result;
-use crate::input;
+use crate::error::{Context, Error, Result};
 use crate::render::outline::{Block, Table};
 use crate::render::terminal;
+use crate::{args, input};
 
 /// Run inputs through every engine and oracle
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  banrye replay bricks banrye-out/findings/bricks-*/input.txt")]
+#[command(
+    after_help = "Examples:\n  banrye replay bricks input.txt\n  banrye replay banrye-out/findings/*\n  banrye replay fuzz/artifacts/pinball/crash-*"
+)]
 pub struct Options {
-    #[arg(value_parser = crate::args::puzzle())]
-    pub puzzle: PuzzleName,
-    /// The inputs; - is standard input
-    #[arg(value_name = "FILE", default_value = "-")]
-    files: Vec<PathBuf>,
+    /// The puzzle (bricks or pinball), unless the paths say it. Then text inputs, findings' folders, or
+    /// libFuzzer's artifacts and corpus files; - or none is standard input
+    #[arg(value_name = "PUZZLE|PATH", required = true)]
+    words: Vec<PathBuf>,
+    /// Read the files as inputs of this fuzz target, whatever their names
+    #[arg(long, value_name = "NAME")]
+    target: Option<String>,
 }
 
-pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let files =
-        options.files.iter().map(|path| input::all::<P>(Some(path))).collect::<Result<Vec<_>>>()?;
+/// What a file holds.
+enum Form {
+    Text(PuzzleName),
+    Fuzzed(&'static Target),
+}
+
+pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
+    let puzzle = options.words[0].to_str().and_then(PuzzleName::parse);
+    let targets = TARGETS.iter().map(|target| (target.name, target));
+    let target =
+        options.target.as_deref().map(|name| args::choose("target", name, targets)).transpose()?;
+    let (paths, standard_input) =
+        (&options.words[usize::from(puzzle.is_some())..], [PathBuf::from("-")]);
+
     let (mut blocks, mut verdict) = (Vec::new(), Verdict::Pass);
-    for (input, cases) in files {
-        let failures = Panel::<P>::standard().failures(&cases, Scope::Everything);
-        let result =
-            if failures.is_empty() { "every engine and oracle agrees" } else { "DISAGREEMENT" };
-        blocks.push(Block::Heading(format!("{}: {result}", input.name)));
-        blocks.extend(results::<P>(&cases));
-        for failure in failures {
-            verdict = Verdict::Fail;
-            blocks.push(Block::Heading(format!(
+    for path in if paths.is_empty() { &standard_input } else { paths } {
+        let file = if path.is_dir() { path.join("input.txt") } else { path.clone() };
+        let agrees = match target.map(Form::Fuzzed).or_else(|| form(&file, puzzle)) {
+            Some(Form::Text(puzzle)) => with_puzzle!(puzzle, P => {
+                let (input, cases) = input::all::<P>(Some(&file))?;
+                replay::<P>(&input.name, &cases, None, &mut blocks)
+            }),
+            Some(Form::Fuzzed(target)) => replay_bytes(&file, target, &mut blocks)?,
+            None => {
+                return Err(Error::usage(format!(
+                    "{} is no puzzle, and its path does not say which one it is for: put bricks or pinball first",
+                    path.display()
+                )));
+            }
+        };
+        verdict = if agrees { verdict } else { Verdict::Fail };
+    }
+    console.conclude(terminal::render(&blocks).trim_start_matches('\n'))?;
+    Ok(verdict)
+}
+
+/// It goes by names alone. Any bytes make some case, so a damaged text must never be taken for them.
+fn form(file: &Path, puzzle: Option<PuzzleName>) -> Option<Form> {
+    let absolute = std::path::absolute(file).ok()?;
+    let [name, folder] = [Some(&*absolute), absolute.parent()].map(|path| {
+        path.and_then(Path::file_name).and_then(|name| name.to_str()).unwrap_or_default()
+    });
+    let is_hash = name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
+    let prefixes =
+        ["crash-", "timeout-", "oom-", "leak-", "slow-unit-", "minimized-from-", "regression-"];
+    if is_hash || !name.contains('.') && prefixes.iter().any(|prefix| name.starts_with(prefix)) {
+        return Target::named(folder).or(puzzle.map(Target::guided_for)).map(Form::Fuzzed);
+    }
+    // A finding's ID begins with what it is about.
+    let subject =
+        folder.split_once('-').filter(|_| name == "input.txt").map(|(subject, _)| subject);
+    let reader = subject.and_then(Target::named).filter(|target| target.puzzle.is_none());
+    puzzle.or(subject.and_then(PuzzleName::parse)).map(Form::Text).or(reader.map(Form::Fuzzed))
+}
+
+fn replay_bytes(file: &Path, target: &Target, blocks: &mut Vec<Block>) -> Result<bool> {
+    let name = file.display().to_string();
+    let bytes = std::fs::read(file).or_usage(format_args!("read {name}"))?;
+    if let Some(puzzle) = target.puzzle_name() {
+        return Ok(
+            with_puzzle!(puzzle, P => replay::<P>(&name, &target.decode::<P>(&bytes), Some(target), blocks)),
+        );
+    }
+    let panic = guard(|| target.run(&bytes)).err();
+    blocks.push(Block::Heading(format!(
+        "{name}: {}",
+        if panic.is_some() { "THE READER FAILS" } else { "the reader's checks hold" }
+    )));
+    blocks.extend(panic.iter().map(|panic| Block::code(&panic.location, &panic.message)));
+    Ok(panic.is_none())
+}
+
+/// Whether every engine and oracle agrees.
+fn replay<P: Puzzle>(
+    name: &str,
+    cases: &[P::Case],
+    target: Option<&Target>,
+    blocks: &mut Vec<Block>,
+) -> bool {
+    let panel = Panel::<P>::standard();
+    let mut failures = panel.failures(cases, Scope::Everything);
+    if failures.is_empty() {
+        failures.extend(panel.study(cases, Variants::All, &mut Tally::default()).1);
+    }
+    let result =
+        if failures.is_empty() { "every engine and oracle agrees" } else { "DISAGREEMENT" };
+    blocks.push(Block::Heading(format!("{name}: {result}")));
+    blocks.extend(results::<P>(cases));
+    blocks.extend(
+        target.map(|target| {
+            Block::code(&format!("As {} reads it", target.name), &text::write(cases))
+        }),
+    );
+    for failure in &failures {
+        blocks.extend([
+            Block::Heading(format!(
                 "Case {}, {}: {}",
                 failure.case + 1,
                 failure.engine,
                 failure.summary
-            )));
-            blocks.extend([
-                Block::code("Expected", &failure.expected),
-                Block::code("Actual", &failure.actual),
-            ]);
-        }
+            )),
+            Block::code("Expected", &failure.expected),
+            Block::code("Actual", &failure.actual),
+        ]);
     }
-    console.conclude(terminal::render(&blocks).trim_start_matches('\n'))?;
-    Ok(verdict)
+    failures.is_empty()
 }
 
 /// Each engine's answer to each case, and its out-of-bounds accesses.

@@ -4,6 +4,8 @@ use std::time::{Duration, Instant};
 
 use banrye_harness::generate::budget::DEFAULT_CASES;
 use banrye_harness::generate::suite::Shard;
+use banrye_harness::outcome::finding::Finding;
+use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::{Command, Verdict};
 use banrye_harness::run::campaign::Plan;
 use banrye_harness::run::verify;
@@ -23,7 +25,7 @@ pub struct Options {
     /// The same seed gives the same cases and findings
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
-    /// Random cases per puzzle, over all shards
+    /// Random cases per puzzle, over all shards. Guided search grows in proportion
     #[arg(long, value_name = "N", default_value_t = DEFAULT_CASES)]
     cases: u64,
     /// Draw random cases for this long instead, such as 10m
@@ -36,7 +38,7 @@ pub struct Options {
     #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
     #[command(flatten)]
-    out: Out,
+    pub out: Out,
 }
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
@@ -54,6 +56,10 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         journal.report.budget = budget + if options.exhaustive { " --exhaustive" } else { "" };
         (journal.report.seed, journal.report.shard) = (Some(options.seed), Some(options.shard));
         journal.status(format_args!("Verifying with seed {}", options.seed));
-        verify::run(plan, &interrupt::FLAG, journal).map_err(Error::inconclusive)
+        let shrink_hang = |finding: Finding, journal: &Journal<'_>| {
+            journal.status(format_args!("{}; shrinking", finding.summary));
+            banrye_runner::libfuzzer::shrink_hang(finding)
+        };
+        verify::run(plan, &interrupt::FLAG, journal, shrink_hang).map_err(Error::inconclusive)
     })
 }

@@ -26,7 +26,7 @@ fn block(block: &Block) -> Option<String> {
                 .trim_start()
                 .into()
         }
-        Block::Appendix(_) | Block::Drawing(_) | Block::Chart(_) => return None,
+        Block::Appendix(_) | Block::Drawing(_) | Block::Chart(_) | Block::Growth(_) => return None,
     })
 }
 

@@ -1,10 +1,12 @@
-//! What the user sees. `sections` and `scores` say what a page holds, as an `outline` of blocks,
+//! What the user sees. `sections`, `progress` and `scores` say what a page holds, as an `outline` of blocks,
 //! and `terminal`, `markdown` and `html` each render that in their own way.
 
+mod chart;
 pub mod draw;
 pub mod html;
 pub mod markdown;
 pub mod outline;
+mod progress;
 pub mod scores;
 pub mod sections;
 pub mod terminal;

@@ -2,6 +2,7 @@
 //! All text in it is plain: a renderer escapes it for its medium.
 
 use banrye_harness::outcome::report::{Speed, Verdict};
+use banrye_harness::outcome::search::Search;
 
 use crate::render::draw::Scene;
 
@@ -18,6 +19,7 @@ pub enum Block {
     },
     Drawing(Vec<Scene>),
     Chart(Vec<Speed>),
+    Growth(Vec<Search>),
 }
 
 impl Block {
@@ -30,15 +32,26 @@ impl Block {
 pub struct Table {
     pub head: Vec<String>,
     pub rows: Vec<Vec<String>>,
+    /// For each row, the colour that repeats what it says, if it should stand out.
+    pub tones: Vec<Option<Verdict>>,
 }
 
 impl Table {
     pub fn new<'h>(head: impl IntoIterator<Item = &'h str>) -> Self {
-        Self { head: head.into_iter().map(String::from).collect(), rows: Vec::new() }
+        Self {
+            head: head.into_iter().map(String::from).collect(),
+            rows: Vec::new(),
+            tones: Vec::new(),
+        }
     }
 
     pub fn push(&mut self, row: impl IntoIterator<Item = String>) {
+        self.push_toned(None, row);
+    }
+
+    pub fn push_toned(&mut self, tone: Option<Verdict>, row: impl IntoIterator<Item = String>) {
         self.rows.push(row.into_iter().collect());
+        self.tones.push(tone);
     }
 
     /// The table under a heading, or nothing if it has no rows.
@@ -53,7 +66,7 @@ impl Table {
     /// Whether a column holds numbers, which line up on the right.
     pub fn is_numeric(&self, column: usize) -> bool {
         let is_number =
-            |cell: &str| cell.chars().all(|c| c.is_ascii_digit() || ",.-()/ ".contains(c));
+            |cell: &str| cell.chars().all(|c| c.is_ascii_digit() || ",.+-()/ ".contains(c));
         self.rows.iter().all(|row| is_number(&row[column]))
     }
 }

@@ -1,8 +1,7 @@
 //! What a report says, in order.
 
 use banrye_core::text;
-use banrye_harness::generate::suite::Shard;
-use banrye_harness::outcome::report::{Command, Ratio, Report, Saved, Status};
+use banrye_harness::outcome::report::{Command, Ratio, Report, Saved, Status, Verdict};
 use banrye_harness::outcome::tally::Tally;
 use banrye_harness::outcome::words::{counted, number};
 use banrye_harness::puzzles::PuzzleName;
@@ -10,13 +9,12 @@ use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::with_puzzle;
 
 use super::outline::{Block, Table};
+use super::progress;
 use crate::render::draw::{Draw, Scene};
 
 pub fn outline(report: &Report) -> Vec<Block> {
-    let mut blocks = vec![
-        Block::Verdict(report.verdict, report.headline.clone()),
-        Block::Text(circumstances(report)),
-    ];
+    let mut blocks = vec![Block::Verdict(report.verdict, report.headline.clone())];
+    blocks.extend(progress::circumstances(report));
     blocks.extend(steps(report).under("Steps"));
     blocks.extend(report.notes.iter().map(|note| Block::Text(note.clone())));
     blocks.extend(report.findings.iter().flat_map(finding));
@@ -28,8 +26,13 @@ pub fn outline(report: &Report) -> Vec<Block> {
     );
     blocks.extend((!report.speed.is_empty()).then(|| Block::Chart(report.speed.clone())));
 
-    let mut tallies = comparisons(report).under("Compared");
-    if !tallies.is_empty() {
+    blocks.extend(progress::beside_earlier(report));
+
+    let mut tallies = progress::searches(&report.searches);
+    tallies.extend(progress::lines(&report.lines));
+    let compared = comparisons(report).under("Compared");
+    if !compared.is_empty() {
+        tallies.extend(compared);
         tallies.push(Block::Appendix(vec![Block::Table(legend())]));
     }
     let exercised: Vec<Block> =
@@ -48,27 +51,17 @@ pub fn outline(report: &Report) -> Vec<Block> {
     blocks
 }
 
-fn circumstances(report: &Report) -> String {
-    let seed = report.seed.map(|seed| format!("--seed {seed}"));
-    let shard =
-        report.shard.filter(|&shard| shard != Shard::WHOLE).map(|shard| format!("--shard {shard}"));
-    let words = [Some(report.command.to_string()), seed, shard, Some(report.budget.clone())];
-    let words: Vec<String> = words.into_iter().flatten().filter(|word| !word.is_empty()).collect();
-    let ending = if report.interrupted { "was interrupted after" } else { "took" };
-    format!("banrye {} {ending} {:.1} s", words.join(" "), report.seconds)
-}
-
 fn steps(report: &Report) -> Table {
     let mut table = Table::new(["step", "result", "detail"]);
     for step in &report.steps {
-        let status = match step.status {
-            Status::Passed => "passed",
-            Status::Failed => "FAILED",
-            Status::Skipped => "skipped",
-            Status::CouldNotRun => "COULD NOT RUN",
-            Status::Review => "review",
+        let (status, tone) = match step.status {
+            Status::Passed => ("passed", None),
+            Status::Failed => ("FAILED", Some(Verdict::Fail)),
+            Status::Skipped => ("skipped", Some(Verdict::Inconclusive)),
+            Status::CouldNotRun => ("COULD NOT RUN", Some(Verdict::Inconclusive)),
+            Status::Review => ("review", Some(Verdict::Inconclusive)),
         };
-        table.push([step.name.clone(), status.into(), step.detail.clone()]);
+        table.push_toned(tone, [step.name.clone(), status.into(), step.detail.clone()]);
     }
     table
 }

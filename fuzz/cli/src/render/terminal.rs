@@ -1,5 +1,6 @@
 //! A report for the terminal. Colour only repeats what the words say.
 
+use anstyle::Style;
 use banrye_harness::outcome::report::Verdict;
 
 use super::outline::{Block, Table, abridged};
@@ -16,11 +17,7 @@ pub fn render(blocks: &[Block]) -> String {
 fn block(block: &Block) -> String {
     match block {
         Block::Verdict(verdict, headline) => {
-            let colour = match verdict {
-                Verdict::Pass => GREEN,
-                Verdict::Fail => RED,
-                Verdict::Inconclusive => YELLOW,
-            };
+            let colour = colour(*verdict);
             format!("{colour}{}{colour:#}: {}\n", verdict.label(), inert(headline))
         }
         Block::Heading(text) => format!("\n{BOLD}{}{BOLD:#}\n", inert(text)),
@@ -31,7 +28,15 @@ fn block(block: &Block) -> String {
             format!("\n{label}:\n{}\n", inert(&abridged(text, MOST_LINES)))
         }
         Block::Drawing(scenes) => format!("\nBest play:\n{}", draw::text(scenes)),
-        Block::Appendix(_) | Block::Chart(_) => String::new(),
+        Block::Appendix(_) | Block::Chart(_) | Block::Growth(_) => String::new(),
+    }
+}
+
+fn colour(verdict: Verdict) -> Style {
+    match verdict {
+        Verdict::Pass => GREEN,
+        Verdict::Fail => RED,
+        Verdict::Inconclusive => YELLOW,
     }
 }
 
@@ -41,11 +46,15 @@ fn aligned(table: &Table) -> String {
         (rows().map(|row| row[column].chars().count()).max().unwrap_or(0), table.is_numeric(column))
     };
     let columns: Vec<(usize, bool)> = (0..table.head.len()).map(layout).collect();
-    let line = |row: &Vec<String>| {
+    let line = |(row, tone): (&Vec<String>, Option<Verdict>)| {
+        let style = tone.map_or(Style::new(), colour);
         let pad = |(cell, &(width, numeric)): (&String, &(usize, bool))| {
             if numeric { format!("  {cell:>width$}") } else { format!("  {cell:width$}") }
         };
-        inert(row.iter().zip(&columns).map(pad).collect::<String>().trim_end()) + "\n"
+        format!(
+            "{style}{}{style:#}\n",
+            inert(row.iter().zip(&columns).map(pad).collect::<String>().trim_end())
+        )
     };
-    rows().map(line).collect()
+    rows().zip([None].into_iter().chain(table.tones.iter().copied())).map(line).collect()
 }

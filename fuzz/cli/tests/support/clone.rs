@@ -6,9 +6,10 @@ use std::process::Command;
 use super::Sandbox;
 
 impl Sandbox {
-    /// A repository whose `main` holds this checkout's files as they are now.
+    /// A repository whose `main` holds this checkout's files as they are now. Its path has a space.
     pub fn clone_of_checkout() -> Self {
-        let (clone, root) = (Self::new(), Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
+        let (clone, root) =
+            (Self::named("a checkout "), Path::new(env!("CARGO_MANIFEST_DIR")).join("../.."));
         let listing = Command::new("git")
             .args(["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
             .current_dir(&root)

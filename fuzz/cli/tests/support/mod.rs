@@ -12,6 +12,9 @@ use tempfile::TempDir;
 
 pub const BOARD: &str = "1\n1 3 2\n2 0 0\n1 1 1\n";
 
+/// A shell that runs the tests in the background makes them ignore Ctrl-C. This undoes that.
+pub const CTRL_C_WORKS: &str = "env --default-signal=INT";
+
 pub struct Sandbox(TempDir);
 
 #[derive(Debug)]
@@ -46,6 +49,10 @@ impl Sandbox {
         Self(tempfile::tempdir().unwrap())
     }
 
+    pub fn named(prefix: &str) -> Self {
+        Self(TempDir::with_prefix(prefix).unwrap())
+    }
+
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
         self.0.path().join(name)
     }
@@ -62,11 +69,19 @@ impl Sandbox {
 
     /// `line` is split as a shell would.
     pub fn command(&self, line: &str) -> Command {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_banrye"));
-        command
-            .args(shlex::split(line).unwrap())
-            .current_dir(&self.0)
-            .env_remove("CARGO_TARGET_DIR");
+        self.wrapped("", line)
+    }
+
+    /// The same, started by another command such as `nohup`.
+    pub fn wrapped(&self, wrapper: &str, line: &str) -> Command {
+        let words = [
+            shlex::split(wrapper).unwrap(),
+            vec![env!("CARGO_BIN_EXE_banrye").into()],
+            shlex::split(line).unwrap(),
+        ]
+        .concat();
+        let mut command = Command::new(&words[0]);
+        command.args(&words[1..]).current_dir(&self.0).env_remove("CARGO_TARGET_DIR");
         command
     }
 

@@ -65,8 +65,8 @@ pub struct Guided {
 
 impl Guided {
     pub(crate) const NONE: Self = Self { cases: 0, batch: 1 };
-    pub(crate) const BRICKS: Self = Self { cases: 110_000, batch: 32 };
-    pub(crate) const PINBALL: Self = Self { cases: 10_400, batch: 6 };
+    pub(crate) const BRICKS: Self = Self { cases: 109_000, batch: 32 };
+    pub(crate) const PINBALL: Self = Self { cases: 11_000, batch: 6 };
 }
 
 /// The files that each pool breeds in one round.
@@ -78,6 +78,8 @@ pub(crate) fn pools(cases: u64) -> u64 {
 /// Of 100 guided cases, those that are made from nothing, and those that have two parents.
 pub(crate) const FRESH_PERCENT: usize = 10;
 pub(crate) const CROSSED_PERCENT: usize = 5;
+/// Of 100 parents, those chosen for one quantity alone, whatever they cost to check.
+pub(crate) const EXTREME_PERCENT: usize = 12;
 /// A parent holds the rarest of this many features drawn at random.
 pub(crate) const RAREST_OF: [usize; 4] = [2, 6, 16, 48];
 /// Guided files from one that every variant of the core solves to the next.

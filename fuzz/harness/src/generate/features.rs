@@ -5,10 +5,11 @@
 //! levels, which rewards two extremes at once.
 
 /// The most quantities that a puzzle may measure.
-const QUANTITIES: usize = 58;
+const QUANTITIES: usize = 66;
 const FINE_LEVELS: usize = 96;
 const COARSE_LEVELS: usize = 6;
-const SINGLES: usize = QUANTITIES * FINE_LEVELS;
+/// The features below this are of one quantity.
+pub(crate) const SINGLES: usize = QUANTITIES * FINE_LEVELS;
 
 /// Every feature is a number below this.
 pub const FEATURES: usize = SINGLES + QUANTITIES * (QUANTITIES - 1) / 2 * COARSE_LEVELS.pow(2);

@@ -1,11 +1,10 @@
 //! Guided search: keeps the cases whose best plays show rare features, and varies them.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use super::budget::{CROSSED_PERCENT, FRESH_PERCENT, RAREST_OF};
+use super::budget::{CROSSED_PERCENT, EXTREME_PERCENT, FRESH_PERCENT, RAREST_OF};
 use super::dice::Dice;
-use super::features::FEATURES;
+use super::features::{FEATURES, SINGLES};
 use crate::oracle::optimum::Study;
 use crate::{Puzzle, Standing};
 
@@ -13,14 +12,18 @@ use crate::{Puzzle, Standing};
 struct Specimen<P: Puzzle> {
     case: P::Case,
     play: Vec<P::Move>,
+    _counted: Arc<()>,
 }
 
 /// For each feature seen, how often, and one case that shows it. So its size has a limit.
 pub struct Pool<P: Puzzle> {
     /// The features seen, in the order of their discovery.
     known: Vec<usize>,
+    singles: Vec<usize>,
     records: Vec<Record>,
     holders: Vec<Option<Arc<Specimen<P>>>>,
+    /// Each specimen holds a clone, which counts them.
+    count: Arc<()>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -34,8 +37,10 @@ impl<P: Puzzle> Default for Pool<P> {
     fn default() -> Self {
         Self {
             known: Vec::new(),
+            singles: Vec::new(),
             records: vec![Record::default(); FEATURES],
             holders: vec![None; FEATURES],
+            count: Arc::default(),
         }
     }
 }
@@ -47,11 +52,11 @@ impl<P: Puzzle> Pool<P> {
 
     /// How many different cases it holds.
     pub fn cases(&self) -> usize {
-        self.holders.iter().flatten().map(Arc::as_ptr).collect::<HashSet<_>>().len()
+        Arc::strong_count(&self.count) - 1
     }
 
     pub fn offer(&mut self, case: P::Case, Study { play, profile, effort }: Study<P>) {
-        let specimen = Arc::new(Specimen { case, play });
+        let specimen = Arc::new(Specimen { case, play, _counted: Arc::clone(&self.count) });
         profile.for_each_feature(|feature| {
             let record = &mut self.records[feature];
             record.sightings = record.sightings.saturating_add(1);
@@ -61,6 +66,7 @@ impl<P: Puzzle> Pool<P> {
                 record.effort = effort;
                 if self.holders[feature].replace(Arc::clone(&specimen)).is_none() {
                     self.known.push(feature);
+                    self.singles.extend((feature < SINGLES).then_some(feature));
                 }
             }
         });
@@ -81,12 +87,15 @@ impl<P: Puzzle> Pool<P> {
         child.unwrap_or_else(|| P::composed(dice))
     }
 
-    /// Prefers the holders of rare features, and of those the ones that are quick to check.
+    /// Prefers the holders of rare features, and of those the ones that are quick to check. The
+    /// extremes of single quantities are few and often costly, so they get turns of their own.
     fn pick(&self, dice: &mut Dice<'_>) -> &Specimen<P> {
-        let drawn = (0..dice.pick(&RAREST_OF)).map(|_| dice.pick(&self.known));
+        let (features, thrift) =
+            if dice.chance(EXTREME_PERCENT) { (&self.singles, 0) } else { (&self.known, 2) };
+        let drawn = (0..dice.pick(&RAREST_OF)).map(|_| dice.pick(features));
         let best = drawn.min_by_key(|&feature| {
             let Record { sightings, effort } = self.records[feature];
-            u64::from(sightings) * u64::from(effort).pow(2)
+            u64::from(sightings) * u64::from(effort).pow(thrift)
         });
         best.and_then(|feature| self.holders[feature].as_deref())
             .expect("a known feature has a holder")

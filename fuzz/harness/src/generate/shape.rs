@@ -55,6 +55,12 @@ pub fn legal<P: Puzzle>(
     (0..1000).map(|_| generate(dice, scale)).find(|case| P::standing(case) <= limit)
 }
 
+/// A case of any shape at full scale, within the judge's limits.
+pub(crate) fn full<P: Puzzle>(dice: &mut Dice<'_>) -> P::Case {
+    legal::<P>(dice, mixed::<P>, Scale::Full, Standing::Corner)
+        .expect("most shapes keep to the limits")
+}
+
 /// Replaces some cases with a copy of the next one, exact or enlarged. What a solver keeps of it
 /// then matches the next case or lies just past its edge, where a missing reset shows.
 pub fn precede_with_copies<P: Puzzle>(dice: &mut Dice<'_>, file: &mut [P::Case], limit: Standing) {

@@ -65,7 +65,7 @@ impl<P: Puzzle> Panel<P> {
         let (mut exam, mut studies) = (Exam { related, variants, proven: None }, Vec::new());
         for (index, case) in cases.iter().enumerate() {
             for (engine, solver) in &mut solvers {
-                watch.at(engine.name, index);
+                watch.at(engine, index);
                 let compared = tally.engines.entry(engine.name.into()).or_default();
                 let complaint = guard(|| exam.check(&mut **solver, case, compared));
                 if let Some(complaint) =

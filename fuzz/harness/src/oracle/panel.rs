@@ -58,7 +58,7 @@ impl<P: Puzzle> Panel<P> {
         let (mut spec, mut truth) =
             (self.spec.start(), Truth { answers: Vec::new(), probes: Vec::new() });
         for (index, case) in cases.iter().enumerate() {
-            watch.at(self.spec.name, index);
+            watch.at(&self.spec, index);
             if let Err(panic) = guard(|| truth.add(&mut *spec, case, scope, tally)) {
                 return vec![Complaint::of_panic(panic).against(&self.spec, index)];
             }
@@ -77,7 +77,7 @@ impl<P: Puzzle> Panel<P> {
                 complaints: Vec::new(),
             };
             for (index, case) in cases.iter().enumerate() {
-                watch.at(engine.name, index);
+                watch.at(engine, index);
                 let panic = guard(|| trial.run(index, case, tally)).err();
                 trial.complaints.extend(panic.map(Complaint::of_panic));
                 if !trial.complaints.is_empty() {

@@ -1,9 +1,11 @@
-//! What a run leaves behind. [`finding`], [`tally`] and [`report`] make up `report.json`, so a
+//! What a run leaves behind. [`report`] and the types that it holds make up `report.json`, so a
 //! change to their fields must still open the reports that users have stored.
 
 pub mod finding;
 pub mod journal;
+pub mod lines;
 pub mod merge;
 pub mod report;
+pub mod search;
 pub mod tally;
 pub mod words;

@@ -6,6 +6,8 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::finding::Finding;
+use super::lines::FileLines;
+use super::search::{Point, Search};
 use super::tally::Tally;
 use super::words::{counted, number};
 use crate::generate::suite::Shard;
@@ -51,6 +53,7 @@ pub enum Command {
     Fuzz,
     Gate,
     Check,
+    Coverage,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -80,6 +83,40 @@ pub struct Report {
     pub exhibits: Vec<Exhibit>,
     pub speed: Vec<Speed>,
     pub puzzles: BTreeMap<String, Tally>,
+    // Format 1 began without the fields from here on, so each is left out when it is empty.
+    /// One for each run that went into this report.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub runs: Vec<Provenance>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub searches: Vec<Search>,
+    /// Line coverage of the core.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub lines: Vec<FileLines>,
+    /// The report that this one is set beside.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub earlier: Option<Box<Report>>,
+}
+
+/// What was run, when, and on what.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Provenance {
+    /// The command as it was typed.
+    pub command: String,
+    /// When it began, in UTC.
+    pub date: String,
+    /// `None` for code that came from no git checkout.
+    pub revision: Option<Revision>,
+    pub cpu: String,
+    pub threads: usize,
+    /// The variants of the core that this CPU can run.
+    pub back_ends: Vec<String>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Revision {
+    pub commit: String,
+    /// Whether the source differed from the commit.
+    pub dirty: bool,
 }
 
 /// A row of the verdict table.
@@ -172,6 +209,27 @@ impl Report {
         self.steps.push(Step { name: name.into(), status, detail: detail.into() });
     }
 
+    /// The first line of the error goes into the step's row, and the rest below the table.
+    pub fn could_not_run(&mut self, name: &str, error: &dyn std::error::Error) {
+        let message = error.to_string();
+        let (summary, log) = message.split_once('\n').unwrap_or((&message, ""));
+        self.step(name, Status::CouldNotRun, summary.trim_end_matches(':'));
+        if !log.is_empty() {
+            self.exhibit(format!("Log of {name}"), log);
+        }
+    }
+
+    /// The names of the steps with this status, if there are any.
+    pub fn steps_that(&self, status: Status) -> Option<String> {
+        let names: Vec<&str> = self
+            .steps
+            .iter()
+            .filter(|step| step.status == status)
+            .map(|step| step.name.as_str())
+            .collect();
+        (!names.is_empty()).then(|| names.join(", "))
+    }
+
     pub fn exhibit(&mut self, title: String, text: &str) {
         self.exhibits.push(Exhibit { title, text: text.into() });
     }
@@ -183,6 +241,36 @@ impl Report {
             0 => (Verdict::Pass, format!("no findings in {extent}")),
             findings => (Verdict::Fail, format!("{} in {extent}", counted(findings, "finding"))),
         };
+    }
+
+    /// Records how the run ended, once it has its verdict.
+    pub fn end(&mut self, seconds: f64, interrupted: bool) {
+        (self.seconds, self.interrupted) = (seconds, interrupted);
+        if interrupted {
+            self.headline.insert_str(0, "cut short; ");
+        }
+    }
+
+    /// Follows the search of this name.
+    pub fn observe(&mut self, name: &str, now: Point) -> &Search {
+        let index =
+            self.searches.iter().position(|search| search.name == name).unwrap_or_else(|| {
+                self.searches.push(Search::new(name));
+                self.searches.len() - 1
+            });
+        self.searches[index].observe(now);
+        &self.searches[index]
+    }
+
+    pub fn conclude_runs(&mut self) {
+        let runs = self.searches.iter().map(|search| search.end.runs).sum();
+        self.conclude(runs, counted(runs, "run"));
+        if let Some(unrun) =
+            self.steps_that(Status::CouldNotRun).filter(|_| self.findings.is_empty())
+        {
+            (self.verdict, self.headline) =
+                (Verdict::Inconclusive, format!("could not run: {unrun}; {}", self.headline));
+        }
     }
 
     pub fn conclude_answers(&mut self) {

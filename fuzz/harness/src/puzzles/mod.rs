@@ -97,7 +97,7 @@ pub use pinball::Pinball;
 use crate::generate::budget::Guided;
 use crate::generate::dice::Dice;
 use crate::generate::features::Profile;
-use crate::generate::shape::{self, Scale, Shape};
+use crate::generate::shape::{self, Shape};
 use crate::generate::suite::Suite;
 use crate::oracle::ledger::Defect;
 use crate::oracle::optimum::{Doubt, Proof};
@@ -198,7 +198,7 @@ pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
 
     /// A full-size case for guided search to start from.
     fn composed(dice: &mut Dice<'_>) -> Self::Case {
-        shape::mixed::<Self>(dice, Scale::Full)
+        shape::full::<Self>(dice)
     }
 
     /// The case after an edit that knows the puzzle. `play` is a best play, or a guess at one.

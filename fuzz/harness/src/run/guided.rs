@@ -12,11 +12,13 @@ use crate::generate::budget::{
     self, ALL_VARIANTS_EVERY, BRUTE_FORCE_EVERY, DEFAULT_CASES, GUIDED_ROUND, TRACTABLE_WORK,
 };
 use crate::generate::dice::Dice;
+use crate::generate::features::FEATURES;
 use crate::generate::pool::Pool;
 use crate::generate::suite::Batch;
 use crate::oracle::optimum::{Study, Variants};
 use crate::oracle::{Panel, Scope};
 use crate::outcome::finding::Failure;
+use crate::outcome::search::Point;
 use crate::outcome::tally::{FULL_SIZE, GUIDED_SMALLER, Tally};
 
 /// Yields rounds until the plan is done or `stop` is set.
@@ -70,6 +72,21 @@ impl<P: Puzzle> Guided<P> {
     /// How many cases this shard will run, if no deadline cuts it short.
     pub fn expected_cases(&self) -> u64 {
         self.lines.iter().fold(0, |sum: u64, line| sum.saturating_add(line.cases))
+    }
+
+    /// How far all its pools have come together.
+    pub(super) fn point(&self) -> Point {
+        let mut seen = vec![false; FEATURES];
+        self.lines
+            .iter()
+            .flat_map(|line| line.pool.features())
+            .for_each(|&feature| seen[feature] = true);
+        Point {
+            runs: self.lines.iter().map(|line| line.done.min(line.cases)).sum(),
+            features: seen.into_iter().filter(|&seen| seen).count() as u64,
+            corpus: self.lines.iter().map(|line| line.pool.cases() as u64).sum(),
+            ..Point::default()
+        }
     }
 
     fn is_stopped(&self) -> bool {

@@ -12,7 +12,8 @@ use crate::oracle::optimum::Variants;
 use crate::oracle::{Panel, Scope, misreading};
 use crate::outcome::finding::Failure;
 use crate::outcome::tally::Tally;
-use crate::{Bricks, Pinball, Puzzle};
+use crate::puzzles::PuzzleName;
+use crate::{Bricks, Pinball, Puzzle, with_puzzle};
 
 /// A fuzz target, as `banrye fuzz` lists it.
 pub struct Target {
@@ -24,16 +25,65 @@ pub struct Target {
 }
 
 impl Target {
-    /// Whether it runs [`guided`], with the [`mutator`](crate::generate::mutator).
+    pub fn named(name: &str) -> Option<&'static Self> {
+        TARGETS.iter().find(|target| target.name == name)
+    }
+
+    /// The puzzle's target that runs [`guided`], with the [`mutator`](crate::generate::mutator).
+    pub fn guided_for(puzzle: PuzzleName) -> &'static Self {
+        TARGETS
+            .iter()
+            .find(|target| target.puzzle == Some(puzzle.name()))
+            .expect("each puzzle has a target")
+    }
+
     pub fn is_guided(&self) -> bool {
-        ["bricks_answers", "pinball"].contains(&self.name)
+        self.puzzle_name().is_some_and(|puzzle| Self::guided_for(puzzle).name == self.name)
+    }
+
+    pub fn puzzle_name(&self) -> Option<PuzzleName> {
+        self.puzzle.and_then(PuzzleName::parse)
+    }
+
+    /// The cases that one of its inputs spells.
+    pub fn decode<P: Puzzle>(&self, bytes: &[u8]) -> Vec<P::Case> {
+        if self.name == SHOTS {
+            Sample::<P, true>::decode(bytes).0
+        } else {
+            Sample::<P>::decode(bytes).0
+        }
+    }
+
+    /// Does with one input what the target does, and so panics on a failure.
+    pub fn run(&self, bytes: &[u8]) {
+        match self.puzzle_name() {
+            None => PuzzleName::ALL
+                .into_iter()
+                .for_each(|name| with_puzzle!(name, P => reader::<P>(bytes))),
+            Some(name) if self.is_guided() => {
+                with_puzzle!(name, P => guided(&Panel::<P>::standard(), &Sample::decode(bytes), drop))
+            }
+            Some(_) if self.name == SHOTS => differential(
+                &Panel::standard(),
+                &Sample::<Bricks, true>::decode(bytes),
+                Scope::Steps,
+            ),
+            Some(_) => differential(
+                &ports_without_ledger(),
+                &Sample::<Bricks>::decode(bytes),
+                Scope::Everything,
+            ),
+        }
     }
 }
 
-/// Every target in `fuzz/fuzz_targets/` but `planted`, which only `banrye score` runs.
+const SHOTS: &str = "bricks_shots";
+
+/// Every target in `fuzz/fuzz_targets/` but `planted`, which only `banrye score` runs. Each
+/// puzzle's first is its guided one.
 pub const TARGETS: [Target; 5] = [
     Target { name: "bricks_answers", puzzle: Some(Bricks::NAME), differential: true },
-    Target { name: "bricks_shots", puzzle: Some(Bricks::NAME), differential: true },
+    Target { name: SHOTS, puzzle: Some(Bricks::NAME), differential: true },
     Target { name: "pinball", puzzle: Some(Pinball::NAME), differential: true },
     Target { name: "reader", puzzle: None, differential: true },
     Target { name: "blog_defects", puzzle: Some(Bricks::NAME), differential: false },

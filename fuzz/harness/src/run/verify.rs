@@ -9,20 +9,26 @@ use super::guided::Guided;
 use super::watchdog;
 use crate::generate::budget::DEFAULT_CASES;
 use crate::oracle::Panel;
+use crate::outcome::finding::Finding;
 use crate::outcome::journal::Journal;
+use crate::outcome::search::Point;
 use crate::outcome::words::counted;
 use crate::puzzles::PuzzleName;
 use crate::{Puzzle, with_puzzle};
 
-/// The slowest honest case, a full-size snake on `spec`, takes a few seconds.
-const HANG: Duration = Duration::from_secs(45);
 /// How long a request to stop waits for the cases under way.
 const GRACE: Duration = Duration::from_secs(5);
 
+/// A round of one puzzle, and where its guided search stands if the round was one of those.
+struct News {
+    puzzle: &'static str,
+    round: Round,
+    point: Option<Point>,
+}
+
 /// A campaign or a guided search.
 struct Source {
-    puzzle: &'static str,
-    rounds: Box<dyn Iterator<Item = Round> + Send>,
+    news: Box<dyn Iterator<Item = News> + Send>,
     /// The part of a default run that it has done, and the part that one case is.
     done: f64,
     pace: f64,
@@ -33,25 +39,34 @@ struct Source {
 pub struct HarnessPanic;
 
 /// Runs the plan until it is done or `stop` is set, and gives the report its verdict.
+///
+/// A thread cannot be stopped, so a hang ends the run. `shrink_hang` must use another process.
 pub fn run(
     plan: Plan,
     stop: &'static AtomicBool,
     journal: &mut Journal<'_>,
+    shrink_hang: impl FnOnce(Finding, &Journal<'_>) -> Finding,
 ) -> Result<(), HarnessPanic> {
     let (started, mut stopped_at) = (Instant::now(), None);
-    let (rounds, expected) = start(plan, stop);
+    let (receiver, expected) = start(plan, stop);
+    let mut latest = String::new();
     loop {
-        match rounds.recv_timeout(Duration::from_millis(200)) {
-            Ok(Some((puzzle, round))) => {
+        match receiver.recv_timeout(Duration::from_millis(200)) {
+            Ok(Some(News { puzzle, round, point })) => {
                 journal.report.puzzles.entry(puzzle.into()).or_default().add(round.tally);
                 round.findings.into_iter().for_each(|finding| journal.found(finding));
+                if let Some(point) = point {
+                    let now = Point { seconds: started.elapsed().as_secs_f64(), ..point };
+                    latest =
+                        format!("; {}", journal.report.observe(&format!("guided {puzzle}"), now));
+                }
             }
             Ok(None) => break,
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Err(HarnessPanic),
         }
-        if let Some(finding) = watchdog::stalled(HANG) {
-            journal.found(finding);
+        if let Some(finding) = watchdog::hung() {
+            journal.found(shrink_hang(finding, journal));
             journal.report.note("The run ended at the hang, since a thread cannot be stopped.");
             break;
         }
@@ -66,7 +81,7 @@ pub fn run(
         });
         journal.progress(
             fraction,
-            format!("{}, {}", counted(cases, "case"), counted(findings, "finding")),
+            format!("{}, {}{latest}", counted(cases, "case"), counted(findings, "finding")),
         );
     }
     journal.report.conclude_answers();
@@ -74,7 +89,7 @@ pub fn run(
 }
 
 /// Runs all sources side by side. `None` marks the end. Also returns how many cases to expect.
-fn start(plan: Plan, stop: &'static AtomicBool) -> (Receiver<Option<(&'static str, Round)>>, u64) {
+fn start(plan: Plan, stop: &'static AtomicBool) -> (Receiver<Option<News>>, u64) {
     let (mut sources, mut expected) = (Vec::new(), 0_u64);
     for name in PuzzleName::ALL {
         with_puzzle!(name, P => {
@@ -82,8 +97,9 @@ fn start(plan: Plan, stop: &'static AtomicBool) -> (Receiver<Option<(&'static st
             let mut guided = Guided::new(Panel::<P>::standard(), plan, stop);
             guided.bugs = campaign.bugs.clone();
             expected = expected.saturating_add(campaign.expected_cases()).saturating_add(guided.expected_cases());
-            sources.push(Source::new(P::NAME, campaign, DEFAULT_CASES));
-            sources.push(Source::new(P::NAME, guided, P::GUIDED.cases));
+            sources.push(Source::new(campaign.map(|round| News { puzzle: P::NAME, round, point: None }), DEFAULT_CASES));
+            let next = move || Some(News { puzzle: P::NAME, round: guided.next()?, point: Some(guided.point()) });
+            sources.push(Source::new(std::iter::from_fn(next), P::GUIDED.cases));
         });
     }
     let (sender, receiver) = mpsc::channel();
@@ -93,10 +109,10 @@ fn start(plan: Plan, stop: &'static AtomicBool) -> (Receiver<Option<(&'static st
             (0..sources.len()).min_by(|&a, &b| sources[a].done.total_cmp(&sources[b].done))
         {
             let source = &mut sources[next];
-            match source.rounds.next() {
-                Some(round) => {
-                    source.done += source.pace * round.tally.drawn() as f64;
-                    if sender.send(Some((source.puzzle, round))).is_err() {
+            match source.news.next() {
+                Some(news) => {
+                    source.done += source.pace * news.round.tally.drawn() as f64;
+                    if sender.send(Some(news)).is_err() {
                         return;
                     }
                 }
@@ -109,16 +125,7 @@ fn start(plan: Plan, stop: &'static AtomicBool) -> (Receiver<Option<(&'static st
 }
 
 impl Source {
-    fn new(
-        puzzle: &'static str,
-        rounds: impl Iterator<Item = Round> + Send + 'static,
-        default_cases: u64,
-    ) -> Self {
-        Self {
-            puzzle,
-            rounds: Box::new(rounds),
-            done: 0.0,
-            pace: 1.0 / default_cases.max(1) as f64,
-        }
+    fn new(news: impl Iterator<Item = News> + Send + 'static, default_cases: u64) -> Self {
+        Self { news: Box::new(news), done: 0.0, pace: 1.0 / default_cases.max(1) as f64 }
     }
 }

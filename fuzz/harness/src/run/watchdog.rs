@@ -8,6 +8,7 @@ use banrye_core::text;
 
 use crate::Puzzle;
 use crate::outcome::finding::{Finding, Kind};
+use crate::puzzles::engine::{Engine, Role};
 
 static WATCHES: Mutex<Vec<Weak<Watch>>> = Mutex::new(Vec::new());
 
@@ -22,9 +23,11 @@ pub(crate) struct Watch {
 #[derive(Default)]
 struct Place {
     engine: &'static str,
+    is_core: bool,
     case: usize,
     /// Set by the watchdog, which spares the workers a look at the clock.
-    first_seen: Option<Instant>,
+    last_seen: Option<Instant>,
+    stuck_for: Duration,
 }
 
 impl Watch {
@@ -38,16 +41,35 @@ impl Watch {
         watch
     }
 
-    pub fn at(&self, engine: &'static str, case: usize) {
-        *lock(&self.place) = Place { engine, case, first_seen: None };
+    pub fn at<P: Puzzle>(&self, engine: &Engine<P>, case: usize) {
+        *lock(&self.place) = Place {
+            engine: engine.name,
+            is_core: engine.role == Role::Core,
+            case,
+            ..Place::default()
+        };
     }
+}
+
+/// A finding for an engine that has been on one case for far longer than any honest one.
+pub(super) fn hung() -> Option<Finding> {
+    // Brute force takes a few seconds on a full-size snake, and the core a millisecond at most.
+    stalled_beyond(|place| Duration::from_secs(if place.is_core { 10 } else { 45 }))
 }
 
 /// A finding for an engine that repeated calls have seen on one case for `limit`.
 pub fn stalled(limit: Duration) -> Option<Finding> {
+    stalled_beyond(|_| limit)
+}
+
+fn stalled_beyond(limit: impl Fn(&Place) -> Duration) -> Option<Finding> {
     lock(&WATCHES).iter().filter_map(Weak::upgrade).find_map(|watch| {
         let mut place = lock(&watch.place);
-        (place.first_seen.get_or_insert_with(Instant::now).elapsed() > limit).then(|| Finding {
+        let (limit, gap) =
+            (limit(&place), place.last_seen.replace(Instant::now()).map(|seen| seen.elapsed()));
+        // A long gap between two looks may mean that the whole process was suspended.
+        place.stuck_for += gap.unwrap_or_default().min(limit / 2);
+        (place.stuck_for > limit).then(|| Finding {
             puzzle: watch.puzzle.into(),
             kind: Kind::Hang.to_string(),
             bug: format!("{} hang", place.engine),

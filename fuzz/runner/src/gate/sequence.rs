@@ -61,7 +61,7 @@ impl Gate<'_, '_> {
     ) -> Option<PathBuf> {
         self.journal.status(format_args!("Building {what}"));
         build(&self.stage)
-            .map_err(|error| self.could_not_run(&format!("building {what}"), &error))
+            .map_err(|error| self.journal.report.could_not_run(&format!("building {what}"), &error))
             .ok()
     }
 
@@ -75,16 +75,7 @@ impl Gate<'_, '_> {
                 self.journal.report.step(name, Status::CouldNotRun, "interrupted")
             }
             Ok((status, detail)) => self.journal.report.step(name, status, detail),
-            Err(error) => self.could_not_run(name, &error),
-        }
-    }
-
-    fn could_not_run(&mut self, name: &str, error: &Error) {
-        let message = error.to_string();
-        let (summary, log) = message.split_once('\n').unwrap_or((&message, ""));
-        self.journal.report.step(name, Status::CouldNotRun, summary.trim_end_matches(':'));
-        if !log.is_empty() {
-            self.journal.report.exhibit(format!("Log of {name}"), log);
+            Err(error) => self.journal.report.could_not_run(name, &error),
         }
     }
 

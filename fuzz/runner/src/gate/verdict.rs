@@ -3,11 +3,7 @@
 use banrye_harness::outcome::report::{Report, Status, Verdict};
 
 pub fn conclude(report: &mut Report) {
-    let named = |status: Status| {
-        let steps = report.steps.iter().filter(|step| step.status == status);
-        Some(steps.map(|step| step.name.as_str()).collect::<Vec<_>>().join(", "))
-            .filter(|names| !names.is_empty())
-    };
+    let named = |status: Status| report.steps_that(status);
     (report.verdict, report.headline) =
         match (named(Status::Failed), named(Status::CouldNotRun), named(Status::Skipped)) {
             (Some(failed), ..) => (Verdict::Fail, format!("do not merge; failed: {failed}")),

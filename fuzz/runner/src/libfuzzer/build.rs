@@ -1,11 +1,11 @@
 //! Builds the fuzz targets with cargo-fuzz.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use banrye_harness::outcome::journal::{Event, Listener};
 
-use crate::error::{Error, Result};
+use crate::error::{Context, Error, Result};
 use crate::process;
 use crate::source::checkout::Checkout;
 
@@ -29,23 +29,13 @@ impl Fuzzers {
             let advice = "fuzzing needs cargo-fuzz and a C++ compiler: run `cargo install --locked cargo-fuzz`";
             return Err(Error::Inconclusive(advice.into()));
         }
-        let host = process::run(checkout.command("rustc").args(["--print", "host-tuple"]))?
-            .or_fail("ask rustc for its host")?
-            .stdout_text();
+        let host = checkout.host()?;
         // A folder for each mode, or they would rebuild each other.
         let (sanitizer, folder) = if asan { ("address", "fuzz-asan") } else { ("none", "fuzz") };
         let folder = checkout.target.join(folder);
         let mut cargo = checkout.command("cargo");
         cargo
-            .args([
-                "fuzz",
-                "build",
-                "--sanitizer",
-                sanitizer,
-                "--target",
-                host.trim(),
-                "--target-dir",
-            ])
+            .args(["fuzz", "build", "--sanitizer", sanitizer, "--target", &host, "--target-dir"])
             .arg(&folder);
         // Boards hold no magic numbers to discover, and tracing comparisons slows every loop.
         cargo.args(["--no-trace-compares", "--codegen-units", "16"]).env("CARGO_INCREMENTAL", "1");
@@ -58,14 +48,25 @@ impl Fuzzers {
         }
         listener(Event::Status("Building the fuzz targets"));
         process::run(&mut cargo)?.or_fail("build the fuzz targets")?;
-        Ok(Self { folder: folder.join(host.trim()).join("release") })
+        Ok(Self { folder: folder.join(&host).join("release") })
     }
 
     pub fn command(&self, target: &str) -> Command {
-        let mut command = Command::new(self.folder.join(target));
-        command
-            .env("RUST_BACKTRACE", "0")
-            .env("ASAN_OPTIONS", "detect_odr_violation=0:detect_leaks=0");
-        command
+        configured(Command::new(self.folder.join(target)))
     }
+
+    /// For the modes in which libFuzzer starts itself again. It does so through a shell and quotes
+    /// nothing, so it runs as a copy in `folder`, and every path given to it must be a plain name there.
+    pub fn command_in(&self, target: &str, folder: &Path) -> Result<Command> {
+        std::fs::copy(self.folder.join(target), folder.join("fuzzer"))
+            .or_inconclusive("copy the fuzz target")?;
+        let mut command = configured(Command::new("./fuzzer"));
+        command.current_dir(folder).env("TMPDIR", ".");
+        Ok(command)
+    }
+}
+
+fn configured(mut command: Command) -> Command {
+    command.env("RUST_BACKTRACE", "0").env("ASAN_OPTIONS", "detect_odr_violation=0:detect_leaks=0");
+    command
 }

@@ -1,14 +1,17 @@
 //! Builds and drives the fuzz targets.
 //!
 //! `build` makes them, a `worker` is one libFuzzer process, and a `campaign` runs a worker on each
-//! core. `triage` turns a crash into a shrunk finding.
+//! core. `triage` turns a crash into a shrunk finding, and `corpus` keeps the inputs.
 
 mod build;
 mod campaign;
+mod corpus;
 mod planted;
 mod triage;
 mod worker;
 
 pub(crate) use build::{Fuzzers, is_installed};
 pub use campaign::{Plan, run};
+pub use corpus::{Merged, merge};
 pub use planted::Planted;
+pub use triage::hang as shrink_hang;

@@ -3,11 +3,12 @@
 use std::time::{Duration, Instant};
 
 use banrye_harness::outcome::journal::Listener;
+use banrye_harness::outcome::search::Point;
 use banrye_harness::run::score::Catch;
 use banrye_harness::run::targets::{FAILURE_PREFIX, PLANTED};
 
 use super::build::Fuzzers;
-use super::worker::{Worker, runs_in};
+use super::worker::{Worker, read_log};
 use crate::error::Result;
 use crate::source::checkout::Checkout;
 
@@ -32,7 +33,10 @@ impl Planted {
             is_guided: true,
         };
         let run = worker.run(fuzzer, |_| started.elapsed() > cap)?;
-        let catch = || Catch { cases: runs_in(&run.stderr), time: started.elapsed() };
+        let catch = || Catch {
+            cases: read_log(&run.stderr, Point::default()).runs,
+            time: started.elapsed(),
+        };
         Ok(run.stderr.contains(FAILURE_PREFIX).then(catch))
     }
 }

@@ -6,6 +6,7 @@ use std::process::Command;
 use std::time::Duration;
 
 use banrye_harness::generate::mutator::MOST_BYTES;
+use banrye_harness::outcome::search::Point;
 
 use crate::error::Result;
 use crate::process::{Finished, Job};
@@ -20,8 +21,12 @@ pub struct Worker<'w> {
 }
 
 impl Worker<'_> {
-    /// `watch` is told the number of runs so far, and ends the campaign by returning true.
-    pub fn run(&self, mut fuzzer: Command, mut watch: impl FnMut(u64) -> bool) -> Result<Finished> {
+    /// `watch` is told how far it has come, and ends the campaign by returning true.
+    pub fn run(
+        &self,
+        mut fuzzer: Command,
+        mut watch: impl FnMut(Point) -> bool,
+    ) -> Result<Finished> {
         let mut artifact = std::ffi::OsString::from("-exact_artifact_path=");
         artifact.push(self.artifact);
         // Slow inputs would otherwise take over, since big boards reach higher loop counts.
@@ -33,22 +38,58 @@ impl Worker<'_> {
             .arg(format!("-max_total_time={}", self.time.as_secs().max(1)))
             .arg(artifact)
             .arg(self.corpus);
-        let mut runs = 0;
+        let (mut point, mut unread) = (Point::default(), Vec::new());
         let mut follow = |mut log: &std::fs::File| {
-            let mut news = Vec::new();
-            _ = log.read_to_end(&mut news);
-            runs = runs.max(runs_in(&String::from_utf8_lossy(&news)));
-            watch(runs)
+            _ = log.read_to_end(&mut unread);
+            let whole_lines =
+                unread.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
+            point =
+                read_log(&String::from_utf8_lossy(unread.drain(..whole_lines).as_slice()), point);
+            watch(point)
         };
         Job { graceful: true, watch: Some(&mut follow), ..Job::default() }.run(&mut fuzzer)
     }
 }
 
-/// The last count of runs in a piece of libFuzzer's log.
-pub fn runs_in(log: &str) -> u64 {
-    let count = |line: &str| match line.strip_prefix("stat::number_of_executed_units:") {
-        Some(total) => total.trim().parse().ok(),
-        None => line.strip_prefix('#')?.split_once('\t')?.0.parse().ok(),
-    };
-    log.lines().rev().find_map(count).unwrap_or(0)
+/// Where libFuzzer stands after these lines of its log.
+pub fn read_log(log: &str, mut point: Point) -> Point {
+    for line in log.lines() {
+        let after = |label: &str| {
+            line.split_once(label)?
+                .1
+                .trim_start()
+                .split(['\t', ' ', '/'])
+                .next()?
+                .parse::<u64>()
+                .ok()
+        };
+        if let (true, Some(edges), Some(features)) =
+            (line.starts_with('#'), after("cov:"), after("ft:"))
+        {
+            let (runs, corpus) =
+                (after("#").unwrap_or(point.runs), after("corp:").unwrap_or(point.corpus));
+            point = Point { runs, edges: Some(edges), features, corpus, ..point };
+        }
+        point.runs = after("stat::number_of_executed_units:").unwrap_or(point.runs);
+    }
+    point
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_last_status_line_and_the_final_count_are_read() {
+        let log = "#2\tINITED cov: 9 ft: 9 corp: 1/1b exec/s: 0\n#91\tNEW    cov: 1784 ft: 8148 corp: 749/12Kb lim: 4\n    #1 0x55 in main\n";
+        let point = read_log(log, Point::default());
+        assert_eq!(
+            point,
+            Point { seconds: 0.0, runs: 91, edges: Some(1784), features: 8148, corpus: 749 }
+        );
+        assert_eq!(
+            read_log("stat::number_of_executed_units: 120\n", point),
+            Point { runs: 120, ..point }
+        );
+    }
 }

@@ -4,10 +4,12 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub static FLAG: AtomicBool = AtomicBool::new(false);
 
-/// From now on a signal sets the flag instead of ending the process.
+/// From now on a request to stop sets the flag instead of ending the process.
 pub fn listen() {
-    // This fails only if a handler is already set, and then it is this one.
-    _ = ctrlc::set_handler(|| FLAG.store(true, Ordering::Relaxed));
+    extern "C" fn raise(_signal: i32) {
+        FLAG.store(true, Ordering::Relaxed);
+    }
+    super::unix::handle_stop_signals(raise);
 }
 
 pub fn requested() -> bool {

@@ -40,9 +40,26 @@ pub fn confine(command: &mut Command, limits: Rlimits) {
     unsafe { command.process_group(0).pre_exec(set_up) };
 }
 
-/// Asks the group led by `child` to stop, as Ctrl-C would.
+/// Calls `handler` on Ctrl-C, a termination or a hang-up. A signal that is ignored, as under
+/// `nohup`, stays ignored.
+pub fn handle_stop_signals(handler: extern "C" fn(i32)) {
+    for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
+        // SAFETY: an all-zero `sigaction` is valid, and the one handler passed only stores to an atomic.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(signal, std::ptr::null(), &mut action);
+            if action.sa_sigaction != libc::SIG_IGN {
+                (action.sa_sigaction, action.sa_flags) =
+                    (handler as libc::sighandler_t, libc::SA_RESTART);
+                libc::sigaction(signal, &action, std::ptr::null_mut());
+            }
+        }
+    }
+}
+
+/// Asks the group led by `child` to stop. Not by Ctrl-C's signal, which a background job ignores.
 pub fn interrupt_group(child: u32) {
-    signal_group(child, Signal::INT);
+    signal_group(child, Signal::TERM);
 }
 
 pub fn kill_group(child: u32) {

@@ -3,9 +3,11 @@
 use std::path::PathBuf;
 use std::process::Command;
 
-use cargo_metadata::MetadataCommand;
+use banrye_harness::outcome::report::Revision;
+use cargo_metadata::{Message, MetadataCommand};
 
 use crate::error::{Context, Error, Result};
+use crate::process::{self, Finished};
 
 pub struct Checkout {
     pub root: PathBuf,
@@ -33,7 +35,63 @@ impl Checkout {
         Ok(Self { root: root.into(), target })
     }
 
-    pub fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+    /// `None` unless it is a git checkout.
+    pub fn revision(&self) -> Option<Revision> {
+        let ask = |arguments: &[&str]| {
+            process::run(self.git().args(arguments)).ok().filter(Finished::succeeded)
+        };
+        let commit = ask(&["rev-parse", "HEAD"])?.stdout_text().trim().into();
+        let changes = ask(&[
+            "status",
+            "--porcelain",
+            "--",
+            "core",
+            "reference",
+            "fuzz",
+            "Cargo.toml",
+            "Cargo.lock",
+        ])?;
+        Some(Revision { commit, dirty: !changes.stdout.is_empty() })
+    }
+
+    /// A git that never writes to the repository.
+    pub(crate) fn git(&self) -> Command {
+        let mut git = self.command("git");
+        git.env("GIT_OPTIONAL_LOCKS", "0");
+        git
+    }
+
+    /// Where the fuzz targets keep their inputs unless told otherwise, in a folder each.
+    pub fn corpus(&self) -> PathBuf {
+        self.root.join("fuzz/corpus")
+    }
+
+    /// Runs a `cargo build`, and returns the `banrye` that cargo says it made.
+    pub(crate) fn built_by(cargo: &mut Command) -> Result<PathBuf> {
+        cargo.args([
+            "--quiet",
+            "--release",
+            "--message-format=json-render-diagnostics",
+            "--bin",
+            "banrye",
+        ]);
+        // One build differs from the last in a few lines of the core, so most of the rest can be reused.
+        let messages = process::run(cargo.env("CARGO_INCREMENTAL", "1"))?.or_fail("build")?.stdout;
+        let built = Message::parse_stream(&messages[..]).find_map(|message| match message {
+            Ok(Message::CompilerArtifact(artifact)) if artifact.target.name == "banrye" => {
+                artifact.executable
+            }
+            _ => None,
+        });
+        built.map(PathBuf::from).ok_or("cargo names no binary").or_inconclusive("build")
+    }
+
+    pub(crate) fn host(&self) -> Result<String> {
+        let run = process::run(self.command("rustc").args(["--print", "host-tuple"]))?;
+        Ok(run.or_fail("ask rustc for its host")?.stdout_text().trim().into())
+    }
+
+    pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
         command
             .current_dir(&self.root)

@@ -11,8 +11,6 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
-use cargo_metadata::Message;
-
 use super::tree::Tree;
 use crate::error::{Context, Result};
 use crate::files::{files_under, lock_folder};
@@ -70,20 +68,9 @@ impl Stage {
     /// Puts the tree on the stage, builds `banrye` and any other cargo targets, and returns it.
     pub fn build(&self, tree: &Tree, targets: &[&str]) -> Result<PathBuf> {
         self.sync(tree).or_inconclusive("copy the source")?;
-        let mut cargo = self.command("cargo");
-        cargo.args(["build", "--quiet", "--release", "--message-format=json-render-diagnostics"]);
-        // Trees differ in a few lines of the core, so most of the crates above it can be reused.
-        cargo.args(["--bin", "banrye"]).args(targets).env("CARGO_INCREMENTAL", "1");
-        let messages = process::run(&mut cargo)?.or_fail("build")?.stdout;
-        let built = Message::parse_stream(&messages[..]).find_map(|message| match message {
-            Ok(Message::CompilerArtifact(artifact)) if artifact.target.name == "banrye" => {
-                artifact.executable
-            }
-            _ => None,
-        });
-        let built = built.ok_or("cargo names no binary").or_inconclusive("build")?;
+        let built = Checkout::built_by(self.command("cargo").arg("build").args(targets))?;
         let path = self.cached_path(tree)?;
-        self.keep(built.as_ref(), &path).or_inconclusive("keep the binary")?;
+        self.keep(&built, &path).or_inconclusive("keep the binary")?;
         Ok(path)
     }
 

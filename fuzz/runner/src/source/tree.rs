@@ -13,15 +13,9 @@ use crate::source::checkout::Checkout;
 #[derive(Hash)]
 pub struct Tree(pub BTreeMap<PathBuf, Vec<u8>>);
 
-fn git(checkout: &Checkout) -> Command {
-    let mut git = checkout.command("git");
-    git.env("GIT_OPTIONAL_LOCKS", "0");
-    git
-}
-
 pub fn merge_base(checkout: &Checkout, revision: &str) -> Result<String> {
     let ask = |arguments: &[&str], complaint: String| {
-        let run = process::run(git(checkout).args(arguments))?;
+        let run = process::run(checkout.git().args(arguments))?;
         if run.succeeded() {
             Ok(run.stdout_text().trim().to_owned())
         } else {
@@ -63,7 +57,7 @@ fn listed(output: &[u8]) -> impl Iterator<Item = &[u8]> {
 impl Tree {
     /// The working tree, with uncommitted changes and new files that git does not ignore.
     pub fn working(checkout: &Checkout) -> Result<Self> {
-        let list = process::run(git(checkout).args([
+        let list = process::run(checkout.git().args([
             "ls-files",
             "-z",
             "--cached",
@@ -80,7 +74,7 @@ impl Tree {
         let root = scratch.path().join("files");
         let prefix = format!("--prefix={}/", root.display());
         for arguments in [&["read-tree", commit][..], &["checkout-index", "--all", &prefix]] {
-            let mut git = git(checkout);
+            let mut git = checkout.git();
             git.env("GIT_INDEX_FILE", scratch.path().join("index")).args(arguments);
             process::run(&mut git)?.or_fail("read the base")?;
         }

@@ -11,14 +11,17 @@ const MOST_PIXELS: i32 = 920;
 
 pub fn svg(scene: &Scene) -> String {
     let (width, height) = (scene.width * SIDE, scene.height * SIDE);
-    // A margin of one cell holds the shot's arrow and the bounces off the wall.
-    let (outer_width, outer_height) = (width + 2 * SIDE, height + 2 * SIDE);
+    // The margin holds the shot's arrow, the bounces off the wall and the coordinates.
+    let zoom = 1 + scene.width / 40;
+    let margin = SIDE + 14 * zoom;
+    let (outer_width, outer_height) = (width + margin + SIDE, height + margin + SIDE);
     let pixels = (outer_width * 7 / 5).min(MOST_PIXELS);
     let mut svg = format!(
-        r#"<svg width="{pixels}" viewBox="-{SIDE} -{SIDE} {outer_width} {outer_height}" role="img" aria-label="Board"><rect class="board" x="-1" y="-1" width="{}" height="{}"/>"#,
+        r#"<svg width="{pixels}" viewBox="-{margin} -{margin} {outer_width} {outer_height}" role="img" aria-label="Board"><rect class="board" x="-1" y="-1" width="{}" height="{}"/>"#,
         width + 2,
         height + 2
     );
+    svg += &grid(scene, zoom);
     svg.extend(scene.tiles.iter().map(|(&cell, &tile)| shape(centre(cell), tile)));
     let route: String = scene
         .route
@@ -37,6 +40,31 @@ pub fn svg(scene: &Scene) -> String {
         );
     }
     svg + "</svg>"
+}
+
+/// Lines between the cells, and their numbers from 1: every one, or every fifth on a large table.
+fn grid(scene: &Scene, zoom: i32) -> String {
+    let (width, height, every) =
+        (scene.width * SIDE, scene.height * SIDE, if scene.width > 30 { 5 } else { 1 });
+    let mut svg = String::new();
+    for line in 1..=scene.width.max(scene.height) {
+        let (edge, middle, outside) = (line * SIDE, line * SIDE - HALF, -SIDE - 6 * zoom);
+        let class = if every > 1 && line % every == 0 { "rule major" } else { "rule" };
+        let axes = [
+            (scene.width, format!("M{edge} 0V{height}"), (middle, outside)),
+            (scene.height, format!("M0 {edge}H{width}"), (outside, middle)),
+        ];
+        for (_, path, (x, y)) in axes.into_iter().filter(|(lines, ..)| line <= *lines) {
+            svg += &format!(r#"<path class="{class}" d="{path}"/>"#);
+            if line == 1 || line % every == 0 {
+                svg += &format!(
+                    r#"<text class="axis" x="{x}" y="{y}" style="font-size:{}px">{line}</text>"#,
+                    9 * zoom
+                );
+            }
+        }
+    }
+    svg
 }
 
 fn centre((row, column): Cell) -> (i32, i32) {

@@ -14,6 +14,8 @@ pub struct Hit {
     /// Of those, the ones that pass over a cell, and the ones that turn a corner.
     pub leaps: usize,
     pub bends: usize,
+    /// The length of the last link.
+    pub distance: usize,
     heading: Heading,
 }
 
@@ -22,7 +24,8 @@ pub fn hits(grid: &Grid, column: i32) -> Vec<Hit> {
     let Some(top) = spec::top_brick(grid, column) else { return Vec::new() };
     let mut grid = grid.clone();
     let power = std::mem::take(&mut grid[top]);
-    let mut hits = vec![Hit { cell: top, power, wave: 0, leaps: 0, bends: 0, heading: (0, 0) }];
+    let mut hits =
+        vec![Hit { cell: top, power, wave: 0, leaps: 0, bends: 0, distance: 0, heading: (0, 0) }];
     let mut next = 0;
     while let Some(&from) = hits.get(next) {
         next += 1;
@@ -36,6 +39,7 @@ pub fn hits(grid: &Grid, column: i32) -> Vec<Hit> {
                         wave: from.wave + 1,
                         leaps: from.leaps + usize::from(distance > 1),
                         bends: from.bends + usize::from(heading != from.heading),
+                        distance: distance as usize,
                         heading,
                     });
                 }

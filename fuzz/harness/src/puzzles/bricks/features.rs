@@ -58,6 +58,22 @@ pub fn profile(turns: &[Turn]) -> Profile {
     profile.even(turns[0].bricks, CELLS);
     profile.count(turns[turns.len() - 1].chosen().left, CELLS);
     profile.even(blasts.iter().filter(|hits| hits.len() <= 1).count(), MAX_SHOTS);
+    // How much there is to search, and how far the last blast outdoes those before it.
+    let breadth = |turn: &Turn| {
+        turn.choices
+            .iter()
+            .filter(|choice| !choice.is_repeat && choice.left + 1 < turn.bricks)
+            .count()
+    };
+    profile.even(turns.iter().map(breadth).sum(), MAX_SHOTS * MAX_WIDTH);
+    let (last, earlier) = turns.split_last().expect("a play has a shot");
+    let largest = earlier
+        .iter()
+        .flat_map(|turn| turn.choices.iter().map(|choice| turn.bricks - choice.left))
+        .max();
+    profile
+        .even((last.bricks - last.chosen().left).saturating_sub(largest.unwrap_or(CELLS)), CELLS);
+    measure_symmetry(&turns[0].before, &mut profile);
     measure_chains(&blasts, &mut profile);
     measure_interplay(turns, &blasts, &mut profile);
     measure_look_alikes(turns, &mut profile);
@@ -65,6 +81,14 @@ pub fn profile(turns: &[Turn]) -> Profile {
         measure_shot(turn, hits, &mut profile);
     }
     profile
+}
+
+/// The cells that differ from their mirror images, if they are few.
+fn measure_symmetry(grid: &Grid, profile: &mut Profile) {
+    let rows = grid.values().chunks_exact(grid.width() as usize);
+    let differences: usize =
+        rows.map(|row| row.iter().zip(row.iter().rev()).filter(|(a, b)| a != b).count() / 2).sum();
+    if differences <= 2 { profile.even(differences, 2) } else { profile.skip(1) }
 }
 
 /// The extremes of the play's blasts.
@@ -75,6 +99,7 @@ fn measure_chains(blasts: &[Vec<Hit>], profile: &mut Profile) {
     profile.count(most(|hit| hit.leaps), 32);
     profile.count(most(|hit| hit.bends), 32);
     profile.even(most(|hit| hit.power as usize), 9);
+    profile.even(most(|hit| hit.distance), 8);
     let strong = |hits: &[Hit]| hits.iter().filter(|hit| hit.power > 2).count();
     let waves = blasts.iter().flat_map(|hits| hits.chunk_by(|a, b| a.wave == b.wave));
     profile.count(waves.map(strong).max().unwrap_or(0), 32);
@@ -116,11 +141,17 @@ fn measure_shot(turn: &Turn, hits: &[Hit], profile: &mut Profile) {
     let rivals = turn.others().filter(|other| is_blast(other) || !is_blast(chosen));
     let lead = rivals.map(|rival| rival.outcome - chosen.outcome).min();
     if lead == Some(0) {
-        return profile.skip(10);
+        return profile.skip(11);
     }
     profile.count(lead.map_or(CELLS, |lead| lead as usize), 32);
     profile.count(hits.len(), 128);
     profile.even(turn.column, LAST_COLUMN);
+    // A shot at the top row, by its column: the edges of a bitboard's words and lanes.
+    if hits.first().is_some_and(|hit| hit.cell.0 == 0) {
+        profile.even(turn.column, LAST_COLUMN)
+    } else {
+        profile.skip(1)
+    }
     profile.even(turn.blasts(), MAX_WIDTH);
     profile
         .even(turn.choices.iter().filter(|choice| choice.left < chosen.left).count(), LAST_COLUMN);

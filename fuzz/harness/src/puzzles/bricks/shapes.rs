@@ -295,7 +295,7 @@ pub fn enlarged(dice: &mut Dice<'_>, board: &Board) -> Option<Board> {
     )
 }
 
-fn either_way(dice: &mut Dice<'_>, grid: Grid) -> Grid {
+pub fn either_way(dice: &mut Dice<'_>, grid: Grid) -> Grid {
     if dice.chance(50) { mirrored(&grid, |power| power) } else { grid }
 }
 

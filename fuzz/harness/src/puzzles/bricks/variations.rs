@@ -25,7 +25,7 @@ struct Draft<'d> {
 type Variation = fn(&mut Draft<'_>, &mut Dice<'_>) -> Option<()>;
 
 /// Each with its weight.
-const VARIATIONS: [(usize, Variation); 14] = [
+const VARIATIONS: [(usize, Variation); 18] = [
     (10, change_any_brick),
     (12, change_a_destroyed_brick),
     (8, spoil_the_play),
@@ -35,6 +35,10 @@ const VARIATIONS: [(usize, Variation); 14] = [
     (10, remove_alternatives),
     (8, pull_out_or_push_in),
     (3, fill_up),
+    (2, bury_a_field),
+    (6, add_a_twin),
+    (4, remove_survivors),
+    (2, make_nearly_symmetric),
     (4, repaint_a_region),
     (6, move_columns),
     (3, change_the_shots),
@@ -71,6 +75,7 @@ pub fn crossed(dice: &mut Dice<'_>, left: &Board, right: &Board) -> Option<Board
 /// 1s, with a share of stronger bricks.
 pub struct Palette {
     share: usize,
+    weakest: i32,
     strongest: i32,
 }
 
@@ -91,11 +96,11 @@ impl Palette {
             (25, 9),
             (90, 9),
         ]);
-        Self { share, strongest }
+        Self { share, weakest: dice.pick(&[2, 2, 2, strongest]), strongest }
     }
 
     pub fn power(&self, dice: &mut Dice<'_>) -> i8 {
-        if dice.chance(self.share) { dice.within(2..=self.strongest) as i8 } else { 1 }
+        if dice.chance(self.share) { dice.within(self.weakest..=self.strongest) as i8 } else { 1 }
     }
 }
 
@@ -107,7 +112,7 @@ fn any_power(dice: &mut Dice<'_>) -> i8 {
     if dice.chance(30) { 1 } else { bomb(dice) }
 }
 
-/// The board just before one shot of the play.
+/// The board just before one shot of the play, or after the last.
 struct Moment {
     grid: Grid,
     column: i32,
@@ -140,9 +145,16 @@ impl Draft<'_> {
     }
 
     fn any_moment(&self, dice: &mut Dice<'_>) -> Option<Moment> {
-        let play = self.play.get(..=dice.below(self.play.len().max(1)))?;
-        let (&column, earlier) =
-            play.split_last().filter(|_| play.iter().all(|&column| column < self.grid.width()))?;
+        self.moment(dice.below(self.play.len().max(1)))
+    }
+
+    /// `None` if the play does not fit the board.
+    fn moment(&self, shot: usize) -> Option<Moment> {
+        let earlier = self
+            .play
+            .get(..shot)
+            .filter(|_| self.play.iter().all(|&column| column < self.grid.width()))?;
+        let column = *self.play.get(shot).or(self.play.last())?;
         let grid = self.grid.clone();
         let first_rows = Grid::from_fn(grid.height(), grid.width(), |cell| {
             if grid[cell] == 0 { 0 } else { cell.0 as i8 + 1 }
@@ -219,6 +231,36 @@ fn add_alternatives(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
     Some(())
 }
 
+/// Gives a column that the play shoots at, and the one beside it, a bomb in the same row. Each sets
+/// off the other, so the two choices differ in next to nothing.
+fn add_a_twin(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let (top, column) = spec::top_brick(
+        &draft.grid,
+        dice.one_of(draft.play).filter(|&column| column < draft.grid.width())?,
+    )?;
+    let (row, beside) = (top + dice.pick(&[0, 1, 1, 2]), column + dice.pick(&[-1, 1]));
+    draft.grid.get((row, beside))?;
+    for column in [column, beside] {
+        (row..draft.grid.height())
+            .for_each(|below| draft.grid[(below, column)] = draft.grid[(below, column)].max(1));
+        (0..row).for_each(|above| draft.grid[(above, column)] = i8::from(above >= top));
+        draft.grid[(row, column)] = draft.grid[(row, column)].max(dice.pick(&[2, 2, 3]));
+    }
+    Some(())
+}
+
+/// Packs the lower rows with bombs under a layer of 1s, so that the largest blast comes last.
+fn bury_a_field(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let grid = &mut draft.grid;
+    let surface = (0..grid.width()).filter_map(|column| spec::top_brick(grid, column)).max()?.0;
+    let (depth, power) = (dice.within(2..=6), dice.pick(&[2, 2, 3]));
+    for cell in grid.cells().filter(|cell| cell.0 > surface + (depth - 3).max(0)) {
+        grid[cell] = grid[cell].min(1)
+            * if cell.0 >= surface + depth && dice.chance(90) { power } else { 1 };
+    }
+    Some(())
+}
+
 /// Defuses the top of columns that the play does not shoot at. The board is then quicker to check.
 fn remove_alternatives(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
     let share = dice.pick(&[20, 50, 100]);
@@ -258,6 +300,36 @@ fn fill_up(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
     draft.grid = Grid::from_fn(grid.height(), grid.width(), |(row, column)| {
         grid.get((row + lifts[column as usize], column)).unwrap_or(1)
     });
+    Some(())
+}
+
+/// Takes away bricks that the play leaves, which brings the answer close to any bound.
+fn remove_survivors(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let end = draft.moment(draft.play.len())?;
+    let share = dice.pick(&[30, 80, 100]);
+    for cell in end.grid.cells().filter(|&cell| end.grid[cell] != 0 && dice.chance(share)) {
+        draft.grid[end.origin(cell)] = 0;
+    }
+    spec::fall(&mut draft.grid);
+    Some(())
+}
+
+/// Makes one half the mirror image of the other, or a copy of it, but for the power of one bomb.
+fn make_nearly_symmetric(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
+    let (grid, width, mirrors) = (draft.grid.clone(), draft.grid.width(), dice.chance(75));
+    let twin =
+        |column: i32| if mirrors { width - 1 - column } else { (column + width / 2) % width };
+    let source = |column: i32| {
+        if draft.play.first() < Some(&(width / 2)) {
+            column.min(twin(column))
+        } else {
+            column.max(twin(column))
+        }
+    };
+    draft.grid = Grid::from_fn(grid.height(), width, |(row, column)| grid[(row, source(column))]);
+    let bombs: Vec<Cell> = grid.cells().filter(|&cell| draft.grid[cell] > 1).collect();
+    let bomb = dice.one_of(&bombs)?;
+    draft.grid[bomb] = (draft.grid[bomb] + dice.pick(&[-1, 1, 3])).min(9);
     Some(())
 }
 

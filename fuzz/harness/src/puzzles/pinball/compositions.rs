@@ -1,24 +1,24 @@
-//! Full-size tables for guided search to start from, each put together from several ideas.
+//! Large tables for guided search to start from, each put together from several ideas.
 
 use banrye_core::pinball::{MAX_SIZE, Table};
 use banrye_reference::Grid;
 use banrye_reference::orbits::orbits;
-use banrye_reference::spec::pinball::SQUARE;
+use banrye_reference::spec::pinball::{BLACK_HOLE, SQUARE, WORMHOLES};
 
 use super::Pinball;
-use super::carver::UNUSED;
+use super::carver::{UNUSED, any_cell};
 use super::layer::{Layer, Style};
 use super::patterns::{square_waves, weave, winding};
 use super::shapes::{add_holes, blocks};
 use super::variations::{finished, turned};
 use crate::generate::dice::Dice;
-use crate::generate::shape::{self, Scale};
+use crate::generate::shape;
 
 const SIZE: i32 = MAX_SIZE as i32;
 
 pub fn composed(dice: &mut Dice<'_>) -> Table {
-    let grid = match dice.below(14) {
-        0 => return shape::mixed::<Pinball>(dice, Scale::Full),
+    let grid = match dice.below(18) {
+        0 => return shape::full::<Pinball>(dice),
         1..=3 => tracks(dice, SIZE),
         4..=6 => {
             let size = dice.within(14..=60);
@@ -27,17 +27,47 @@ pub fn composed(dice: &mut Dice<'_>) -> Table {
         }
         7 => tiled(dice),
         8 | 9 => pattern(dice),
-        _ => close_finish(dice),
+        10 => pocket(dice),
+        11..=13 => close_finish(dice, SIZE),
+        // Arithmetic on the size may hold at 100 alone, and a table's edge need not be its contents'.
+        _ => {
+            let size = dice.within(30..=SIZE - 1);
+            let small = close_finish(dice, size);
+            if dice.chance(50) {
+                small
+            } else {
+                Grid::from_fn(SIZE, SIZE, |cell| small.get(cell).unwrap_or(SQUARE))
+            }
+        }
     };
     finished(turned(grid, dice))
 }
 
+/// The other extreme: empty cells that score nothing, with holes all round, and perhaps one that scores.
+fn pocket(dice: &mut Dice<'_>) -> Grid {
+    let mut grid = filled(SIZE, SQUARE);
+    let (height, width) = (dice.within(1..=4), dice.within(1..=3));
+    let (top, left) = (dice.edgy(1..=SIZE - height - 1), dice.edgy(1..=SIZE - width - 1));
+    let rows = (top..top + height).map(|row| [(row, left - 1), (row, left + width)]);
+    let columns = (left..left + width).map(|column| [(top - 1, column), (top + height, column)]);
+    for (pair, hole) in rows.chain(columns).zip(WORMHOLES.chain(std::iter::repeat(BLACK_HOLE))) {
+        pair.into_iter().for_each(|cell| grid[cell] = hole);
+    }
+    (top..top + height)
+        .for_each(|row| (left..left + width).for_each(|column| grid[(row, column)] = 0));
+    grid[any_cell(dice, SIZE)] = dice.pick(&[0, 0, 0, SQUARE]);
+    grid
+}
+
+fn filled(size: i32, value: i8) -> Grid {
+    Grid::new(size as usize, vec![value; (size * size) as usize])
+}
+
 /// Solid, empty, or scattered with blocks.
 pub fn background(dice: &mut Dice<'_>, size: i32) -> Grid {
-    let filled = |value: i8| Grid::new(size as usize, vec![value; (size * size) as usize]);
     match dice.pick(&[100, 100, 100, 0, 2, 10, 30, 60, 90]) {
-        100 => filled(SQUARE),
-        0 => filled(0),
+        100 => filled(size, SQUARE),
+        0 => filled(size, 0),
         density => {
             let kinds = dice.pick(&[4, 4, 5]);
             blocks(dice, size, density, kinds)
@@ -65,8 +95,8 @@ fn tracks(dice: &mut Dice<'_>, size: i32) -> Grid {
 }
 
 /// One track on a solid table, and a crowd of longer ones that score just less.
-fn close_finish(dice: &mut Dice<'_>) -> Grid {
-    let mut layer = Layer::new(Grid::new(MAX_SIZE, vec![SQUARE; MAX_SIZE * MAX_SIZE]));
+fn close_finish(dice: &mut Dice<'_>, size: i32) -> Grid {
+    let mut layer = Layer::new(filled(size, SQUARE));
     let (style, legs) = (Style::new(dice), dice.within(1..=18) as usize);
     layer.lay_track(dice, style, legs);
     let score = orbits(&layer.grid).iter().map(|orbit| orbit.score).max().unwrap_or(0);

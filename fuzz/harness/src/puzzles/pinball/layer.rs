@@ -1,6 +1,8 @@
 //! Lays tracks leg by leg on a table that already has others, sparing those that it is told to keep.
 
-use banrye_reference::spec::pinball::{BLACK_HOLE, HEADINGS, Heading, SQUARE, WORMHOLES, bounce};
+use banrye_reference::spec::pinball::{
+    BLACK_HOLE, HEADINGS, Heading, SQUARE, WORMHOLES, bounce, twin,
+};
 use banrye_reference::{Cell, Grid};
 
 use super::Launch;
@@ -29,7 +31,7 @@ impl Style {
         Self {
             run: dice.pick(&[(0, 0), (0, 1), (1, 1), (0, 3), (1, 4), (1, 10), (3, 30)]),
             long: dice.pick(&[0, 0, 0, 3, 15]),
-            jumps: dice.pick(&[0, 0, 0, 3, 25]),
+            jumps: dice.pick(&[0, 0, 0, 3, 25, 60]),
         }
     }
 }
@@ -134,7 +136,37 @@ impl Layer {
         }
     }
 
+    /// Goes on through a wormhole that is there already, straight ahead or after one turn.
+    fn reuse_a_wormhole(&mut self, ball: Launch) -> Option<Launch> {
+        let mouth = |ball: Launch| {
+            let cell = ahead(self.reach(ball).last().unwrap_or(ball.0), ball.1);
+            self.grid.get(cell).filter(|value| WORMHOLES.contains(value)).map(|_| cell)
+        };
+        let ray = self.ray(ball);
+        let turns = ray
+            .iter()
+            .filter(|&&cell| self.is_free(cell))
+            .flat_map(|&cell| sides(ball.1).map(|side| (cell, side)));
+        let (last, mouth) =
+            [ball].into_iter().chain(turns).find_map(|ball| Some((ball, mouth(ball)?)))?;
+        if last != ball {
+            self.clear(ray.split(|&cell| cell == last.0).next().unwrap_or_default());
+            self.set(last.0, slope(ball.1, last.1));
+        }
+        self.clear(&self.ray(last));
+        self.is_paired(self.grid[mouth]).then(|| (twin(&self.grid, mouth), last.1))
+    }
+
+    fn is_paired(&self, number: i8) -> bool {
+        self.grid.values().iter().filter(|&&value| value == number).count() == 2
+    }
+
     fn leg(&mut self, dice: &mut Dice<'_>, ball: Launch, style: Style) -> Option<Launch> {
+        if dice.chance(style.jumps)
+            && let Some(exit) = self.reuse_a_wormhole(ball)
+        {
+            return Some(exit);
+        }
         let (ray, heading) = (self.ray(ball), ball.1);
         let wanted = if dice.chance(style.long) {
             ray.len() - dice.below(ray.len() / 3 + 1)
@@ -145,7 +177,7 @@ impl Layer {
             .rev()
             .chain(wanted + 1..ray.len())
             .filter(|&index| self.is_free(ray[index]));
-        let sides = [(heading.1, heading.0), (-heading.1, -heading.0)];
+        let sides = sides(heading);
         // Towards the side with more room, more often than not, or the track would soon trap itself.
         let turn = |index: usize| {
             let room = sides.map(|side| {
@@ -250,6 +282,10 @@ impl Layer {
     fn set(&mut self, cell: Cell, value: i8) {
         (self.grid[cell], self.claims[cell]) = (value, if value == 0 { PASSAGE } else { FIXED });
     }
+}
+
+fn sides((down, right): Heading) -> [Heading; 2] {
+    [(right, down), (-right, -down)]
 }
 
 /// The slope that turns one heading into another at a right angle to it.

@@ -2,9 +2,9 @@
 //! best launch from another.
 
 use banrye_core::pinball::{MAX_SIZE, Table};
-use banrye_reference::Grid;
 use banrye_reference::orbits::{Orbit, orbits};
 use banrye_reference::spec::pinball::{HEADINGS, WORMHOLES};
+use banrye_reference::{Cell, Grid};
 
 use super::Pinball;
 use super::track::{End, Step, Track, is_slope};
@@ -64,6 +64,7 @@ fn measure_rivals(best: &Orbit, track: &Track, orbits: &[Orbit], profile: &mut P
     profile.count(count(&|orbit| orbit.score * 4 >= best.score * 3).saturating_sub(own), 256);
     profile.count(count(&|orbit| orbit.lap_score > 16), 256);
     profile.count(orbits.len(), 4096);
+    profile.count(orbits.iter().take_while(|orbit| orbit.score == 0).count(), 16);
 }
 
 fn measure_track(best: &Orbit, track: &Track, grid: &Grid, profile: &mut Profile) {
@@ -73,7 +74,7 @@ fn measure_track(best: &Orbit, track: &Track, grid: &Grid, profile: &mut Profile
     profile.count(track.runs().count(), 2048);
     profile.count(track.steps.iter().filter(|step| step.value == 0).count(), 8192);
     profile.count(track.steps.iter().filter(|step| is_crossed(step)).count() / 2, 512);
-    profile.even(track.steps.iter().filter(|step| WORMHOLES.contains(&step.value)).count() / 2, 10);
+    profile.even(track.steps.iter().filter(|step| WORMHOLES.contains(&step.value)).count() / 2, 20);
     track.ends.iter().for_each(|&end| profile.even(end as usize, 3));
 
     // What the track would score if the ball could start anywhere on it and never crossed its start.
@@ -111,4 +112,29 @@ fn measure_place(best: &Orbit, track: &Track, grid: &Grid, profile: &mut Profile
         profile.even(lines.iter().max().map_or(0, |&line| line as usize), LAST_LINE);
     }
     profile.count(grid.values().iter().filter(|&&value| is_slope(value)).count(), 4096);
+
+    // How near to each wall the track jumps, and whether it jumps beyond the rows that have slopes.
+    let mouths: Vec<Cell> = track
+        .steps
+        .iter()
+        .filter(|step| WORMHOLES.contains(&step.value))
+        .map(|step| step.cell)
+        .collect();
+    let last = grid.width() - 1;
+    let gaps = |&(row, column): &Cell| [row, last - row, column, last - column];
+    for wall in 0..4 {
+        match mouths.iter().map(|mouth| gaps(mouth)[wall]).min() {
+            Some(gap) => profile.count(gap as usize, 32),
+            None => profile.skip(1),
+        }
+    }
+    let has_slope = |row: &[i8]| row.iter().any(|&value| is_slope(value));
+    let rows = || grid.values().chunks(grid.width() as usize);
+    let margins = [rows().position(has_slope), rows().rev().position(has_slope)];
+    for (wall, margin) in margins.into_iter().enumerate() {
+        profile.even(
+            usize::from(mouths.iter().any(|mouth| Some(gaps(mouth)[wall] as usize) < margin)),
+            1,
+        );
+    }
 }

@@ -1,6 +1,6 @@
 //! The whole track that a launch lies on: from one end to the other, or once round a loop.
 
-use std::collections::HashMap;
+use std::collections::BTreeMap;
 
 use banrye_reference::spec::pinball::{self as spec, BLACK_HOLE, Heading, SQUARE, WORMHOLES};
 use banrye_reference::{Cell, Grid};
@@ -47,7 +47,7 @@ pub fn is_slope(value: i8) -> bool {
 impl Track {
     /// It runs the way of the launch, which must be from an empty cell.
     pub fn through(grid: &Grid, (start, heading): Launch) -> Self {
-        let mut twins = HashMap::new();
+        let mut twins = BTreeMap::new();
         let (back, behind) = follow(grid, (start, opposite(heading)), &mut twins);
         // A loop is entered at the launch, and a path from just past its end.
         let outside =
@@ -79,7 +79,7 @@ impl Track {
 }
 
 /// The steps after a ball leaves a cell, until it bounces, vanishes or leaves that way again.
-fn follow(grid: &Grid, origin: Launch, twins: &mut HashMap<Cell, Cell>) -> (Vec<Step>, End) {
+fn follow(grid: &Grid, origin: Launch, twins: &mut BTreeMap<Cell, Cell>) -> (Vec<Step>, End) {
     let (mut steps, (mut cell, mut heading)) = (Vec::new(), origin);
     loop {
         cell = ahead(cell, heading);

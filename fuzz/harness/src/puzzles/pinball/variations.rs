@@ -17,7 +17,7 @@ use crate::generate::dice::Dice;
 type Variation = fn(Grid, &Track, &mut Dice<'_>) -> Option<Grid>;
 
 /// Each with its weight.
-const VARIATIONS: [(usize, Variation); 10] = [
+const VARIATIONS: [(usize, Variation); 12] = [
     (14, regrow_an_end),
     (6, trim_an_end),
     (4, spoil_the_track),
@@ -27,7 +27,9 @@ const VARIATIONS: [(usize, Variation); 10] = [
     (4, repaint_the_rest),
     (8, stretch),
     (4, turn),
-    (1, resize),
+    (4, slide_a_wormhole),
+    (1, make_nearly_symmetric),
+    (4, resize),
 ];
 
 pub fn varied(dice: &mut Dice<'_>, table: &Table, play: &[Launch]) -> Option<Table> {
@@ -129,6 +131,32 @@ fn bridge_a_run(mut grid: Grid, track: &Track, dice: &mut Dice<'_>) -> Option<Gr
     Some(grid)
 }
 
+/// Moves a mouth further along the line on which the ball comes in, often right up to the wall.
+fn slide_a_wormhole(grid: Grid, track: &Track, dice: &mut Dice<'_>) -> Option<Grid> {
+    let entries = track
+        .steps
+        .windows(2)
+        .filter(|pair| WORMHOLES.contains(&pair[0].value) && pair[0].value == pair[1].value);
+    let Step { cell, value, heading } =
+        dice.one_of(&entries.map(|pair| pair[0]).collect::<Vec<_>>())?;
+    let mut grid = grid;
+    let line: Vec<Cell> = std::iter::successors(Some(cell), |&cell| Some(ahead(cell, heading)))
+        .take_while(|&cell| grid.contains(cell))
+        .collect();
+    let moved = dice.edgy(0..=line.len() as i32 - 1) as usize;
+    line[..moved].iter().for_each(|&cell| grid[cell] = 0);
+    grid[line[moved]] = value;
+    Some(grid)
+}
+
+/// Makes the right half the mirror image of the left, and then changes a cell on the track.
+fn make_nearly_symmetric(grid: Grid, track: &Track, dice: &mut Dice<'_>) -> Option<Grid> {
+    let (size, image) = (grid.width(), flipped(&grid));
+    let symmetric =
+        Grid::from_fn(size, size, |cell| if cell.1 < size / 2 { grid[cell] } else { image[cell] });
+    spoil_the_track(symmetric, track, dice)
+}
+
 fn sparing(grid: Grid, track: &Track) -> Option<Layer> {
     let (mut layer, back, last) =
         (Layer::new(grid), leaving_backwards(track)?, track.steps.last()?);
@@ -218,10 +246,12 @@ fn turn(grid: Grid, _: &Track, dice: &mut Dice<'_>) -> Option<Grid> {
     Some(turned(grid, dice))
 }
 
-/// Crops the table, or fills it out to full size.
-fn resize(grid: Grid, _: &Track, dice: &mut Dice<'_>) -> Option<Grid> {
+/// Crops the table, often by a little or just where the track ends, or fills it out to full size.
+fn resize(grid: Grid, track: &Track, dice: &mut Dice<'_>) -> Option<Grid> {
     let full = MAX_SIZE as i32;
-    let size = if grid.width() == full { dice.within(5..=full) } else { full };
+    let needed = track.steps.iter().map(|step| 1 + step.cell.0.max(step.cell.1)).max()?.max(5);
+    let sizes = [needed, dice.within(needed..=full), dice.within(5..=full)];
+    let size = if grid.width() == full { dice.pick(&sizes) } else { full };
     Some(resize_to(&grid, size, dice))
 }
 

@@ -1,0 +1,48 @@
+//! `banrye corpus`
+
+use std::path::PathBuf;
+
+use banrye_harness::outcome::report::Verdict;
+use banrye_harness::outcome::words::number;
+use banrye_runner::Checkout;
+use banrye_runner::libfuzzer::{self, Merged};
+use banrye_runner::process::interrupt;
+
+use crate::console::{Console, Follower};
+use crate::error::Result;
+use crate::render::outline::{Block, Table};
+use crate::render::terminal;
+
+/// Merge other corpora into this one, and keep only the inputs that add something (needs a checkout and cargo-fuzz)
+#[derive(clap::Args)]
+#[command(after_help = "Examples:\n  banrye corpus\n  banrye corpus laptop/corpus server/corpus")]
+pub struct Options {
+    /// Corpora to take inputs from, each with a folder for each target. They are only read
+    #[arg(value_name = "DIR")]
+    others: Vec<PathBuf>,
+    /// The corpus to merge into and minimize [default: fuzz/corpus]
+    #[arg(long, value_name = "DIR")]
+    corpus: Option<PathBuf>,
+}
+
+pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
+    let (checkout, follower) = (Checkout::find("corpus")?, Follower::default());
+    let into = options.corpus.clone().unwrap_or(checkout.corpus());
+    interrupt::listen();
+    let mut table = Table::new(["target", "inputs", "kept", "edges", "kept", "features", "kept"]);
+    for Merged { target, before, after } in
+        libfuzzer::merge(&checkout, &options.others, &into, &|event| follower.show(&event))?
+    {
+        let counts = [
+            before.inputs as u64,
+            after.inputs as u64,
+            before.edges,
+            after.edges,
+            before.features,
+            after.features,
+        ];
+        table.push([target.into()].into_iter().chain(counts.map(number)));
+    }
+    console.conclude(&terminal::render(&[Block::Table(table)]))?;
+    Ok(Verdict::Pass)
+}

@@ -1,0 +1,28 @@
+//! `banrye run-target`, which the runner starts to count lines and to shrink a hang.
+
+use std::path::PathBuf;
+
+use banrye_harness::outcome::report::Verdict;
+use banrye_harness::run::targets::TARGETS;
+
+use crate::error::{Context, Result};
+
+/// Run a fuzz target's body on inputs, without libFuzzer. A failure is a panic
+#[derive(clap::Args)]
+#[command(hide = true)]
+pub struct Options {
+    target: String,
+    files: Vec<PathBuf>,
+}
+
+pub fn run(options: &Options) -> Result<Verdict> {
+    let target = crate::args::choose(
+        "target",
+        &options.target,
+        TARGETS.iter().map(|target| (target.name, target)),
+    )?;
+    for file in &options.files {
+        target.run(&std::fs::read(file).or_usage(format_args!("read {}", file.display()))?);
+    }
+    Ok(Verdict::Pass)
+}

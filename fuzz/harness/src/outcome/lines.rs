@@ -1,0 +1,27 @@
+//! How often lines of the core ran.
+
+use serde::{Deserialize, Serialize};
+
+/// One source file's lines of code.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileLines {
+    pub path: String,
+    /// The lines that compile to anything.
+    pub code: u64,
+    pub never_ran: Vec<Line>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Line {
+    /// Counted from 1.
+    pub number: usize,
+    pub text: String,
+    /// How often it ran. `None` for a comment, a declaration and the like.
+    pub runs: Option<u64>,
+}
+
+/// The lines that ran, and all lines of code.
+pub fn total(files: &[FileLines]) -> (u64, u64) {
+    let code = files.iter().map(|file| file.code).sum::<u64>();
+    (code.saturating_sub(files.iter().map(|file| file.never_ran.len() as u64).sum()), code)
+}

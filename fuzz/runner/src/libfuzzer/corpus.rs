@@ -1,0 +1,149 @@
+//! Seeds a target's corpus, and merges corpora with libFuzzer's own merge.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use banrye_harness::generate::mutator::MOST_BYTES;
+use banrye_harness::generate::sample::{MOST_CASES, Sample};
+use banrye_harness::outcome::journal::{Event, Listener};
+use banrye_harness::outcome::search::Point;
+use banrye_harness::run::regressions;
+use banrye_harness::run::targets::{TARGETS, Target};
+use banrye_harness::{Puzzle, with_puzzle};
+
+use super::build::Fuzzers;
+use super::worker::read_log;
+use crate::error::{Context, Error, Result};
+use crate::files::{self, files_under};
+use crate::process;
+use crate::source::checkout::Checkout;
+
+/// Writes the regression cases into a target's corpus.
+pub fn seed(target: &Target, folder: &Path) -> Result<()> {
+    fn samples<P: Puzzle>() -> Vec<Vec<u8>> {
+        regressions::load::<P>()
+            .0
+            .iter()
+            .flat_map(|file| file.chunks(MOST_CASES).map(Sample::<P>::encode))
+            .collect()
+    }
+    let seeds = match target.puzzle_name() {
+        Some(name) => with_puzzle!(name, P => samples::<P>()),
+        None => regressions::FILES.iter().map(|(_, _, bytes)| bytes.to_vec()).collect(),
+    };
+    seeds.iter().enumerate().try_for_each(|(index, seed)| {
+        files::write(&folder.join(format!("regression-{index}")), seed)
+    })
+}
+
+/// One target's inputs before and after a merge.
+pub struct Merged {
+    pub target: &'static str,
+    pub before: Measure,
+    pub after: Measure,
+}
+
+pub struct Measure {
+    pub inputs: usize,
+    pub edges: u64,
+    pub features: u64,
+}
+
+/// Replaces the corpus in `into` by the few inputs that cover all that it and `others` do.
+/// Each folder holds one for each target. Those in `others` are only read.
+pub fn merge(
+    checkout: &Checkout,
+    others: &[PathBuf],
+    into: &Path,
+    listener: Listener<'_>,
+) -> Result<Vec<Merged>> {
+    let has = |root: &Path, target: &Target| target.differential && root.join(target.name).is_dir();
+    if let Some(stray) = others.iter().find(|root| !TARGETS.iter().any(|target| has(root, target)))
+    {
+        return Err(Error::Usage(format!(
+            "{} is no corpus: it has no folder with a target's name",
+            stray.display()
+        )));
+    }
+    let roots: Vec<&Path> = others.iter().map(PathBuf::as_path).chain([into]).collect();
+    let targets: Vec<&Target> =
+        TARGETS.iter().filter(|target| roots.iter().any(|root| has(root, target))).collect();
+    if targets.is_empty() {
+        return Err(Error::Usage(format!("there is no corpus in {}", into.display())));
+    }
+    let fuzzers = Fuzzers::build(
+        checkout,
+        &targets.iter().map(|target| target.name).collect::<Vec<_>>(),
+        false,
+        listener,
+    )?;
+    fs::create_dir_all(into).or_usage(format_args!("write to {}", into.display()))?;
+    let merge = |target: &'static Target| {
+        listener(Event::Status(&format!("Merging {}", target.name)));
+        let sources: Vec<PathBuf> = roots
+            .iter()
+            .filter(|root| has(root, target))
+            .map(|root| root.join(target.name))
+            .collect();
+        merge_target(&fuzzers, target, &sources, into)
+    };
+    targets.into_iter().map(merge).collect()
+}
+
+fn merge_target(
+    fuzzers: &Fuzzers,
+    target: &Target,
+    sources: &[PathBuf],
+    into: &Path,
+) -> Result<Merged> {
+    // Beside the corpus, so that the result can be renamed into place.
+    let work = tempfile::Builder::new()
+        .prefix(".merge")
+        .tempdir_in(into)
+        .or_inconclusive("make a temporary folder")?;
+    let (all, kept) = (work.path().join("all"), work.path().join("kept"));
+    seed(target, &all)?;
+    seed(target, &kept)?;
+    let inputs = gather(sources, &all).or_inconclusive("copy the inputs")?;
+    let run = |arguments: &[&str], attempt: &str| {
+        let mut fuzzer = fuzzers.command_in(target.name, work.path())?;
+        process::run(
+            fuzzer.arg(format!("-max_len={MOST_BYTES}")).arg("-timeout=30").args(arguments),
+        )?
+        .or_fail(attempt)
+    };
+    let measure = |folder: &str, inputs: usize| -> Result<Measure> {
+        let attempt =
+            format!("run every input of {}; `banrye fuzz` shrinks one that fails", target.name);
+        let point = read_log(&run(&["-runs=0", folder], &attempt)?.stderr, Point::default());
+        Ok(Measure { inputs, edges: point.edges.unwrap_or(0), features: point.features })
+    };
+
+    // This comes first because the merge would drop a failing input without a word.
+    let before = measure("all", inputs)?;
+    run(&["-merge=1", "kept", "all"], "merge the inputs")?;
+    let after =
+        measure("kept", files_under(&kept).or_inconclusive("list the merged inputs")?.len())?;
+    if after.edges < before.edges {
+        return Err(Error::Inconclusive(format!(
+            "merging {} would keep only {} of {} edges, so its corpus stays as it is",
+            target.name, after.edges, before.edges
+        )));
+    }
+    let place = into.join(target.name);
+    _ = fs::rename(&place, work.path().join("replaced"));
+    fs::rename(kept, &place).or_inconclusive(format_args!("write {}", place.display()))?;
+    Ok(Merged { target: target.name, before, after })
+}
+
+/// Copies every input into one folder under a plain name, and returns how many there are.
+fn gather(sources: &[PathBuf], folder: &Path) -> std::io::Result<usize> {
+    let mut count = 0;
+    for source in sources {
+        for input in files_under(source)? {
+            fs::copy(input, folder.join(count.to_string()))?;
+            count += 1;
+        }
+    }
+    Ok(count)
+}
