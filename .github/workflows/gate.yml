@@ -1,6 +1,10 @@
 name: Gate
 
-on: pull_request
+on:
+  pull_request:
+  # A pull request can only use a cache that it or main has saved, so main keeps one warm.
+  push:
+    branches: [main]
 
 permissions:
   contents: read
@@ -9,30 +13,43 @@ jobs:
   gate:
     runs-on: ubuntu-latest
     timeout-minutes: 45
-    env:
-      BASE: ${{ github.event.pull_request.base.sha }}
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v5
         with:
           fetch-depth: 0
-      - uses: actions/cache@v4
+      # On a pull request HEAD is the merge, whose first parent is main as it is now. The event's
+      # own base can be older.
+      - name: Find the base
+        run: echo "BASE=$(git rev-parse HEAD^1)" >> "$GITHUB_ENV"
+      - uses: actions/cache/restore@v5
         with:
           path: |
             ~/.cargo/bin/cargo-fuzz
             ~/.cargo/registry
             target
-          key: gate-${{ hashFiles('Cargo.lock') }}
+          key: gate-${{ github.sha }}
           restore-keys: gate-
-      - run: command -v cargo-fuzz || cargo install --locked cargo-fuzz
-      # The gate itself comes from the base, so that a change cannot loosen it.
+      # Outside the checkout, so that the change's own cargo settings do not apply.
       - name: Build the base's gate
-        run: cargo install --locked --git "file://$PWD" --rev "$BASE" --target-dir target/base --root "$RUNNER_TEMP" banrye
+        working-directory: ${{ runner.temp }}
+        run: |
+          rustup component add llvm-tools
+          command -v cargo-fuzz || cargo install --locked cargo-fuzz
+          cargo install --locked --git "file://$GITHUB_WORKSPACE" --rev "$BASE" --target-dir "$GITHUB_WORKSPACE/target/base" --root . banrye
       - name: Check the change
         run: '"$RUNNER_TEMP/bin/banrye" gate --base "$BASE"'
+      - if: ${{ !cancelled() && github.event_name == 'push' }}
+        uses: actions/cache/save@v5
+        with:
+          path: |
+            ~/.cargo/bin/cargo-fuzz
+            ~/.cargo/registry
+            target
+          key: gate-${{ github.sha }}
       - if: ${{ !cancelled() && hashFiles('banrye-out/report.md') != '' }}
         run: cat banrye-out/report.md >> "$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: gate-report
           path: banrye-out

@@ -1,55 +1,74 @@
-//! Pins what the commands print for the canonical boards in `boards/`.
+//! Pins what the commands print for each canonical case in `boards/`. A snapshot is taken only
+//! after every engine has agreed on the case, so no review can accept a wrong answer.
 
-fn banrye(command: &str) -> String {
+use std::path::Path;
+
+fn banrye(code: u8, words: &[&str]) -> String {
     let mut output = Vec::new();
-    let code = banrye::run(command.split(' '), &mut output);
+    let actual = banrye::run(["banrye"].iter().chain(words), &mut output);
     let output = anstream::adapter::strip_str(str::from_utf8(&output).unwrap()).to_string();
-    assert_eq!(code, 0, "{command} failed:\n{output}");
+    assert_eq!(actual, code, "{words:?} printed:\n{output}");
     output
 }
 
-/// A row per case and a column per engine. `core` stands for whichever variant this CPU runs.
-fn answers(puzzle: &str, engines: &[&str]) -> String {
-    let solve =
-        |engine| banrye(&format!("banrye solve {puzzle} boards/{puzzle}.txt --engine {engine}"));
-    let outputs: Vec<String> = engines.iter().map(solve).collect();
-    let mut table =
-        engines.iter().fold("case".to_owned(), |line, name| format!("{line}{name:>16}"));
-    for case in 0..outputs[0].lines().count() {
-        table += &format!("\n{:<4}", case + 1);
-        for output in &outputs {
-            let answer = output.lines().nth(case).unwrap().split_once(' ').unwrap().1;
-            table += &format!("{answer:>16}");
-        }
-    }
-    table
+/// Puts the comment on the case's first line above what `show` makes of it.
+fn pin(kind: &str, board: &Path, show: impl Fn(&str) -> String) {
+    let text = std::fs::read_to_string(board).unwrap();
+    let purpose = text.lines().next().and_then(|line| line.strip_prefix("// "));
+    let purpose = purpose.expect("a case begins with a comment that says what it shows");
+    insta::with_settings!({ omit_expression => true, prepend_module_to_snapshot => false }, {
+        insta::assert_snapshot!(kind, format!("{purpose}\n\n{}", show(board.to_str().unwrap())));
+    });
+}
+
+/// `replay` holds every engine to `spec`, and the core's best play to its answer.
+fn best_play(puzzle: &str, board: &str) -> String {
+    let replayed = banrye(0, &["replay", puzzle, board]);
+    assert!(replayed.contains("every engine and oracle agrees"), "{replayed}");
+    let drawing = banrye(0, &["explain", puzzle, board]);
+    assert!(
+        drawing.starts_with(&banrye(0, &["solve", puzzle, board, "--engine", "spec"])),
+        "{drawing}"
+    );
+    drawing
 }
 
 #[test]
-fn bricks_answers() {
-    let engines = ["spec", "blog-recursive", "blog-dfs", "blog-bfs", "core-portable", "core"];
-    insta::assert_snapshot!(answers("bricks", &engines));
+fn bricks() {
+    insta::glob!("../boards", "bricks/*.txt", |board| pin("bricks", board, |board| best_play(
+        "bricks", board
+    )));
 }
 
 #[test]
-fn pinball_answers() {
-    insta::assert_snapshot!(answers("pinball", &["spec", "blog-loop", "core-portable", "core"]));
+fn pinball() {
+    insta::glob!("../boards", "pinball/*.txt", |board| pin("pinball", board, |board| best_play(
+        "pinball", board
+    )));
 }
 
 #[test]
-fn bricks_plays() {
-    insta::assert_snapshot!(banrye("banrye explain bricks boards/bricks.txt"));
+fn defects() {
+    let accesses = |board: &str| {
+        let replayed = banrye(0, &["replay", "bricks", board]);
+        replayed
+            .find("Flagged")
+            .map_or("No access is flagged.".into(), |at| replayed[at..].to_owned())
+    };
+    insta::glob!("../boards", "defects/*.txt", |board| pin("defects", board, accesses));
 }
 
 #[test]
-fn pinball_paths() {
-    insta::assert_snapshot!(banrye("banrye explain pinball boards/pinball.txt"));
-}
-
-#[test]
-fn defect_report() {
-    let report = banrye("banrye replay bricks boards/defects.txt");
-    let accesses: Vec<&str> =
-        report.lines().skip_while(|line| !line.starts_with("Flagged")).collect();
-    insta::assert_snapshot!(accesses.join("\n"));
+fn finding() {
+    let (out, zeros) =
+        (tempfile::tempdir().unwrap(), r##"read n; for t in $(seq $n); do echo "#$t 0"; done"##);
+    let out = out.path().to_str().unwrap();
+    pin("finding", Path::new("boards/finding.txt"), |board| {
+        let report = banrye(
+            1,
+            &["check", "bricks", "--input", board, "--out", out, "--", "sh", "-c", zeros],
+        );
+        // What comes before it has the time and the machine.
+        report[report.find("Finding ").unwrap()..].replace(out, "banrye-out")
+    });
 }

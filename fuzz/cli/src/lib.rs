@@ -54,8 +54,8 @@ pub fn run(
         Err(error) => {
             console::error(&error);
             // The last run's verdict must not pass for this one's.
-            if let Some(Err(error)) = out.map(|folder| recorder::retire(&folder)) {
-                console::error(&error);
+            if let Some(Err(error)) = out.map(|folder| banrye_runner::store::retire(&folder)) {
+                console::error(&error.into());
             }
             error.exit_code()
         }

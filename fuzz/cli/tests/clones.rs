@@ -10,108 +10,164 @@ use support::{Ran, Sandbox};
 const CACHE: &str = env!("CARGO_TARGET_TMPDIR");
 
 fn gate(clone: &Sandbox, options: &str) -> Ran {
+    gate_with(clone, options, &[])
+}
+
+fn gate_with(clone: &Sandbox, options: &str, variables: &[(&str, &str)]) -> Ran {
     let state = || {
-        [
-            clone.git("status --porcelain"),
-            clone.git("diff"),
-            clone.git("ls-files --stage"),
-            clone.git("for-each-ref"),
-        ]
+        ["status --porcelain", "diff", "ls-files --stage", "for-each-ref"]
+            .map(|line| clone.git(line))
     };
     let before = state();
-    let ran = clone.run(&format!("gate --base main --cache '{CACHE}/gate' {options}"));
+    let mut gate = clone.command(&format!("gate --base main --cache '{CACHE}/gate' {options}"));
+    let ran = Ran::from(gate.envs(variables.iter().copied()).output().unwrap());
     assert_eq!(state(), before, "the gate must leave the checkout alone");
-    println!("{}", ran.stdout.lines().take(2).collect::<Vec<_>>().join("; "));
+    println!("{}", ran.stdout);
     ran
 }
 
-/// Takes a strike in the tenth column to commute with every later one.
-fn prune_unsoundly(clone: &Sandbox) {
-    clone.edit(
-        "core/src/bricks/search.rs",
-        "self.repeats.without(affected)",
-        "self.repeats.without(Columns(affected.0 & !(1 << 9)))",
-    );
+fn patched(name: &str) -> Sandbox {
+    let clone = Sandbox::clone_of_checkout();
+    clone.git(&format!("apply fuzz/faults/{name}.patch"));
+    clone
 }
+
+const SEARCH: &str = "core/src/bricks/search.rs";
 
 #[test]
 #[ignore = "slow"]
-fn a_comment_passes_every_time() {
+fn a_comment_passes_every_time_whatever_git_does_to_line_ends() {
     let clone = Sandbox::clone_of_checkout();
-    clone.edit(
-        "core/src/bricks/search.rs",
-        "//! The search over shots.",
-        "//! The search\n//! over shots.",
-    );
-    for _ in 0..10 {
-        gate(&clone, "").gives(0, &["this change may merge"]);
+    clone.git("config core.autocrlf true");
+    clone.write("Cargo.toml", clone.read("Cargo.toml").replace('\n', "\r\n"));
+    clone.edit(SEARCH, "//! The search over shots.", "//! The search\n//! over shots.");
+    for _ in 0..5 {
+        assert!(
+            !gate(&clone, "").gives(0, &["this change may merge"]).stdout.contains("to review")
+        );
     }
 }
 
 #[test]
 #[ignore = "slow"]
-fn a_rarely_wrong_pruning_rule_fails_even_with_the_oracles_gutted() {
-    let clone = Sandbox::clone_of_checkout();
-    prune_unsoundly(&clone);
-    gate(&clone, "").gives(1, &["do not merge", "Finding bricks-"]);
-    assert!(clone.findings().iter().all(|finding| finding["minimal"] == true));
+fn each_known_wrong_patch_fails_with_a_shrunk_board() {
+    let folder =
+        std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../faults/known")).unwrap();
+    let names: Vec<String> = folder
+        .filter_map(|file| Some(file.ok()?.file_name().to_str()?.strip_suffix(".patch")?.into()))
+        .collect();
+    assert_eq!(names.len(), 8);
+    for name in names {
+        let clone = patched(&format!("known/{name}"));
+        gate(&clone, "").gives(1, &["do not merge", "wrong-answer"]);
+        assert_eq!(clone.findings()[0]["minimal"], true, "{name}");
+    }
+}
 
+#[test]
+#[ignore = "slow; needs LLVM's tools"]
+fn a_sound_patch_passes_as_faster_and_an_unreachable_line_shows() {
+    let clone = patched("sound-twin-strikes");
+    gate(&clone, "").gives(
+        0,
+        &[
+            "may merge\n",
+            "faster on",
+            "bricks-hard (portable)",
+            "all run by",
+            "runs of bricks_answers",
+        ],
+    );
     clone.edit(
-        "fuzz/harness/src/oracle/panel.rs",
-        "if !trial.complaints.is_empty() {",
-        "if false {",
+        SEARCH,
+        "search.best.solution(shots)",
+        "if shots > 4 {\nsearch.aim(0, 0);\n}\nsearch.best.solution(shots)",
+    );
+    gate(&clone, "").gives(0, &["may merge; 1 changed line never ran", "NEVER"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_bases_harness_and_its_binary_each_catch_a_change_that_guts_its_own_checks() {
+    let clone = patched("known/bricks-twin-strikes-corner");
+    clone.edit("fuzz/harness/src/outcome/journal.rs", "self.keep(Saved", "drop(Saved");
+    clone.edit(".ci/run", "cargo test\n", "").edit(
+        "core/src/bricks/avx2.rs",
+        "#[test]",
+        "#[test] #[ignore]",
     );
     gate(&clone, "").gives(
         1,
         &[
             "failed: the base's harness",
             "Finding bricks-",
-            "changed  fuzz/harness/src/oracle/panel.rs",
+            "changed  .ci/run",
+            "tests in core/src/bricks/avx2.rs",
         ],
     );
-}
 
-#[test]
-#[ignore = "slow"]
-fn a_slowdown_of_a_fifth_fails() {
-    let clone = Sandbox::clone_of_checkout();
-    let solve_again = "if board.cells().iter().map(|&cell| cell as u32).sum::<u32>() % 4 == 0 { std::hint::black_box(solve_once(kernel, std::hint::black_box(board))); }";
-    let header = "pub fn solve(kernel: impl Kernel, board: &Board) -> Solution {";
-    let slower = format!(
-        "{header} {solve_again} solve_once(kernel, board) }}\n#[inline(always)]\n{}",
-        header.replace("pub fn solve", "fn solve_once")
-    );
-    clone.edit("core/src/bricks/search.rs", header, &slower);
-    println!("{}", gate(&clone, "").gives(1, &["failed: speed", "SLOWER"]).stdout);
-}
-
-#[test]
-#[ignore = "slow"]
-fn a_changed_drawing_shows_its_diff() {
-    let clone = Sandbox::clone_of_checkout();
-    clone.edit("fuzz/cli/src/render/draw/text.rs", "\" . \"", "\" _ \"");
-    let phrases = [
-        "failed: snapshots",
-        "2 snapshots changed",
-        "cargo insta review",
-        "-  1 |[3] . [2] .  .",
-        "+  1 |[3] _ [2] _  _",
-    ];
-    gate(&clone, "--fuzz-time 4s").gives(1, &phrases);
-}
-
-#[test]
-#[ignore = "slow"]
-fn a_core_that_the_base_cannot_check_needs_consent() {
-    let clone = Sandbox::clone_of_checkout();
     clone.edit("core/src/bricks/solver.rs", "fn shoot(", "fn fire(").edit(
         "fuzz/harness/src/puzzles/bricks/engines.rs",
         "self.0.shoot(board",
         "self.0.fire(board",
     );
-    gate(&clone, "--fuzz-time 4s")
-        .gives(3, &["could not run: the base's harness", "--accept-api-change"]);
-    gate(&clone, "--fuzz-time 4s --accept-api-change").gives(0, &["skipped: the base's harness"]);
+    gate(&clone, "").gives(1, &["COULD NOT RUN", "--accept-api-change"]);
+    gate(&clone, "--accept-api-change")
+        .gives(1, &["failed: base against candidate", "Finding bricks-wrong-answer"]);
+    assert_eq!(clone.findings()[0]["minimal"], true);
+}
+
+#[test]
+#[ignore = "slow"]
+fn correcting_the_base_is_no_failure() {
+    let clone = patched("known/bricks-twin-strikes-corner");
+    clone.commit_all();
+    clone.git("apply --reverse fuzz/faults/known/bricks-twin-strikes-corner.patch");
+    gate(&clone, "--threshold 200 --fuzz-time 2s").gives(0, &["it corrects the base on"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_slowdown_of_eight_percent_fails() {
+    let clone = Sandbox::clone_of_checkout();
+    // One board in twelve is solved twice.
+    let line = "dispatch!(self.backend, kernel => search::solve(kernel, board))";
+    let twice = format!(
+        "let times = 1 + usize::from(board.cells().iter().map(|&cell| cell as u32).sum::<u32>() % 12 == 0);\n(0..times).map(|_| {{ let board = std::hint::black_box(board); std::hint::black_box({line}) }}).last().unwrap()"
+    );
+    clone.edit("core/src/bricks/solver.rs", line, &twice);
+    gate(&clone, "--fuzz-time 2s").gives(1, &["failed: speed", "SLOWER"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn another_tie_break_is_summed_up_and_no_variable_hides_it() {
+    let clone = Sandbox::clone_of_checkout();
+    clone.edit("core/src/pinball/solver.rs", "score > self.score", "score >= self.score");
+    let hiding = [
+        ("INSTA_UPDATE", "always"),
+        ("INSTA_GLOB_FILTER", "none"),
+        ("INSTA_SNAPSHOT_UPDATE", "always"),
+    ];
+    gate_with(&clone, "--fuzz-time 2s --threshold 200", &hiding).gives(
+        1,
+        &[
+            "failed: snapshots",
+            "answers unchanged; ",
+            "best plays differ, all as good",
+            "cargo insta review",
+        ],
+    );
+    assert!(clone.read("banrye-out/report.html").contains("<mark>"));
+}
+
+#[test]
+#[ignore = "slow"]
+fn snapshots_that_no_test_compares_do_not_pass() {
+    let clone = Sandbox::clone_of_checkout();
+    clone.edit("snapshots/tests/snapshots.rs", "#[test]", "#[test] #[ignore]");
+    gate(&clone, "--fuzz-time 2s --threshold 200")
+        .gives(3, &["could not run: snapshots", "0 tests passed"]);
 }
 
 #[test]

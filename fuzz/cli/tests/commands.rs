@@ -108,6 +108,11 @@ fn gen_writes_repeatable_official_files_with_their_answers() {
         boards.iter().any(|board| !board.is_settled())
     };
     assert!(!floats("gen bricks --cases 500") && floats("gen bricks --cases 500 --corners"));
+    for shape in ["composed", "guided"] {
+        let input =
+            here.run(&format!("gen bricks --shape {shape} --cases 200")).gives(0, &[]).stdout;
+        assert_eq!(input.lines().filter(|line| *line == "4 12 15").count(), 200);
+    }
     here.run("gen bricks --shape snake").gives(2, &["bricks-hard"]);
     assert_eq!(here.run("gen pinball --shape undersized").gives(2, &["never gives"]).stdout, "");
 }
@@ -269,7 +274,9 @@ fn commands_that_build_need_a_checkout() {
     here.run("fuzz chess").gives(2, &["bricks_shots"]);
     here.commit_all();
     here.run("gate --base nowhere").gives(2, &["no revision `nowhere`"]);
-    here.run("gate").gives(3, &["could not run: building the base"]);
+    let cache = Sandbox::new();
+    Ran::from(here.command("gate").env("XDG_CACHE_HOME", cache.path("")).output().unwrap())
+        .gives(3, &["could not run: building the base"]);
 }
 
 #[test]

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use banrye_harness::outcome::journal::Journal;
+use banrye_harness::outcome::journal::{Journal, Listener};
 use banrye_harness::outcome::lines::{self, FileLines, Line};
 use banrye_harness::outcome::report::{Status, Verdict};
 use banrye_harness::outcome::words::{counted, number};
@@ -40,7 +40,7 @@ pub(crate) fn add_step(
     journal: &mut Journal<'_>,
 ) -> Result<()> {
     journal.status("Building with line counters");
-    let Some(meter) = Meter::build(checkout)? else {
+    let Some(meter) = Meter::build(checkout, journal.listener)? else {
         journal.report.step(STEP, Status::Skipped, MISSING_TOOLS);
         return Ok(());
     };
@@ -90,7 +90,7 @@ pub(crate) struct Meter<'m> {
 
 impl<'m> Meter<'m> {
     /// `None` without LLVM's tools.
-    pub fn build(checkout: &'m Checkout) -> Result<Option<Self>> {
+    pub fn build(checkout: &'m Checkout, listener: Listener<'_>) -> Result<Option<Self>> {
         let Some(tools) = tools(checkout) else { return Ok(None) };
         let mut cargo = checkout.command("cargo");
         // Flags for single packages are unstable, but counters in the reference would triple the
@@ -107,8 +107,10 @@ impl<'m> Meter<'m> {
         let profiles = files::scratch()?;
         // Build scripts get counters too, and must not leave their counts in the checkout.
         let unwanted = files::scratch()?;
-        let binary =
-            Checkout::built_by(cargo.env("LLVM_PROFILE_FILE", unwanted.path().join("%p")))?;
+        let binary = Checkout::built_by(
+            cargo.env("LLVM_PROFILE_FILE", unwanted.path().join("%p")),
+            listener,
+        )?;
         Ok(Some(Self { checkout, binary, tools, profiles }))
     }
 

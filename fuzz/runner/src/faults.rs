@@ -85,9 +85,10 @@ pub fn score(
     plan: &Plan,
     listener: Listener<'_>,
 ) -> Result<Vec<Score>> {
-    let (stage, tree) = (Stage::open(&checkout.target.join("gate"))?, Tree::working(checkout)?);
+    let (stage, tree) =
+        (Stage::open(checkout, &checkout.target.join("gate"), listener)?, Tree::working(checkout)?);
     listener(Event::Status("Verifying the core as it is"));
-    let sound = Build { stage: &stage, binary: stage.build(&tree, &[])? };
+    let sound = Build { stage: &stage, binary: stage.build(&tree)? };
     if sound.run(&["verify"])?.is_some() {
         return Err(Error::Inconclusive(
             "`verify` fails without any fault, so a catch would mean nothing".into(),
@@ -96,8 +97,7 @@ pub fn score(
     let mut scores = Vec::new();
     for (fault, number) in faults.iter().zip(1..) {
         listener(Event::Status(&format!("Fault {number} of {}: {}", faults.len(), fault.name)));
-        let faulty =
-            Build { stage: &stage, binary: stage.build(&tree.patched(&fault.patch)?, &[])? };
+        let faulty = Build { stage: &stage, binary: stage.build(&tree.patched(&fault.patch)?)? };
         if !faulty.answers_wrongly(fault.puzzle, &fault.patch.with_extension("txt"))? {
             return Err(Error::Inconclusive(format!("{} is right on its own witness", fault.name)));
         }
@@ -115,7 +115,7 @@ pub fn score(
 
 /// The `banrye` of the tree that is on the stage.
 struct Build<'s> {
-    stage: &'s Stage,
+    stage: &'s Stage<'s>,
     binary: PathBuf,
 }
 
@@ -126,7 +126,7 @@ impl Build<'_> {
         self.run(&["verify", &seed].into_iter().chain(time.as_deref()).collect::<Vec<_>>())
     }
 
-    /// From an empty corpus, on the puzzle's first target.
+    /// On the puzzle's guided target. Staging the tree has emptied the corpus.
     fn fuzz(
         &self,
         puzzle: PuzzleName,
@@ -135,7 +135,6 @@ impl Build<'_> {
     ) -> Result<Option<Catch>> {
         let target = Target::guided_for(puzzle);
         Fuzzers::build(self.stage.checkout(), &[target.name], false, listener)?;
-        _ = std::fs::remove_dir_all(self.stage.root().join("fuzz/corpus"));
         self.run(&["fuzz", target.name, &format!("--time={}ms", time.as_millis())])
     }
 

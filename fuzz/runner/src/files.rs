@@ -4,10 +4,9 @@ use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use tempfile::{NamedTempFile, TempDir};
+use tempfile::TempDir;
 
 use crate::error::{Context, Result};
-use crate::process::unix;
 
 /// Every file at any depth, sorted.
 pub fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
@@ -39,12 +38,4 @@ pub fn lock_folder(folder: &Path) -> io::Result<File> {
     let handle = File::open(folder)?;
     handle.lock()?;
     Ok(handle)
-}
-
-/// A temporary file in `folder` that others may read once it is renamed into place.
-pub fn public_draft(folder: &Path) -> io::Result<NamedTempFile> {
-    tempfile::Builder::new()
-        .prefix(".draft")
-        .permissions(unix::public_permissions())
-        .tempfile_in(folder)
 }

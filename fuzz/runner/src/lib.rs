@@ -8,6 +8,7 @@
 //! | [`coverage`] | Counts how often each line of the core runs |
 //! | [`faults`] | Plants faults in a copy of the core, and counts those that are caught |
 //! | [`libfuzzer`] | Builds and drives the fuzz targets, and shrinks their crashes |
+//! | [`store`] | Writes the `--out` folder, which several processes may share |
 //! | [`process`] | Runs one child under limits, for all of those |
 //!
 //! ```
@@ -28,8 +29,8 @@ pub mod process;
 mod provenance;
 pub mod solution;
 mod source;
+pub mod store;
 
 pub use error::{Context, Error, Result};
-pub use files::{lock_folder, public_draft};
 pub use provenance::provenance;
 pub use source::checkout::Checkout;

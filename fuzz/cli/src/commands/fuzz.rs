@@ -18,7 +18,8 @@ use crate::recorder::Recorder;
 #[command(after_help = "Examples:\n  banrye fuzz --time 20m\n  banrye fuzz bricks_shots --asan")]
 pub struct Options {
     /// bricks_answers, bricks_shots, pinball, reader or blog_defects; all but the last if absent
-    target: Option<String>,
+    #[arg(value_name = "TARGET")]
+    targets: Vec<String>,
     /// How long to fuzz, shared among the targets and not counting the build
     #[arg(long, value_name = "D", default_value = "60s", value_parser = args::duration)]
     time: Duration,
@@ -39,16 +40,13 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let targets: Vec<&Target> = match &options.target {
-        Some(name) => {
-            vec![crate::args::choose(
-                "target",
-                name,
-                TARGETS.iter().map(|target| (target.name, target)),
-            )?]
-        }
-        None => TARGETS.iter().filter(|target| target.differential).collect(),
+    let choose = |name: &String| {
+        args::choose("target", name, TARGETS.iter().map(|target| (target.name, target)))
     };
+    let mut targets: Vec<&Target> = options.targets.iter().map(choose).collect::<Result<_>>()?;
+    if targets.is_empty() {
+        targets.extend(TARGETS.iter().filter(|target| target.differential));
+    }
     let checkout = Checkout::find("fuzz")?;
     let Options { time, asan, seed, coverage, .. } = *options;
     let plan = Plan {

@@ -22,6 +22,12 @@ pub struct Options {
     /// The slowdown, in percent, that fails if it is also beyond the noise
     #[arg(long, value_name = "PERCENT", default_value_t = 5)]
     threshold: u16,
+    /// The seed for every step [default: one that follows from the change]
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Go deeper: verify and the comparison with the base each run for this long
+    #[arg(long, value_name = "D", value_parser = args::duration)]
+    time: Option<Duration>,
     /// How long libFuzzer runs
     #[arg(long, value_name = "D", default_value = "12s", value_parser = args::duration)]
     fuzz_time: Duration,
@@ -36,9 +42,16 @@ pub struct Options {
 }
 
 pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let Options { base, threshold, fuzz_time, accept_api_change, cache, out } = options;
-    let plan =
-        Plan { base, threshold: f64::from(threshold) / 100.0, fuzz_time, accept_api_change, cache };
+    let Options { base, threshold, fuzz_time, seed, time, accept_api_change, cache, out } = options;
+    let plan = Plan {
+        base,
+        threshold: f64::from(threshold) / 100.0,
+        fuzz_time,
+        seed,
+        time,
+        accept_api_change,
+        cache,
+    };
     let checkout = Checkout::find("gate")?;
     Recorder::for_checkout(&out.out, &checkout)?
         .record(Command::Gate, console, |journal| gate::run(&checkout, &plan, journal))

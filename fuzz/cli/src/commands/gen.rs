@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 
 use banrye_core::text::{self, MAX_CASES};
-use banrye_harness::generate::budget::GEN_SCALES;
-use banrye_harness::generate::dice::Dice;
-use banrye_harness::generate::shape::{self, Generator};
+use banrye_harness::generate::bulk::Source;
+use banrye_harness::generate::shape;
 use banrye_harness::outcome::finding::judge_output;
 use banrye_harness::outcome::report::Verdict;
 use banrye_harness::puzzles::PuzzleName;
@@ -40,15 +39,11 @@ pub struct Options {
 }
 
 pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let generate: Generator<P> = match &options.shape {
-        Some(name) => crate::args::choose(
-            "shape",
-            name,
-            shape::all::<P>().map(|shape| (shape.name, shape.generate)),
-        )?,
-        None => shape::mixed::<P>,
-    };
     let limit = if options.corners { Standing::Corner } else { Standing::Judge };
+    let source =
+        options.shape.as_deref().map(|name| crate::args::choose("shape", name, Source::<P>::all()));
+    let cases =
+        source.transpose()?.unwrap_or(Source::Shape(shape::mixed::<P>)).cases(options.seed, limit);
     let write_answers = |answers: &[i64]| match &options.answers {
         Some(path) => std::fs::write(path, judge_output(answers))
             .or_usage(format_args!("write {}", path.display())),
@@ -59,10 +54,8 @@ pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Ve
 
     let (mut core, mut answers) = (P::core().start(), Vec::new());
     let mut count_line = format!("{}\n", options.cases);
-    for number in 0..options.cases {
-        let dice = &mut Dice::seeded(options.seed, number);
-        let scale = dice.pick(&GEN_SCALES);
-        let case = shape::legal::<P>(dice, generate, scale, limit).ok_or_else(|| {
+    for case in cases.take(options.cases as usize) {
+        let case = case.ok_or_else(|| {
             Error::usage("that shape makes only boards that the judge never gives")
         })?;
         match console.print(&(std::mem::take(&mut count_line) + &text::write_case(&case))) {

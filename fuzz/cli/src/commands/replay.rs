@@ -8,6 +8,7 @@ use banrye_harness::oracle::{Panel, Scope, ledger};
 use banrye_harness::outcome::report::Verdict;
 use banrye_harness::outcome::tally::Tally;
 use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::run::form::{Form, form};
 use banrye_harness::run::guard::guard;
 use banrye_harness::run::targets::{TARGETS, Target};
 use banrye_harness::{Puzzle, with_puzzle};
@@ -31,12 +32,6 @@ pub struct Options {
     /// Read the files as inputs of this fuzz target, whatever their names
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
-}
-
-/// What a file holds.
-enum Form {
-    Text(PuzzleName),
-    Fuzzed(&'static Target),
 }
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
@@ -67,25 +62,6 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     }
     console.conclude(terminal::render(&blocks).trim_start_matches('\n'))?;
     Ok(verdict)
-}
-
-/// It goes by names alone. Any bytes make some case, so a damaged text must never be taken for them.
-fn form(file: &Path, puzzle: Option<PuzzleName>) -> Option<Form> {
-    let absolute = std::path::absolute(file).ok()?;
-    let [name, folder] = [Some(&*absolute), absolute.parent()].map(|path| {
-        path.and_then(Path::file_name).and_then(|name| name.to_str()).unwrap_or_default()
-    });
-    let is_hash = name.len() == 40 && name.bytes().all(|byte| byte.is_ascii_hexdigit());
-    let prefixes =
-        ["crash-", "timeout-", "oom-", "leak-", "slow-unit-", "minimized-from-", "regression-"];
-    if is_hash || !name.contains('.') && prefixes.iter().any(|prefix| name.starts_with(prefix)) {
-        return Target::named(folder).or(puzzle.map(Target::guided_for)).map(Form::Fuzzed);
-    }
-    // A finding's ID begins with what it is about.
-    let subject =
-        folder.split_once('-').filter(|_| name == "input.txt").map(|(subject, _)| subject);
-    let reader = subject.and_then(Target::named).filter(|target| target.puzzle.is_none());
-    puzzle.or(subject.and_then(PuzzleName::parse)).map(Form::Text).or(reader.map(Form::Fuzzed))
 }
 
 fn replay_bytes(file: &Path, target: &Target, blocks: &mut Vec<Block>) -> Result<bool> {

@@ -8,7 +8,7 @@ use banrye_harness::outcome::report::{Report, Verdict};
 use crate::args::Out;
 use crate::console::Console;
 use crate::error::{Error, Result};
-use crate::recorder::{Recorder, replay_command, retire};
+use crate::recorder::{Recorder, replay_command};
 
 /// Merge a campaign's shards or several fuzz runs into one report, or render one report again
 #[derive(clap::Args)]
@@ -45,6 +45,6 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         earlier.earlier = None;
         report.earlier = Some(Box::new(earlier));
     }
-    retire(&options.out.out)?;
+    banrye_runner::store::retire(&options.out.out)?;
     recorder.finish(&report, console)
 }

@@ -26,7 +26,11 @@ fn block(block: &Block) -> Option<String> {
                 .trim_start()
                 .into()
         }
-        Block::Appendix(_) | Block::Drawing(_) | Block::Chart(_) | Block::Growth(_) => return None,
+        Block::Appendix(_)
+        | Block::Drawing(_)
+        | Block::Chart(_)
+        | Block::Growth(_)
+        | Block::SideBySide { .. } => return None,
     })
 }
 

@@ -1,6 +1,7 @@
-//! What the user sees. `sections`, `progress` and `scores` say what a page holds, as an `outline` of blocks,
+//! What the user sees. `sections`, `progress`, `change` and `scores` say what a page holds, as an `outline` of blocks,
 //! and `terminal`, `markdown` and `html` each render that in their own way.
 
+mod change;
 mod chart;
 pub mod draw;
 pub mod html;

@@ -20,7 +20,15 @@ pub enum Block {
     Drawing(Vec<Scene>),
     Chart(Vec<Speed>),
     Growth(Vec<Search>),
+    /// The old text and the new.
+    SideBySide {
+        caption: String,
+        sides: [Side; 2],
+    },
 }
+
+/// Each line, and whether the other side lacks it.
+pub type Side = Vec<(String, bool)>;
 
 impl Block {
     pub fn code(label: &str, text: &str) -> Self {

@@ -1,7 +1,7 @@
 //! What a report says, in order.
 
 use banrye_core::text;
-use banrye_harness::outcome::report::{Command, Ratio, Report, Saved, Status, Verdict};
+use banrye_harness::outcome::report::{Command, Report, Saved, Status, Verdict};
 use banrye_harness::outcome::tally::Tally;
 use banrye_harness::outcome::words::{counted, number};
 use banrye_harness::puzzles::PuzzleName;
@@ -9,7 +9,7 @@ use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::with_puzzle;
 
 use super::outline::{Block, Table};
-use super::progress;
+use super::{change, progress};
 use crate::render::draw::{Draw, Scene};
 
 pub fn outline(report: &Report) -> Vec<Block> {
@@ -21,11 +21,9 @@ pub fn outline(report: &Report) -> Vec<Block> {
     for exhibit in &report.exhibits {
         blocks.extend([Block::Heading(exhibit.title.clone()), Block::code("", &exhibit.text)]);
     }
-    blocks.extend(
-        speed(report).under("Speed: the candidate's time over the base's, with 99% intervals"),
-    );
-    blocks.extend((!report.speed.is_empty()).then(|| Block::Chart(report.speed.clone())));
-
+    blocks.extend(change::lines(&report.changes));
+    blocks.extend(change::snapshots(&report.snapshots));
+    blocks.extend(change::speed(&report.speed));
     blocks.extend(progress::beside_earlier(report));
 
     let mut tallies = progress::searches(&report.searches);
@@ -89,31 +87,6 @@ fn finding(saved: &Saved) -> Vec<Block> {
 fn best_play<P: Draw>(input: &str) -> Option<Vec<Scene>> {
     let case = text::read::<P::Case>(input.as_bytes()).ok()?.pop()?;
     Some(P::scenes(&case, &Engine::<P>::spec().start().solve(&case).play?))
-}
-
-fn speed(report: &Report) -> Table {
-    let show = |ratio: Ratio| format!("{:.3} ({:.3} - {:.3})", ratio.median, ratio.low, ratio.high);
-    let mut table =
-        Table::new(["workload", "base µs a case", "candidate", "base against base", "result"]);
-    for speed in &report.speed {
-        let is_faster = speed.candidate.high < speed.control.low.min(1.0);
-        let result = if speed.slower {
-            "SLOWER"
-        } else if is_faster {
-            "faster"
-        } else {
-            "level"
-        };
-        let base = format!("{:.1}", speed.base_microseconds);
-        table.push([
-            speed.workload.clone(),
-            base,
-            show(speed.candidate),
-            show(speed.control),
-            result.into(),
-        ]);
-    }
-    table
 }
 
 fn comparisons(report: &Report) -> Table {

@@ -28,7 +28,9 @@ fn block(block: &Block) -> String {
             format!("\n{label}:\n{}\n", inert(&abridged(text, MOST_LINES)))
         }
         Block::Drawing(scenes) => format!("\nBest play:\n{}", draw::text(scenes)),
-        Block::Appendix(_) | Block::Chart(_) | Block::Growth(_) => String::new(),
+        Block::Appendix(_) | Block::Chart(_) | Block::Growth(_) | Block::SideBySide { .. } => {
+            String::new()
+        }
     }
 }
 

@@ -32,7 +32,7 @@ pub(crate) const LARGE_PERCENT: usize = 30;
 pub(crate) const CHEAP_WORK: i32 = 70_000;
 
 /// `banrye gen` draws each case's scale from these.
-pub const GEN_SCALES: [Scale; 4] = [Scale::Small, Scale::Large, Scale::Large, Scale::Heavy];
+pub(crate) const GEN_SCALES: [Scale; 4] = [Scale::Small, Scale::Large, Scale::Large, Scale::Heavy];
 
 /// The cases in one of `check`'s files, as on the judge. More would overflow the arrays of
 /// correct programs.
@@ -97,3 +97,16 @@ pub(crate) const SMALL_SAMPLE_PERCENT: usize = 12;
 pub(crate) const WRAPPING_GAPS: [usize; 3] = [255, 256, 128];
 /// Files of that length in every run.
 pub(crate) const LONG_FILES: u64 = 12;
+
+/// The files that the gate has the base make and both binaries solve: the puzzle, the shape, the
+/// cases in a file, and how many such files. Each file is under 64 MB.
+pub const BULK: [(&str, &str, usize, u64); 8] = [
+    ("bricks", "guided", 10_000, 2),
+    ("pinball", "guided", 1_000, 2),
+    ("bricks", "bricks-hard", 20_000, 3),
+    ("bricks", "composed", 20_000, 3),
+    ("bricks", "bricks-typical", 20_000, 3),
+    ("pinball", "composed", 2_000, 3),
+    ("pinball", "pinball-typical", 2_000, 3),
+    ("pinball", "pinball-sparse", 2_000, 3),
+];

@@ -8,6 +8,7 @@
 //! rare [`features`]. The [`mutator`] gives libFuzzer the same variations.
 
 pub mod budget;
+pub mod bulk;
 pub mod dice;
 pub mod features;
 pub mod mutator;

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+use super::change::{ChangedFile, SnapshotChange};
 use super::finding::Finding;
 use super::lines::FileLines;
 use super::search::{Point, Search};
@@ -92,6 +93,11 @@ pub struct Report {
     /// Line coverage of the core.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<FileLines>,
+    /// The lines of the core that a change touches.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub changes: Vec<ChangedFile>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub snapshots: Vec<SnapshotChange>,
     /// The report that this one is set beside.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier: Option<Box<Report>>,
@@ -161,6 +167,21 @@ pub struct Speed {
     /// The base against itself.
     pub control: Ratio,
     pub slower: bool,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub result: Option<Pace>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub rounds: Option<usize>,
+}
+
+/// What a workload's timings show.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Pace {
+    Faster,
+    /// Surely not slower by more than the threshold.
+    Level,
+    Slower,
+    TooNoisy,
 }
 
 /// A median with its confidence interval.

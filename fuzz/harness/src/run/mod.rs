@@ -5,6 +5,7 @@
 //! [`score`] measures both. [`guard`] and [`watchdog`] catch an engine that panics or hangs.
 
 pub mod campaign;
+pub mod form;
 pub mod guard;
 pub mod guided;
 mod investigate;

@@ -3,6 +3,8 @@
 //! `sequence` builds both versions of the source and runs the steps.
 //! `review` lists what a person should read, and `verdict` sums up.
 
+mod bulk;
+mod change;
 mod review;
 mod sequence;
 mod snapshots;
@@ -25,9 +27,16 @@ pub fn run(checkout: &Checkout, plan: &Plan, journal: &mut Journal<'_>) -> Resul
     let commit = tree::merge_base(checkout, &plan.base)?;
     let (base, candidate) = (Tree::at(checkout, &commit)?, Tree::working(checkout)?);
     journal.report.budget = format!("--base {commit:.12}");
-    let stage = Stage::open(&plan.cache.clone().unwrap_or(checkout.target.join("gate")))?;
+    let seed = plan.seed.unwrap_or_else(|| change::seed(&base, &candidate));
+    (journal.report.seed, journal.report.changes) = (Some(seed), change::lines(&base, &candidate));
+    journal.report.note(format!("The base is commit {commit:.12}."));
+    let stage = Stage::open(
+        checkout,
+        &plan.cache.clone().unwrap_or(checkout.target.join("gate")),
+        journal.listener,
+    )?;
 
-    Gate { plan, stage, journal }.run(&base, &candidate);
+    Gate { plan, base: &base, candidate: &candidate, seed, stage, journal }.run();
     review::list(&base, &candidate, &mut journal.report);
     verdict::conclude(&mut journal.report);
     Ok(())

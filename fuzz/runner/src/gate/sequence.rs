@@ -1,26 +1,31 @@
-//! The gate's steps, in order.
+//! The gate's steps, in order. Those that can show a change to be wrong come first.
 
 use std::path::{Path, PathBuf};
 
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::{Report, Status};
 
+use super::bulk::{self, Pair};
 use super::step::{Outcome, Plan};
-use super::{snapshots, speed};
+use super::{change, snapshots, speed};
 use crate::error::{Error, Result};
-use crate::libfuzzer;
-use crate::process::{self, Job, interrupt, unix};
+use crate::process::{self, Ending, interrupt, unix};
 use crate::source::stage::Stage;
 use crate::source::tree::{self, Tree};
+use crate::{files, libfuzzer};
 
 pub struct Gate<'g, 'l> {
     pub plan: &'g Plan,
-    pub stage: Stage,
+    pub base: &'g Tree,
+    pub candidate: &'g Tree,
+    pub seed: u64,
+    pub stage: Stage<'l>,
     pub journal: &'g mut Journal<'l>,
 }
 
 impl Gate<'_, '_> {
-    pub fn run(&mut self, base: &Tree, candidate: &Tree) {
+    pub fn run(&mut self) {
+        let (base, candidate, seed) = (self.base, self.candidate, self.seed);
         let Some(base_binary) = self.build("the base", |stage| stage.binary(base)) else { return };
         // It is built first so that the stage is left holding the candidate, for its tests.
         let hybrid = base.with_core_of(candidate);
@@ -28,36 +33,34 @@ impl Gate<'_, '_> {
             self.journal.status("Building the base's harness around the new core");
             self.stage.binary(&hybrid)
         });
-        let Some(binary) = self.build("the working tree", |stage| stage.load(candidate)) else {
+        let Some(binary) = self.build("the working tree", |stage| stage.build(candidate)) else {
             return;
         };
+        let pair = Pair { base: &base_binary, candidate: &binary };
 
-        self.step("regression cases and verify", |gate| gate.campaign(&binary, &["verify"]));
-        self.step("the base's harness", |gate| match base_harness {
-            None => Ok((gate.journal.report.steps[0].status, "the same as above, since only the core changed".into())),
-            Some(Ok(binary)) => gate.campaign(&binary, &["verify"]),
+        self.unless_wrong("regression cases and verify", |gate| gate.verify(&binary));
+        self.unless_wrong("the base's harness", |gate| match base_harness {
+            None => Ok((gate.journal.report.steps[0].status, "the same as above, since the harness is unchanged".into())),
+            Some(Ok(binary)) => gate.verify(&binary),
             Some(Err(_)) if gate.plan.accept_api_change => Ok((Status::Skipped, "it does not compile against the new core, which was accepted".into())),
             Some(Err(error)) => Err(Error::Inconclusive(format!("it does not compile against the new core; --accept-api-change goes on without it\n{error}"))),
         });
-        self.step("properties", Self::properties);
-        let is_wrong = self.journal.report.steps.iter().any(|step| step.status == Status::Failed);
-        self.step("snapshots", |gate| snapshots::check(&gate.stage, &mut gate.journal.report));
-        let pointless = || Ok((Status::Skipped, "the change is wrong already".into()));
-        self.step("libFuzzer", |gate| if is_wrong { pointless() } else { gate.fuzz(&binary) });
-        self.step("speed", |gate| {
-            let threshold = gate.plan.threshold;
-            if is_wrong {
-                pointless()
-            } else {
-                speed::compare(&base_binary, &binary, threshold, &mut gate.journal.report)
-            }
+        self.unless_wrong("base against candidate", |gate| {
+            bulk::compare(&pair, seed, gate.plan.time, gate.journal)
         });
+        self.unless_wrong("properties", Self::properties);
+        self.unless_wrong("libFuzzer", |gate| gate.fuzz(&binary));
+        self.unless_wrong(SNAPSHOTS, |gate| {
+            snapshots::check(&gate.stage, base, candidate, &mut gate.journal.report)
+        });
+        self.unless_wrong("changed lines", |gate| change::count(&gate.stage, seed, gate.journal));
+        self.unless_wrong("speed", |gate| speed::compare(&pair, gate.plan.threshold, gate.journal));
     }
 
     fn build(
         &mut self,
         what: &str,
-        build: impl FnOnce(&Stage) -> Result<PathBuf>,
+        build: impl FnOnce(&Stage<'_>) -> Result<PathBuf>,
     ) -> Option<PathBuf> {
         self.journal.status(format_args!("Building {what}"));
         build(&self.stage)
@@ -65,27 +68,47 @@ impl Gate<'_, '_> {
             .ok()
     }
 
-    fn step(&mut self, name: &str, work: impl FnOnce(&mut Self) -> Outcome) {
-        if interrupt::requested() {
-            return self.journal.report.step(name, Status::CouldNotRun, "interrupted");
+    /// A snapshot that awaits review does not make a change wrong, so the steps after it still run.
+    fn unless_wrong(&mut self, name: &str, work: impl FnOnce(&mut Self) -> Outcome) {
+        if self
+            .journal
+            .report
+            .steps
+            .iter()
+            .any(|step| step.status == Status::Failed && step.name != SNAPSHOTS)
+        {
+            return self.journal.report.step(name, Status::Skipped, "the change is wrong already");
         }
-        self.journal.status(format_args!("Running: {name}"));
-        match work(self) {
-            _ if interrupt::requested() => {
-                self.journal.report.step(name, Status::CouldNotRun, "interrupted")
-            }
-            Ok((status, detail)) => self.journal.report.step(name, status, detail),
-            Err(error) => self.journal.report.could_not_run(name, &error),
+        let outcome = (!interrupt::requested()).then(|| {
+            self.journal.status(format_args!("Running: {name}"));
+            work(self)
+        });
+        match outcome.filter(|_| !interrupt::requested()) {
+            None => self.journal.report.step(name, Status::CouldNotRun, "interrupted"),
+            Some(Ok((status, detail))) => self.journal.report.step(name, status, detail),
+            Some(Err(error)) => self.journal.report.could_not_run(name, &error),
         }
     }
 
+    fn verify(&mut self, binary: &Path) -> Outcome {
+        let time = self.plan.time.map(|time| format!("--time={}ms", time.as_millis()));
+        self.campaign(
+            binary,
+            &["verify".into(), format!("--seed={}", self.seed)]
+                .into_iter()
+                .chain(time)
+                .collect::<Vec<_>>(),
+        )
+    }
+
     /// Runs a command of a freshly built `banrye`, and takes over its findings.
-    fn campaign(&mut self, binary: &Path, arguments: &[&str]) -> Outcome {
-        let out = crate::files::scratch()?;
-        let mut banrye = self.stage.command(binary);
-        let run = Job { graceful: true, ..Job::default() }
-            .run(banrye.args(arguments).arg("--out").arg(out.path()))?;
-        if let (None, process::Ending::Exited(status)) = (run.exit_code(), run.ending) {
+    fn campaign(&mut self, binary: &Path, arguments: &[String]) -> Outcome {
+        let (out, mut banrye) = (files::scratch()?, self.stage.command(binary));
+        let run = process::run_relayed(
+            banrye.args(arguments).arg("--out").arg(out.path()),
+            self.journal.listener,
+        )?;
+        if let (None, Ending::Exited(status)) = (run.exit_code(), run.ending) {
             self.journal
                 .report
                 .exhibit(format!("Log of {}", arguments[0]), process::last_lines(&run.stderr, 20));
@@ -98,26 +121,32 @@ impl Gate<'_, '_> {
         };
         let report =
             Report::load(out.path()).map_err(|error| Error::Inconclusive(error.to_string()))?;
-        for saved in report.findings {
-            self.journal.found(saved.finding);
+        if report.interrupted && report.findings.is_empty() {
+            return Err(Error::Inconclusive(format!("{} was cut short", arguments[0])));
         }
-        if self.journal.report.puzzles.is_empty() {
-            self.journal.report.puzzles = report.puzzles;
+        report.findings.into_iter().for_each(|saved| self.journal.found(saved.finding));
+        let ours = &mut self.journal.report;
+        let new: Vec<_> = report
+            .searches
+            .into_iter()
+            .filter(|search| ours.searches.iter().all(|other| other.name != search.name))
+            .collect();
+        ours.searches.extend(new);
+        if ours.puzzles.is_empty() {
+            ours.puzzles = report.puzzles;
         }
         Ok((if run.succeeded() { Status::Passed } else { Status::Failed }, report.headline))
     }
 
     fn properties(&mut self) -> Outcome {
-        let run = self.stage.test("properties", &[])?;
-        let output = run.stdout_text();
-        let passed = output
-            .lines()
-            .filter(|line| line.starts_with("test ") && line.ends_with(" ok"))
-            .count();
+        self.stage.build_tests()?;
+        let (run, passed) =
+            self.stage.test("properties", &[("BANRYE_SEED", self.seed.to_string().as_ref())])?;
         if !run.succeeded() {
-            self.journal
-                .report
-                .exhibit("Log of the properties".into(), process::last_lines(&output, 60));
+            self.journal.report.exhibit(
+                "Log of the properties".into(),
+                process::last_lines(&run.stdout_text(), 60),
+            );
             return Ok((Status::Failed, "a property fails or hangs".into()));
         }
         if passed == 0 {
@@ -126,13 +155,23 @@ impl Gate<'_, '_> {
         Ok((Status::Passed, format!("{passed} hold")))
     }
 
+    /// Spends the time on the targets for what changed, from an empty corpus.
     fn fuzz(&mut self, binary: &Path) -> Outcome {
         if !libfuzzer::is_installed() {
             return Ok((Status::Skipped, "cargo-fuzz is not installed".into()));
         }
-        self.campaign(
-            binary,
-            &["fuzz", "--time", &humantime::format_duration(self.plan.fuzz_time).to_string()],
-        )
+        let targets: Vec<String> = change::targets(self.base, self.candidate)
+            .iter()
+            .map(|target| target.name.into())
+            .collect();
+        let options = [
+            format!("--time={}ms", self.plan.fuzz_time.as_millis()),
+            format!("--seed={}", self.seed as u32),
+        ];
+        let (status, headline) =
+            self.campaign(binary, &[&["fuzz".into()], &options[..], &targets].concat())?;
+        Ok((status, format!("{headline} of {}", targets.join(", "))))
     }
 }
+
+const SNAPSHOTS: &str = "snapshots";

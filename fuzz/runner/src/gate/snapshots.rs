@@ -1,67 +1,105 @@
 //! The gate's snapshot step.
 
+use std::collections::BTreeSet;
 use std::ffi::OsStr;
 use std::fs;
+use std::path::{Path, PathBuf};
 
+use banrye_harness::outcome::change::{SnapshotChange, summary};
 use banrye_harness::outcome::report::{Report, Status};
 use banrye_harness::outcome::words::counted;
-use similar::TextDiff;
 
 use super::step::Outcome;
-use crate::error::Context;
-use crate::files::files_under;
+use crate::error::{Context, Error};
+use crate::files::{self, files_under};
 use crate::process;
 use crate::source::stage::Stage;
+use crate::source::tree::Tree;
 
-pub fn check(stage: &Stage, report: &mut Report) -> Outcome {
+/// Runs the snapshot tests of the candidate, which is on the stage, and sets their output beside the base's.
+pub fn check(stage: &Stage<'_>, base: &Tree, candidate: &Tree, report: &mut Report) -> Outcome {
+    stage.build_tests()?;
+    let scratch = files::scratch()?;
+    let references = scratch.path().join("references");
     // Forcing a pass makes insta write every new snapshot instead of stopping at the first.
     let settings = [("INSTA_UPDATE", "new"), ("INSTA_FORCE_PASS", "1"), ("INSTA_OUTPUT", "none")]
         .map(|(name, value)| (name, OsStr::new(value)));
-    let run = stage.test(
-        "snapshots",
-        &[&settings[..], &[("INSTA_WORKSPACE_ROOT", stage.root().as_os_str())]].concat(),
-    )?;
-
-    let files =
-        files_under(&stage.root().join("snapshots")).or_inconclusive("list the snapshots")?;
-    let with_extension = |wanted: &'static str| {
-        files.iter().filter(move |path| path.extension() == Some(wanted.as_ref()))
-    };
-    for new in with_extension("new") {
-        let old = new.with_extension("");
-        let name = old.strip_prefix(stage.root()).unwrap_or(&old).display();
-        report.exhibit(
-            format!("Not accepted: {name}"),
-            &diff(fs::read(&old).ok().as_deref(), fs::read(new).ok().as_deref()),
-        );
-    }
+    let places = [
+        ("INSTA_WORKSPACE_ROOT", stage.root().as_os_str()),
+        ("INSTA_SNAPSHOT_REFERENCES_FILE", references.as_os_str()),
+    ];
+    let (run, passed) = stage.test("snapshots", &[&settings[..], &places].concat())?;
     if !run.succeeded() {
         report.exhibit(
             "Log of the snapshot tests".into(),
-            process::last_lines(&run.stdout_text(), 60),
+            process::last_lines(&(run.stderr.clone() + &run.stdout_text()), 60),
         );
-    }
-    Ok(match with_extension("new").count() {
-        0 if run.succeeded() => (
-            Status::Passed,
-            format!("{} as accepted", counted(with_extension("snap").count(), "snapshot")),
-        ),
-        0 => (Status::Failed, "a snapshot test fails or hangs".into()),
-        changed => (
+        return Ok((
             Status::Failed,
-            format!(
-                "{} changed; to accept, run `cargo insta test; cargo insta review`",
-                counted(changed, "snapshot")
-            ),
+            "a snapshot test fails or hangs, which no review can accept".into(),
+        ));
+    }
+
+    let is_snapshot = |path: &&PathBuf| {
+        path.starts_with("snapshots") && path.extension() == Some("snap".as_ref())
+    };
+    let references = fs::read_to_string(references).unwrap_or_default();
+    let accepted: Vec<&PathBuf> = candidate.0.keys().filter(is_snapshot).collect();
+    let untested = accepted
+        .iter()
+        .filter(|path| {
+            !references.lines().any(|line| Path::new(line).file_name() == path.file_name())
+        })
+        .count();
+    if passed == 0 || accepted.is_empty() || untested > 0 {
+        return Err(Error::Inconclusive(format!(
+            "{} passed, and {untested} of {} were not compared",
+            counted(passed, "test"),
+            counted(accepted.len(), "snapshot")
+        )));
+    }
+
+    let written =
+        files_under(&stage.root().join("snapshots")).or_inconclusive("list the snapshots")?;
+    let pending = written.iter().filter(|file| file.extension() == Some("new".as_ref()));
+    let pending: BTreeSet<PathBuf> = pending
+        .filter_map(|file| Some(file.strip_prefix(stage.root()).ok()?.with_extension("")))
+        .collect();
+    for path in base
+        .0
+        .keys()
+        .filter(is_snapshot)
+        .chain(accepted.iter().copied())
+        .chain(&pending)
+        .collect::<BTreeSet<_>>()
+    {
+        let printed = fs::read_to_string(stage.root().join(path).with_extension("snap.new")).ok();
+        let (old, new) =
+            (body(&base.text(path)), body(printed.as_deref().unwrap_or(&candidate.text(path))));
+        if old != new || printed.is_some() {
+            let name = path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .trim_end_matches(".txt")
+                .to_owned();
+            report.snapshots.push(SnapshotChange { name, accepted: printed.is_none(), old, new });
+        }
+    }
+    let meaning = summary(&report.snapshots);
+    Ok(match pending.len() {
+        0 if report.snapshots.is_empty() => {
+            (Status::Passed, format!("{} unchanged", counted(accepted.len(), "snapshot")))
+        }
+        0 => (Status::Review, format!("{meaning}; accepted in the working tree")),
+        count => (
+            Status::Failed,
+            format!("{meaning}; to accept {count}, run `cargo insta test; cargo insta review`"),
         ),
     })
 }
 
-/// A unified diff of two snapshot files, without their headers.
-pub fn diff(old: Option<&[u8]>, new: Option<&[u8]>) -> String {
-    let [old, new] = [old, new].map(|bytes| {
-        let text = String::from_utf8_lossy(bytes.unwrap_or_default());
-        text.split_once("\n---\n").map_or(&*text, |(_, body)| body).to_owned()
-    });
-    TextDiff::from_lines(&old, &new).unified_diff().to_string()
+/// A snapshot file without its header.
+fn body(file: &str) -> String {
+    file.split_once("\n---\n").map_or(file, |(_, body)| body).into()
 }

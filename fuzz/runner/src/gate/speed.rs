@@ -1,83 +1,104 @@
 //! The gate's speed step: the CPU time of `banrye solve`, as a whole process, on each workload.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::Command;
 use std::time::Duration;
 
 use banrye_core::text;
 use banrye_harness::generate::dice::Dice;
 use banrye_harness::generate::shape::{Scale, Shape};
-use banrye_harness::outcome::report::{Report, Speed, Status};
+use banrye_harness::outcome::journal::Journal;
+use banrye_harness::outcome::report::{Pace, Speed, Status};
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::{Puzzle, with_puzzle};
 
-use super::statistics::{ROUNDS, is_slower, summarize};
+use super::bulk::Pair;
+use super::statistics::{LOOKS, pace, summarize};
 use super::step::Outcome;
 use crate::error::{Context, Result};
 use crate::files;
 use crate::process::{Finished, Job};
+use crate::provenance::core_variants;
 
 /// Long enough to drown out starting a process, and short enough for a pair to share its noise.
-const RUN_TIME: Duration = Duration::from_millis(40);
+const RUN_TIME: Duration = Duration::from_millis(25);
 const MOST_BYTES: usize = 40 << 20;
 
-pub fn compare(base: &Path, candidate: &Path, threshold: f64, report: &mut Report) -> Outcome {
+pub fn compare(pair: &Pair<'_>, threshold: f64, journal: &mut Journal<'_>) -> Outcome {
     let scratch = files::scratch()?;
     // Three fresh copies, so that the control differs from the base in all that the candidate does.
     let binaries = ["0", "1", "2"].map(|name| scratch.path().join(name));
-    for (source, copy) in [base, candidate, base].into_iter().zip(&binaries) {
+    for (source, copy) in [pair.base, pair.candidate, pair.base].into_iter().zip(&binaries) {
         std::fs::copy(source, copy).or_inconclusive("copy a binary")?;
     }
-    let race = Race { binaries, input: scratch.path().join("input.txt"), threshold };
-    for name in PuzzleName::ALL {
-        if let Some(wrong) = with_puzzle!(name, P => race.run_workloads::<P>(report))? {
-            return Ok((Status::Failed, wrong));
+    for (puzzle, done) in PuzzleName::ALL.into_iter().zip(0..) {
+        // Where the portable back end is the only one, `core` is that already.
+        for engine in ["core", "core-portable"].into_iter().take(core_variants(puzzle).len()) {
+            let race = Race {
+                binaries: &binaries,
+                input: scratch.path().join("input.txt"),
+                puzzle,
+                engine,
+                threshold,
+            };
+            let fraction = f64::from(done) / PuzzleName::ALL.len() as f64;
+            if let Some(wrong) =
+                with_puzzle!(puzzle, P => race.run_workloads::<P>(fraction, journal))?
+            {
+                return Ok((Status::Failed, wrong));
+            }
         }
     }
-    let slower: Vec<&str> = report
-        .speed
-        .iter()
-        .filter(|speed| speed.slower)
-        .map(|speed| speed.workload.as_str())
-        .collect();
-    let mean = report.speed.iter().map(|speed| speed.candidate.median.ln()).sum::<f64>()
-        / report.speed.len() as f64;
-    Ok(match slower.as_slice() {
-        [] => (
-            Status::Passed,
-            format!("none is slower; the geometric mean of the ratios is {:.3}", mean.exp()),
+    let those = |pace: Pace| {
+        let speeds = journal.report.speed.iter().filter(|speed| speed.result == Some(pace));
+        Some(speeds.map(|speed| speed.workload.as_str()).collect::<Vec<_>>().join(", "))
+            .filter(|names| !names.is_empty())
+    };
+    Ok(match [Pace::Slower, Pace::TooNoisy, Pace::Faster].map(those) {
+        [Some(slower), ..] => (Status::Failed, format!("slower on {slower}")),
+        [_, Some(noisy), _] => (
+            Status::CouldNotRun,
+            format!("too noisy, or too near the threshold, to tell on {noisy}"),
         ),
-        slower => (Status::Failed, format!("slower on {}", slower.join(", "))),
+        [.., Some(faster)] => (Status::Passed, format!("faster on {faster}; none is slower")),
+        _ => (Status::Passed, "level on every workload".into()),
     })
 }
 
-struct Race {
+struct Race<'r> {
     /// The base, the candidate, and the base again.
-    binaries: [PathBuf; 3],
+    binaries: &'r [PathBuf; 3],
     input: PathBuf,
+    puzzle: PuzzleName,
+    engine: &'static str,
     threshold: f64,
 }
 
-impl Race {
+impl Race<'_> {
     /// Adds each workload's timing to the report. Returns a complaint if the candidate is wrong on one.
-    fn run_workloads<P: Puzzle>(&self, report: &mut Report) -> Result<Option<String>> {
+    fn run_workloads<P: Puzzle>(
+        &self,
+        fraction: f64,
+        journal: &mut Journal<'_>,
+    ) -> Result<Option<String>> {
         for workload in P::WORKLOADS {
             let cases = self.prepare(workload)?;
             if let Some(case) = self.wrong_case::<P>(&cases)? {
                 return Ok(Some(format!(
-                    "wrong on case {case} of `banrye gen {} --shape {} --cases {case}`",
-                    P::NAME,
-                    workload.name
+                    "{} is wrong on case {case} of the {} workload",
+                    self.engine, workload.name
                 )));
             }
-            let first = self.measure::<P>(workload.name, cases.len())?;
-            // A slowdown counts only if a second measurement agrees.
-            report.speed.push(if first.slower {
-                self.measure::<P>(workload.name, cases.len())?
-            } else {
-                first
-            });
+            let name = format!(
+                "{}{}",
+                workload.name,
+                if self.engine == "core" { "" } else { " (portable)" }
+            );
+            let speed = self.measure(&name, cases.len(), |rounds| {
+                journal.progress(fraction, format_args!("{name}, round {rounds}"))
+            })?;
+            journal.report.speed.push(speed);
         }
         Ok(None)
     }
@@ -92,7 +113,7 @@ impl Race {
             let input = text::write(&cases);
             files::write(&self.input, &input)?;
             let shortfall = RUN_TIME
-                .div_duration_f64(self.solve::<P>(0)?.cpu)
+                .div_duration_f64(self.solve(0)?.cpu)
                 .min(MOST_BYTES as f64 / input.len() as f64);
             if shortfall < 1.25 {
                 return Ok(cases);
@@ -103,14 +124,13 @@ impl Race {
 
     /// The first case, from 1, on which the two differ and `spec` does not side with the candidate.
     fn wrong_case<P: Puzzle>(&self, cases: &[P::Case]) -> Result<Option<usize>> {
-        let (base, candidate) =
-            (self.solve::<P>(0)?.stdout_text(), self.solve::<P>(1)?.stdout_text());
+        let (base, candidate) = (self.solve(0)?.stdout_text(), self.solve(1)?.stdout_text());
         let (mut base, mut candidate) = (base.lines(), candidate.lines());
-        let mut lines = cases
+        let lines = cases
             .iter()
             .zip(1..)
             .map(|(case, number)| (case, number, base.next(), candidate.next()));
-        Ok(lines.find(|(.., base, candidate)| base != candidate).and_then(
+        Ok(lines.filter(|(.., base, candidate)| base != candidate).find_map(
             |(case, number, _, candidate)| {
                 let right = format!("#{number} {}", Engine::<P>::spec().start().solve(case).answer);
                 (candidate != Some(&right)).then_some(number)
@@ -118,29 +138,48 @@ impl Race {
         ))
     }
 
-    fn measure<P: Puzzle>(&self, workload: &str, cases: usize) -> Result<Speed> {
-        let mut rounds = [[0.0; 3]; ROUNDS];
-        for (round, times) in rounds.iter_mut().enumerate() {
+    /// Measures until the result is clear. A slowdown counts only if the next look agrees.
+    fn measure(&self, workload: &str, cases: usize, progress: impl Fn(usize)) -> Result<Speed> {
+        let (mut rounds, mut was_slower) = (Vec::<[f64; 3]>::new(), false);
+        loop {
+            progress(rounds.len() + 1);
+            let mut times = [0.0; 3];
             // The order rotates, so that none always runs first.
-            for binary in (round..round + 3).map(|turn| turn % 3) {
-                times[binary] = self.solve::<P>(binary)?.cpu.as_secs_f64();
+            for binary in (rounds.len()..rounds.len() + 3).map(|turn| turn % 3) {
+                times[binary] = self.solve(binary)?.cpu.as_secs_f64();
+            }
+            rounds.push(times);
+            if !LOOKS.contains(&rounds.len()) {
+                continue;
+            }
+            let [candidate, control] = [1, 2].map(|binary| {
+                summarize(rounds.iter().map(|times| times[binary] / times[0]).collect())
+            });
+            let result = pace(candidate, control, self.threshold);
+            let is_sure = result != Pace::TooNoisy && (result != Pace::Slower || was_slower);
+            was_slower = result == Pace::Slower;
+            if is_sure || LOOKS.last() == Some(&rounds.len()) {
+                return Ok(Speed {
+                    workload: workload.into(),
+                    base_microseconds: summarize(rounds.iter().map(|times| times[0]).collect())
+                        .median
+                        * 1e6
+                        / cases as f64,
+                    candidate,
+                    control,
+                    slower: was_slower,
+                    result: Some(result),
+                    rounds: Some(rounds.len()),
+                });
             }
         }
-        let [candidate, control] =
-            [1, 2].map(|binary| summarize(rounds.map(|times| times[binary] / times[0])));
-        let base_microseconds = summarize(rounds.map(|times| times[0])).median * 1e6 / cases as f64;
-        Ok(Speed {
-            workload: workload.into(),
-            base_microseconds,
-            candidate,
-            control,
-            slower: is_slower(candidate, control, self.threshold),
-        })
     }
 
-    fn solve<P: Puzzle>(&self, binary: usize) -> Result<Finished> {
-        let job = Job { timeout: Some(Duration::from_secs(60)), ..Job::default() };
-        job.run(Command::new(&self.binaries[binary]).args(["solve", P::NAME]).arg(&self.input))?
+    fn solve(&self, binary: usize) -> Result<Finished> {
+        let mut banrye = Command::new(&self.binaries[binary]);
+        banrye.args(["solve", self.puzzle.name(), "--engine", self.engine]).arg(&self.input);
+        Job { timeout: Some(Duration::from_secs(60)), ..Job::default() }
+            .run(&mut banrye)?
             .or_fail("solve a workload")
     }
 }

@@ -1,22 +1,35 @@
-//! Tells a slowdown from noise.
+//! Tells a slowdown from noise, and says so when it cannot.
 
-use banrye_harness::outcome::report::Ratio;
+use banrye_harness::outcome::report::{Pace, Ratio};
 
-/// Paired timings per workload.
-pub const ROUNDS: usize = 25;
-/// The median lies between the 6th and the 20th of 25 samples with probability 99.6%, whatever
-/// their distribution. Timings on a shared machine are far from normal.
-const OUTER: usize = 5;
+/// The rounds after which the timings are looked at. Each later look is only for those still unsure.
+pub const LOOKS: [usize; 5] = [21, 45, 99, 201, 401];
 
-pub fn summarize(mut ratios: [f64; ROUNDS]) -> Ratio {
+/// The median, and an interval that holds the true one 99 times in 100 whatever the distribution.
+/// Timings on a shared machine are far from normal.
+pub fn summarize(mut ratios: Vec<f64>) -> Ratio {
     ratios.sort_by(f64::total_cmp);
-    Ratio { median: ratios[ROUNDS / 2], low: ratios[OUTER], high: ratios[ROUNDS - 1 - OUTER] }
+    // How many lie below the true median is binomial, and 2.576 deviations leave 0.5% on each side.
+    let count = ratios.len();
+    let outer = ((count as f64 - 1.0 - 2.576 * (count as f64).sqrt()) / 2.0) as usize;
+    Ratio { median: ratios[count / 2], low: ratios[outer], high: ratios[count - 1 - outer] }
 }
 
-/// Beyond the threshold, surely above 1, and beyond what the base differs from itself by.
-pub fn is_slower(candidate: Ratio, control: Ratio, threshold: f64) -> bool {
-    let noise = control.high.max(control.low.recip());
-    candidate.median > (1.0 + threshold).max(noise) && candidate.low > 1.0
+/// `control` is the base against a copy of itself: a gain must be beyond that to count.
+pub fn pace(candidate: Ratio, control: Ratio, threshold: f64) -> Pace {
+    let limit = 1.0 + threshold;
+    if candidate.high < control.low.min(1.0 - threshold / 2.0) {
+        Pace::Faster
+    } else if candidate.high <= limit {
+        Pace::Level
+    } else if candidate.median > limit
+        && candidate.low > 1.0 + threshold / 2.0
+        && candidate.low > control.median
+    {
+        Pace::Slower
+    } else {
+        Pace::TooNoisy
+    }
 }
 
 #[cfg(test)]
@@ -29,16 +42,34 @@ mod tests {
 
     #[test]
     fn outliers_move_neither_the_median_nor_the_interval() {
-        let mut ratios: [f64; ROUNDS] = std::array::from_fn(|index| (ROUNDS - index) as f64);
+        let mut ratios: Vec<f64> = (1..=25).rev().map(f64::from).collect();
         ratios[..5].fill(1e9);
         assert_eq!(summarize(ratios), Ratio { median: 13.0, low: 6.0, high: 20.0 });
     }
 
     #[test]
-    fn a_slowdown_must_exceed_both_the_threshold_and_the_noise() {
-        assert!(is_slower(around(1.2, 0.02), around(1.0, 0.02), 0.05));
-        assert!(!is_slower(around(1.04, 0.001), around(1.0, 0.001), 0.05));
-        assert!(!is_slower(around(1.08, 0.02), around(1.0, 0.1), 0.05));
-        assert!(!is_slower(around(1.08, 0.1), around(1.0, 0.01), 0.05));
+    fn the_interval_is_at_least_as_sure_as_it_claims() {
+        for count in LOOKS {
+            let outer = summarize((0..count).map(|rank| rank as f64).collect()).low as usize;
+            let chances = (0..=outer).scan(0.5_f64.powi(count as i32), |chance, below| {
+                Some(std::mem::replace(
+                    chance,
+                    *chance * (count - below) as f64 / (below + 1) as f64,
+                ))
+            });
+            assert!((0.001..=0.005).contains(&chances.sum::<f64>()), "{count}");
+        }
+    }
+
+    #[test]
+    fn level_is_never_another_word_for_unsure() {
+        let pace = |candidate| pace(candidate, around(1.0, 0.11), 0.05);
+        assert_eq!(pace(Ratio { median: 1.102, low: 1.076, high: 1.141 }), Pace::Slower);
+        assert_eq!([around(1.0, 0.03), around(1.04, 0.005)].map(pace), [Pace::Level; 2]);
+        assert_eq!(
+            [around(1.0, 0.08), around(1.08, 0.1), around(1.045, 0.01)].map(pace),
+            [Pace::TooNoisy; 3]
+        );
+        assert_eq!(pace(around(0.6, 0.1)), Pace::Faster);
     }
 }

@@ -13,6 +13,10 @@ pub struct Plan {
     /// The slowdown that fails, such as 0.05.
     pub threshold: f64,
     pub fuzz_time: Duration,
+    /// `None` takes it from the change.
+    pub seed: Option<u64>,
+    /// How long `verify` and the comparison in bulk each get, instead of their usual amounts.
+    pub time: Option<Duration>,
     pub accept_api_change: bool,
     /// Where builds are kept between runs.
     pub cache: Option<PathBuf>,

@@ -1,16 +1,25 @@
 //! The verdict that follows from the steps.
 
+use banrye_harness::outcome::change::never_ran;
 use banrye_harness::outcome::report::{Report, Status, Verdict};
+use banrye_harness::outcome::words::counted;
 
 pub fn conclude(report: &mut Report) {
-    let named = |status: Status| report.steps_that(status);
-    (report.verdict, report.headline) =
-        match (named(Status::Failed), named(Status::CouldNotRun), named(Status::Skipped)) {
-            (Some(failed), ..) => (Verdict::Fail, format!("do not merge; failed: {failed}")),
-            (_, Some(unrun), _) => (Verdict::Inconclusive, format!("could not run: {unrun}")),
-            (.., Some(skipped)) => {
-                (Verdict::Pass, format!("this change may merge; skipped: {skipped}"))
-            }
-            _ => (Verdict::Pass, "this change may merge".into()),
-        };
+    let [failed, unrun, skipped, review] =
+        [Status::Failed, Status::CouldNotRun, Status::Skipped, Status::Review]
+            .map(|status| report.steps_that(status));
+    let (verdict, mut parts) = match (failed, unrun) {
+        (Some(failed), _) => (Verdict::Fail, vec![format!("do not merge; failed: {failed}")]),
+        (_, Some(unrun)) => (Verdict::Inconclusive, vec![format!("could not run: {unrun}")]),
+        _ => (Verdict::Pass, vec!["this change may merge".into()]),
+    };
+    let unrun_lines = never_ran(&report.changes);
+    parts.extend(
+        (unrun_lines > 0).then(|| format!("{} never ran", counted(unrun_lines, "changed line"))),
+    );
+    if verdict == Verdict::Pass {
+        parts.extend(skipped.map(|steps| format!("skipped: {steps}")));
+        parts.extend(review.map(|steps| format!("to review: {steps}")));
+    }
+    (report.verdict, report.headline) = (verdict, parts.join("; "));
 }

@@ -47,7 +47,7 @@ impl Fuzzers {
             cargo.env("RUSTC_BOOTSTRAP", "1");
         }
         listener(Event::Status("Building the fuzz targets"));
-        process::run(&mut cargo)?.or_fail("build the fuzz targets")?;
+        process::run_relayed(&mut cargo, listener)?.or_fail("build the fuzz targets")?;
         Ok(Self { folder: folder.join(&host).join("release") })
     }
 

@@ -1,6 +1,5 @@
 //! One libFuzzer process.
 
-use std::io::Read;
 use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
@@ -9,7 +8,7 @@ use banrye_harness::generate::mutator::MOST_BYTES;
 use banrye_harness::outcome::search::Point;
 
 use crate::error::Result;
-use crate::process::{Finished, Job};
+use crate::process::{Finished, Job, Tail};
 
 pub struct Worker<'w> {
     pub corpus: &'w Path,
@@ -38,13 +37,9 @@ impl Worker<'_> {
             .arg(format!("-max_total_time={}", self.time.as_secs().max(1)))
             .arg(artifact)
             .arg(self.corpus);
-        let (mut point, mut unread) = (Point::default(), Vec::new());
-        let mut follow = |mut log: &std::fs::File| {
-            _ = log.read_to_end(&mut unread);
-            let whole_lines =
-                unread.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-            point =
-                read_log(&String::from_utf8_lossy(unread.drain(..whole_lines).as_slice()), point);
+        let (mut point, mut tail) = (Point::default(), Tail::default());
+        let mut follow = |log: &std::fs::File| {
+            point = read_log(&tail.read(log), point);
             watch(point)
         };
         Job { graceful: true, watch: Some(&mut follow), ..Job::default() }.run(&mut fuzzer)

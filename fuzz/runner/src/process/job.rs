@@ -6,8 +6,10 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use banrye_harness::outcome::journal::Listener;
 use wait4::Wait4;
 
+use super::relay::relay;
 use super::{interrupt, unix};
 use crate::error::{Context, Error, Result};
 
@@ -80,6 +82,11 @@ pub fn last_lines(text: &str, count: usize) -> &str {
 /// Runs a tool with no limits.
 pub fn run(command: &mut Command) -> Result<Finished> {
     Job::default().run(command)
+}
+
+/// The same for a long one, whose progress the listener hears of.
+pub fn run_relayed(command: &mut Command, listener: Listener<'_>) -> Result<Finished> {
+    Job { graceful: true, watch: Some(&mut relay(listener)), ..Job::default() }.run(command)
 }
 
 impl Job<'_> {

@@ -2,8 +2,10 @@
 
 pub mod interrupt;
 mod job;
+mod relay;
 #[allow(unsafe_code)]
 pub(crate) mod unix;
 
-pub(crate) use job::{Ending, Job, OUTPUT_LIMIT, last_lines};
+pub(crate) use job::{Ending, Job, OUTPUT_LIMIT, last_lines, run_relayed};
 pub use job::{Finished, run};
+pub(crate) use relay::Tail;

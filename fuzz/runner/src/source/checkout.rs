@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 use std::process::Command;
 
+use banrye_harness::outcome::journal::Listener;
 use banrye_harness::outcome::report::Revision;
 use cargo_metadata::{Message, MetadataCommand};
 
@@ -67,16 +68,12 @@ impl Checkout {
     }
 
     /// Runs a `cargo build`, and returns the `banrye` that cargo says it made.
-    pub(crate) fn built_by(cargo: &mut Command) -> Result<PathBuf> {
-        cargo.args([
-            "--quiet",
-            "--release",
-            "--message-format=json-render-diagnostics",
-            "--bin",
-            "banrye",
-        ]);
+    pub(crate) fn built_by(cargo: &mut Command, listener: Listener<'_>) -> Result<PathBuf> {
+        cargo.args(["--release", "--message-format=json-render-diagnostics", "--bin", "banrye"]);
         // One build differs from the last in a few lines of the core, so most of the rest can be reused.
-        let messages = process::run(cargo.env("CARGO_INCREMENTAL", "1"))?.or_fail("build")?.stdout;
+        let messages = process::run_relayed(cargo.env("CARGO_INCREMENTAL", "1"), listener)?
+            .or_fail("build")?
+            .stdout;
         let built = Message::parse_stream(&messages[..]).find_map(|message| match message {
             Ok(Message::CompilerArtifact(artifact)) if artifact.target.name == "banrye" => {
                 artifact.executable

@@ -3,52 +3,85 @@
 //! Sharing it means that cargo rebuilds only what differs, and that equal code gives equal
 //! binaries, since no path differs. A different layout alone can shift a timing by percents.
 
+use std::collections::BTreeMap;
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, SystemTime};
 
-use super::tree::Tree;
-use crate::error::{Context, Result};
+use banrye_harness::outcome::journal::Listener;
+
+use super::checkout::Checkout;
+use super::tree::{Tree, is_compiled};
+use crate::error::{Context, Error, Result};
 use crate::files::{files_under, lock_folder};
 use crate::process::{self, Finished, Job};
-use crate::source::checkout::Checkout;
 
 const KEPT_BINARIES: usize = 12;
 
-pub struct Stage {
+pub struct Stage<'l> {
     checkout: Checkout,
     binaries: PathBuf,
+    listener: Listener<'l>,
     /// Two gates on one cache take turns.
     _lock: File,
 }
 
-impl Stage {
-    pub fn open(cache: &Path) -> Result<Self> {
+pub fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+impl<'l> Stage<'l> {
+    /// The builds go into `cache`. The source goes into the user's own cache folder, because cargo
+    /// and rustup read their settings from every folder above it, and so would read the checkout's.
+    pub fn open(source: &Checkout, cache: &Path, listener: Listener<'l>) -> Result<Self> {
         let open = || -> io::Result<Self> {
             let cache = std::path::absolute(cache)?;
-            let [root, target, binaries] =
-                ["tree", "target", "binaries"].map(|name| cache.join("stage").join(name));
+            let [target, binaries] =
+                ["target", "binaries"].map(|name| cache.join("stage").join(name));
+            let root = dirs::cache_dir()
+                .ok_or(io::ErrorKind::NotFound)?
+                .join(format!("banrye/stage-{:016x}", hash(&cache)));
             fs::create_dir_all(&root)?;
             fs::create_dir_all(&binaries)?;
-            Ok(Self { _lock: lock_folder(&root)?, checkout: Checkout { root, target }, binaries })
+            Ok(Self {
+                _lock: lock_folder(&root)?,
+                checkout: Checkout { root, target },
+                binaries,
+                listener,
+            })
         };
-        open().or_inconclusive(format_args!("use {} as the cache", cache.display()))
+        let stage = open()
+            .or_inconclusive(format_args!("use {} and the user's cache folder", cache.display()))?;
+        if stage.root().starts_with(&source.root) {
+            return Err(Error::Inconclusive("the user's cache folder lies inside the checkout: set XDG_CACHE_HOME to one outside it".into()));
+        }
+        Ok(stage)
     }
 
     pub fn root(&self) -> &Path {
         &self.checkout.root
     }
 
-    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        self.checkout.command(program)
-    }
-
     pub fn checkout(&self) -> &Checkout {
         &self.checkout
+    }
+
+    /// Without the variables that could make a test pass unseen, or run less.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = self.checkout.command(program);
+        for (name, _) in std::env::vars_os() {
+            if ["INSTA_", "BANRYE_", "QUICKCHECK_"]
+                .iter()
+                .any(|prefix| name.to_string_lossy().starts_with(prefix))
+            {
+                command.env_remove(name);
+            }
+        }
+        command
     }
 
     /// The tree's `banrye`, from the cache if it was built before.
@@ -56,42 +89,62 @@ impl Stage {
         let path = self.cached_path(tree)?;
         match File::open(&path).and_then(|binary| binary.set_modified(SystemTime::now())) {
             Ok(()) => Ok(path),
-            Err(_) => self.load(tree),
+            Err(_) => self.build(tree),
         }
     }
 
-    /// Puts the tree on the stage, builds it with its tests, and returns its `banrye`.
-    pub fn load(&self, tree: &Tree) -> Result<PathBuf> {
-        self.build(tree, &["--test", "properties", "--test", "snapshots"])
-    }
-
-    /// Puts the tree on the stage, builds `banrye` and any other cargo targets, and returns it.
-    pub fn build(&self, tree: &Tree, targets: &[&str]) -> Result<PathBuf> {
+    /// Puts the tree on the stage, and returns its `banrye`.
+    pub fn build(&self, tree: &Tree) -> Result<PathBuf> {
         self.sync(tree).or_inconclusive("copy the source")?;
-        let built = Checkout::built_by(self.command("cargo").arg("build").args(targets))?;
+        let built = Checkout::built_by(self.command("cargo").arg("build"), self.listener)?;
         let path = self.cached_path(tree)?;
         self.keep(&built, &path).or_inconclusive("keep the binary")?;
         Ok(path)
     }
 
-    /// Runs one test file of the tree that is on the stage.
-    pub fn test(&self, name: &str, variables: &[(&str, &OsStr)]) -> Result<Finished> {
+    /// Builds the tests that the gate runs, of the tree that is on the stage.
+    pub fn build_tests(&self) -> Result<()> {
+        let mut cargo = self.command("cargo");
+        Checkout::built_by(
+            cargo.args(["build", "--test", "properties", "--test", "snapshots"]),
+            self.listener,
+        )
+        .map(drop)
+    }
+
+    /// Runs one test file of the tree that is on the stage. Also returns how many tests passed.
+    pub fn test(&self, name: &str, variables: &[(&str, &OsStr)]) -> Result<(Finished, usize)> {
         let mut cargo = self.command("cargo");
         cargo
             .args(["test", "--release", "--test", name])
-            .envs([("RUST_BACKTRACE", "0"), ("CARGO_INCREMENTAL", "1")])
-            .envs(variables.iter().copied());
-        Job { timeout: Some(Duration::from_secs(180)), ..Job::default() }.run(&mut cargo)
+            .envs([("RUST_BACKTRACE", "0"), ("CARGO_INCREMENTAL", "1")]);
+        let run = Job { timeout: Some(Duration::from_secs(180)), ..Job::default() }
+            .run(cargo.envs(variables.iter().copied()))?;
+        let passed = |line: &str| {
+            line.strip_prefix("test result: ")?.split(' ').nth(1)?.parse::<usize>().ok()
+        };
+        let passed = run.stdout_text().lines().filter_map(passed).sum();
+        Ok((run, passed))
     }
 
+    /// Named after all that cargo's own choice to rebuild goes by.
     fn cached_path(&self, tree: &Tree) -> Result<PathBuf> {
         let compiler = process::run(self.command("rustc").arg("-vV"))?.or_fail("run rustc")?.stdout;
-        let key = BuildHasherDefault::<DefaultHasher>::default().hash_one((
-            tree,
-            compiler,
-            std::env::var_os("RUSTFLAGS"),
-        ));
-        Ok(self.binaries.join(format!("{key:016x}")))
+        let sources: Vec<_> = tree.0.iter().filter(|(path, _)| is_compiled(path)).collect();
+        let variables: BTreeMap<_, _> = std::env::vars_os()
+            .filter(|(name, _)| affects_builds(&name.to_string_lossy()))
+            .collect();
+        let home = std::env::var_os("CARGO_HOME")
+            .map(PathBuf::from)
+            .or_else(|| Some(dirs::home_dir()?.join(".cargo")));
+        let folders =
+            self.root().ancestors().skip(1).map(|folder| folder.join(".cargo")).chain(home);
+        let settings: Vec<_> = folders
+            .flat_map(|folder| {
+                ["config.toml", "config"].map(|name| fs::read(folder.join(name)).ok())
+            })
+            .collect();
+        Ok(self.binaries.join(format!("{:016x}", hash((sources, compiler, variables, settings)))))
     }
 
     fn keep(&self, built: &Path, path: &Path) -> io::Result<()> {
@@ -108,8 +161,7 @@ impl Stage {
     /// Writes only the files that differ, since cargo goes by their times.
     fn sync(&self, tree: &Tree) -> io::Result<()> {
         for file in files_under(self.root())? {
-            let path = file.strip_prefix(self.root()).expect("found under the root");
-            if tree.get(path).is_none() && !path.starts_with("fuzz/corpus") {
+            if tree.get(file.strip_prefix(self.root()).expect("found under the root")).is_none() {
                 fs::remove_file(&file)?;
             }
         }
@@ -122,4 +174,18 @@ impl Stage {
         }
         Ok(())
     }
+}
+
+fn affects_builds(variable: &str) -> bool {
+    let prefixes = [
+        "RUSTFLAGS",
+        "RUSTC",
+        "CARGO_BUILD_",
+        "CARGO_ENCODED_RUSTFLAGS",
+        "CARGO_PROFILE_",
+        "CARGO_TARGET_",
+        "CARGO_UNSTABLE_",
+    ];
+    prefixes.iter().any(|prefix| variable.starts_with(prefix))
+        && !["CARGO_TARGET_DIR", "CARGO_BUILD_JOBS"].contains(&variable)
 }

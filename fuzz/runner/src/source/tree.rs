@@ -1,16 +1,17 @@
 //! Source trees in memory. Git is only ever read, so the user's tree, index and branches stay as they are.
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
+use std::string::FromUtf8Error;
 
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::process::{self, unix};
 use crate::source::checkout::Checkout;
 
-/// The files that a build can depend on, by their paths from the root.
-#[derive(Hash)]
+/// A version's files, by their paths from the root.
 pub struct Tree(pub BTreeMap<PathBuf, Vec<u8>>);
 
 pub fn merge_base(checkout: &Checkout, revision: &str) -> Result<String> {
@@ -22,10 +23,15 @@ pub fn merge_base(checkout: &Checkout, revision: &str) -> Result<String> {
             Err(Error::Usage(complaint))
         }
     };
-    ask(
-        &["rev-parse", "HEAD"],
-        format!("`banrye gate` needs a git checkout, and {} is none", checkout.root.display()),
-    )?;
+    // Git's own words tell a missing repository from one that it refuses, such as another user's.
+    let head = process::run(checkout.git().args(["rev-parse", "HEAD"]))?;
+    if !head.succeeded() {
+        return Err(Error::Usage(format!(
+            "`banrye gate` needs a git checkout, and of {} git says:\n{}",
+            checkout.root.display(),
+            head.stderr.trim_end()
+        )));
+    }
     let commit = ask(
         &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")],
         format!("there is no revision `{revision}`"),
@@ -36,18 +42,26 @@ pub fn merge_base(checkout: &Checkout, revision: &str) -> Result<String> {
     )
 }
 
-/// Leaves out docs, and reports that were written into the checkout.
+/// Whether a file that git does not track counts. This leaves out reports written into the checkout.
 fn is_source(path: &Path) -> bool {
-    let folders = ["core", "reference", "fuzz", "snapshots", ".cargo"];
+    let folders = ["core", "reference", "fuzz", "snapshots", ".cargo", ".ci", ".config", ".github"];
     path.components().count() == 1 || folders.iter().any(|folder| path.starts_with(folder))
 }
 
 /// Whether the file can affect the `banrye` binary.
 pub fn is_compiled(path: &Path) -> bool {
-    let is_test = path.starts_with("snapshots")
-        || path.starts_with("fuzz/faults")
-        || path.components().any(|part| part == Component::Normal("tests".as_ref()));
-    !is_test && path.extension().is_none_or(|extension| extension != "md")
+    let is_apart = ["snapshots", "fuzz/faults", "docs", ".ci", ".github"]
+        .iter()
+        .any(|folder| path.starts_with(folder));
+    let is_test = path.components().any(|part| part == Component::Normal("tests".as_ref()))
+        && !path.components().any(|part| part == Component::Normal("src".as_ref()));
+    !is_apart && !is_test && path.extension().is_none_or(|extension| extension != "md")
+}
+
+/// Text with Unix line ends, so that `core.autocrlf` makes no difference.
+fn normalized(bytes: Vec<u8>) -> Vec<u8> {
+    String::from_utf8(bytes)
+        .map_or_else(FromUtf8Error::into_bytes, |text| text.replace("\r\n", "\n").into_bytes())
 }
 
 fn listed(output: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -57,15 +71,14 @@ fn listed(output: &[u8]) -> impl Iterator<Item = &[u8]> {
 impl Tree {
     /// The working tree, with uncommitted changes and new files that git does not ignore.
     pub fn working(checkout: &Checkout) -> Result<Self> {
-        let list = process::run(checkout.git().args([
-            "ls-files",
-            "-z",
-            "--cached",
-            "--others",
-            "--exclude-standard",
-        ]))?
-        .or_fail("list the working tree")?;
-        Self::read(&checkout.root, listed(&list.stdout).map(unix::path_from_bytes))
+        let list = |options: &[&str]| -> Result<Vec<PathBuf>> {
+            let run = process::run(checkout.git().args(["ls-files", "-z"]).args(options))?
+                .or_fail("list the working tree")?;
+            Ok(listed(&run.stdout).map(unix::path_from_bytes).collect())
+        };
+        let new =
+            list(&["--others", "--exclude-standard"])?.into_iter().filter(|path| is_source(path));
+        Self::read(&checkout.root, list(&["--cached"])?.into_iter().chain(new))
     }
 
     /// A commit's files, checked out through an index of our own into a temporary folder.
@@ -90,14 +103,19 @@ impl Tree {
         let read = |path: PathBuf| {
             let bytes = std::fs::read(root.join(&path))
                 .or_inconclusive(format_args!("read {}", path.display()))?;
-            Ok((path, bytes))
+            Ok((path, normalized(bytes)))
         };
-        let sources = paths.filter(|path| is_source(path) && root.join(path).is_file());
+        let sources = paths.filter(|path| root.join(path).is_file());
         sources.map(read).collect::<Result<_>>().map(Self)
     }
 
     pub fn get(&self, path: &Path) -> Option<&[u8]> {
         self.0.get(path).map(Vec::as_slice)
+    }
+
+    /// Empty if there is no such file.
+    pub fn text(&self, path: &Path) -> Cow<'_, str> {
+        String::from_utf8_lossy(self.get(path).unwrap_or_default())
     }
 
     /// This tree after a patch of its `core/`.

@@ -3,8 +3,9 @@
 use banrye_core::bricks::{Board, MAX_HEIGHT, MAX_SHOTS, MAX_WIDTH};
 use banrye_reference::{Cell, Grid};
 
+use super::palette::Palette;
 use super::shapes::either_way;
-use super::variations::{Palette, varied};
+use super::variations::varied;
 use super::{Bricks, build};
 use crate::generate::dice::Dice;
 use crate::generate::shape;

@@ -4,7 +4,9 @@ use banrye_core::bricks::{Board, MAX_HEIGHT, MAX_SHOTS, MAX_WIDTH};
 use banrye_reference::spec::bricks as spec;
 use banrye_reference::{Cell, Grid};
 
-use super::blast::{self, Hit};
+use super::blast::Hit;
+use super::draft::Draft;
+use super::palette::{Palette, any_power, bomb};
 use super::shapes::bury;
 use super::{Bricks, settled};
 use crate::Puzzle;
@@ -13,13 +15,6 @@ use crate::oracle::relation::mirrored;
 
 const WIDTH: i32 = MAX_WIDTH as i32;
 const HEIGHT: i32 = MAX_HEIGHT as i32;
-
-/// A board that is being changed, and the best play that it had.
-struct Draft<'d> {
-    grid: Grid,
-    shots: usize,
-    play: &'d [i32],
-}
 
 /// `None` where it does not apply.
 type Variation = fn(&mut Draft<'_>, &mut Dice<'_>) -> Option<()>;
@@ -70,105 +65,6 @@ pub fn crossed(dice: &mut Dice<'_>, left: &Board, right: &Board) -> Option<Board
         }
     };
     Bricks::with_grid(left, &Grid::from_fn(ours.height(), ours.width(), power))
-}
-
-/// 1s, with a share of stronger bricks.
-pub struct Palette {
-    share: usize,
-    weakest: i32,
-    strongest: i32,
-}
-
-impl Palette {
-    pub fn new(dice: &mut Dice<'_>) -> Self {
-        let (share, strongest) = dice.pick(&[
-            (0, 2),
-            (25, 2),
-            (40, 2),
-            (55, 2),
-            (15, 3),
-            (25, 3),
-            (35, 3),
-            (20, 4),
-            (10, 6),
-            (4, 9),
-            (10, 9),
-            (25, 9),
-            (90, 9),
-        ]);
-        Self { share, weakest: dice.pick(&[2, 2, 2, strongest]), strongest }
-    }
-
-    pub fn power(&self, dice: &mut Dice<'_>) -> i8 {
-        if dice.chance(self.share) { dice.within(self.weakest..=self.strongest) as i8 } else { 1 }
-    }
-}
-
-fn bomb(dice: &mut Dice<'_>) -> i8 {
-    if dice.chance(70) { dice.pick(&[2, 2, 3]) } else { dice.edgy(3..=9) as i8 }
-}
-
-fn any_power(dice: &mut Dice<'_>) -> i8 {
-    if dice.chance(30) { 1 } else { bomb(dice) }
-}
-
-/// The board just before one shot of the play, or after the last.
-struct Moment {
-    grid: Grid,
-    column: i32,
-    /// For each brick, one more than the row in which it began.
-    first_rows: Grid,
-}
-
-impl Moment {
-    fn hits(&self) -> Vec<Hit> {
-        blast::hits(&self.grid, self.column)
-    }
-
-    /// Where the brick that is now in this cell began.
-    fn origin(&self, cell: Cell) -> Cell {
-        (i32::from(self.first_rows[cell]) - 1, cell.1)
-    }
-}
-
-impl Draft<'_> {
-    fn any_column(&self, dice: &mut Dice<'_>) -> i32 {
-        let last = self.grid.width() - 1;
-        if dice.chance(25) { dice.edgy(0..=last) } else { dice.within(0..=last) }
-    }
-
-    /// Half the time near the top, where the shots land.
-    fn any_brick(&self, dice: &mut Dice<'_>) -> Option<Cell> {
-        let (top, column) = spec::top_brick(&self.grid, self.any_column(dice))?;
-        let lowest = if dice.chance(50) { top + 3 } else { HEIGHT };
-        Some((dice.within(top..=lowest.min(self.grid.height() - 1)), column))
-    }
-
-    fn any_moment(&self, dice: &mut Dice<'_>) -> Option<Moment> {
-        self.moment(dice.below(self.play.len().max(1)))
-    }
-
-    /// `None` if the play does not fit the board.
-    fn moment(&self, shot: usize) -> Option<Moment> {
-        let earlier = self
-            .play
-            .get(..shot)
-            .filter(|_| self.play.iter().all(|&column| column < self.grid.width()))?;
-        let column = *self.play.get(shot).or(self.play.last())?;
-        let grid = self.grid.clone();
-        let first_rows = Grid::from_fn(grid.height(), grid.width(), |cell| {
-            if grid[cell] == 0 { 0 } else { cell.0 as i8 + 1 }
-        });
-        let mut moment = Moment { grid, column, first_rows };
-        for &column in earlier {
-            for hit in blast::hits(&moment.grid, column) {
-                (moment.grid[hit.cell], moment.first_rows[hit.cell]) = (0, 0);
-            }
-            spec::fall(&mut moment.grid);
-            spec::fall(&mut moment.first_rows);
-        }
-        Some(moment)
-    }
 }
 
 fn change_any_brick(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {

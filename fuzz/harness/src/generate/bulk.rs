@@ -1,0 +1,56 @@
+//! Cases in bulk, for `banrye gen`.
+
+use super::budget::GEN_SCALES;
+use super::dice::Dice;
+use super::pool::Pool;
+use super::shape::{self, Generator};
+use crate::{Puzzle, Standing};
+
+pub enum Source<P: Puzzle> {
+    Shape(Generator<P>),
+    /// Full-size cases from guided search, or only those that it starts from.
+    Search {
+        learns: bool,
+    },
+}
+
+impl<P: Puzzle> Source<P> {
+    /// Each with its name.
+    pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
+        let shapes = shape::all::<P>().map(|shape| (shape.name, Self::Shape(shape.generate)));
+        shapes.chain([
+            ("composed", Self::Search { learns: false }),
+            ("guided", Self::Search { learns: true }),
+        ])
+    }
+
+    /// It never ends. `None` stands for a case that a shape could not make within `limit`.
+    pub fn cases(self, seed: u64, limit: Standing) -> Box<dyn Iterator<Item = Option<P::Case>>> {
+        match self {
+            Self::Search { learns } => Box::new(guided::<P>(seed, learns, limit).map(Some)),
+            Self::Shape(generate) => Box::new((0..).map(move |number| {
+                let dice = &mut Dice::seeded(seed, number);
+                let scale = dice.pick(&GEN_SCALES);
+                shape::legal::<P>(dice, generate, scale, limit)
+            })),
+        }
+    }
+}
+
+/// A case is passed on even if the core fails on it.
+fn guided<P: Puzzle>(seed: u64, learns: bool, limit: Standing) -> impl Iterator<Item = P::Case> {
+    let (mut pool, mut dice, mut core) =
+        (Pool::<P>::default(), Dice::seeded(seed, 0), P::core().start());
+    let breed = move || {
+        let case = pool.breed(&mut dice);
+        if learns && P::has_full_grid(&case) {
+            let answer = core.solve(&case).answer;
+            if let Ok(proof) = P::study(&mut *core, &case, answer) {
+                pool.offer(case.clone(), proof.study);
+            }
+        }
+        case
+    };
+    std::iter::repeat_with(breed)
+        .filter(move |case| P::is_full_size(case) && P::standing(case) <= limit)
+}

@@ -1,0 +1,267 @@
+//! Base against candidate on many full-size cases. Both run as programs, so the core's API may differ.
+
+use std::path::Path;
+use std::process::Command;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::{Duration, Instant};
+
+use banrye_core::text;
+use banrye_harness::generate::budget::BULK;
+use banrye_harness::outcome::finding::{Finding, Kind, judge_output};
+use banrye_harness::outcome::journal::Journal;
+use banrye_harness::outcome::report::Status;
+use banrye_harness::outcome::words::{counted, number};
+use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::puzzles::engine::Engine;
+use banrye_harness::shrink::Shrinker;
+use banrye_harness::{Puzzle, with_puzzle};
+use rayon::prelude::*;
+
+use super::step::Outcome;
+use crate::error::{Context, Error, Result};
+use crate::files;
+use crate::process::{self, Job, interrupt};
+
+const PATIENCE: Duration = Duration::from_secs(60);
+
+pub struct Pair<'p> {
+    pub base: &'p Path,
+    pub candidate: &'p Path,
+}
+
+/// One file to make and solve.
+struct Lot {
+    puzzle: PuzzleName,
+    shape: &'static str,
+    cases: usize,
+    seed: u64,
+}
+
+/// What came of one file.
+#[derive(Default)]
+struct Compared {
+    /// Cases on which the base is the one that is wrong.
+    corrected: usize,
+    /// The base does not know the shape, and made its first workload instead.
+    is_substitute: bool,
+    /// The file, up to the first case that the candidate gets wrong.
+    wrong: Option<Vec<u8>>,
+}
+
+pub fn compare(
+    pair: &Pair<'_>,
+    seed: u64,
+    time: Option<Duration>,
+    journal: &mut Journal<'_>,
+) -> Outcome {
+    let (started, mut solved, mut corrected, mut substitutes) =
+        (Instant::now(), Vec::new(), 0, false);
+    for lap in 0.. {
+        let lots: Vec<Lot> = lots(seed.wrapping_add(lap << 8));
+        let done = AtomicUsize::new(0);
+        let compare = |lot: &Lot| {
+            let compared = with_puzzle!(lot.puzzle, P => pair.compare::<P>(lot));
+            journal.progress(
+                (done.fetch_add(1, Relaxed) + 1) as f64 / lots.len() as f64,
+                format_args!("{} {}", lot.puzzle.name(), lot.shape),
+            );
+            compared
+        };
+        let results: Vec<Compared> =
+            lots.par_iter().with_max_len(1).map(compare).collect::<Result<_>>()?;
+        for (lot, compared) in lots.into_iter().zip(results) {
+            if let Some(input) = compared.wrong {
+                journal.status("The two differ; shrinking");
+                journal.found(with_puzzle!(lot.puzzle, P => pair.finding::<P>(&input))?);
+                return Ok((
+                    Status::Failed,
+                    format!(
+                        "the candidate is wrong on a {} case of shape {}",
+                        lot.puzzle.name(),
+                        lot.shape
+                    ),
+                ));
+            }
+            (corrected, substitutes) =
+                (corrected + compared.corrected, substitutes | compared.is_substitute);
+            solved.push(lot);
+        }
+        if time.is_none_or(|time| started.elapsed() > time) {
+            break;
+        }
+    }
+    let count = |puzzle: PuzzleName| {
+        format!(
+            "{} {}",
+            number(
+                solved
+                    .iter()
+                    .filter(|lot| lot.puzzle == puzzle)
+                    .map(|lot| lot.cases)
+                    .sum::<usize>()
+            ),
+            puzzle.name()
+        )
+    };
+    let mut detail = format!("{} cases at full size: ", PuzzleName::ALL.map(count).join(" and "));
+    detail += &if corrected == 0 {
+        "the same answers".into()
+    } else {
+        format!("it corrects the base on {}", counted(corrected, "case"))
+    };
+    detail += if substitutes { "; none guided, as the base cannot make those" } else { "" };
+    Ok((Status::Passed, detail))
+}
+
+fn lots(seed: u64) -> Vec<Lot> {
+    let kinds = BULK
+        .into_iter()
+        .flat_map(|(puzzle, shape, cases, files)| (0..files).map(move |_| (puzzle, shape, cases)));
+    let lot = |((puzzle, shape, cases), number): ((&str, &'static str, usize), u64)| Lot {
+        puzzle: PuzzleName::parse(puzzle).expect("a puzzle's name"),
+        shape,
+        cases,
+        seed: seed.wrapping_add(number),
+    };
+    kinds.zip(0..).map(lot).collect()
+}
+
+impl Pair<'_> {
+    fn compare<P: Puzzle>(&self, lot: &Lot) -> Result<Compared> {
+        let generate = |shape: &str| {
+            let options = [
+                format!("--shape={shape}"),
+                format!("--cases={}", lot.cases),
+                format!("--seed={}", lot.seed),
+            ];
+            process::run(Command::new(self.base).args(["gen", P::NAME]).args(options))
+        };
+        let (mut made, mut compared) = (generate(lot.shape)?, Compared::default());
+        if made.exit_code() == Some(2) {
+            (made, compared.is_substitute) = (generate(P::WORKLOADS[1].name)?, true);
+        }
+        let input = made.or_fail("make cases with the base")?.stdout;
+        let [base, candidate] = self.solve::<P>(&input, lot.cases)?;
+        let base = base
+            .ok_or("it does not answer each of its own cases")
+            .or_inconclusive("compare with the base")?;
+        let Some(candidate) = candidate else {
+            return Ok(Compared { wrong: Some(input), ..compared });
+        };
+        if base != candidate {
+            let (cases, started) = (
+                text::read::<P::Case>(&input).or_inconclusive("read the base's cases")?,
+                Instant::now(),
+            );
+            for index in (0..cases.len()).filter(|&index| base[index] != candidate[index]) {
+                if Engine::<P>::spec().answers(&cases[index..=index]) != [candidate[index]] {
+                    return Ok(Compared {
+                        wrong: Some(text::write(&cases[..=index]).into()),
+                        ..compared
+                    });
+                } else if started.elapsed() > PATIENCE || interrupt::requested() {
+                    return Err(Error::Inconclusive("the two differ too often for spec to settle each case; so far the candidate is right".into()));
+                }
+                compared.corrected += 1;
+            }
+        }
+        Ok(compared)
+    }
+
+    /// The base's answers and the candidate's. `None` for one that dies, hangs or leaves some out.
+    fn solve<P: Puzzle>(&self, input: &[u8], cases: usize) -> Result<[Option<Vec<i64>>; 2]> {
+        let folder = files::scratch()?;
+        let file = folder.path().join("input.txt");
+        files::write(&file, input)?;
+        let solve = |binary: &Path| -> Result<Option<Vec<i64>>> {
+            let job = Job {
+                timeout: Some(Duration::from_secs(2) + Duration::from_millis(3) * cases as u32),
+                ..Job::default()
+            };
+            let run = job.run(Command::new(binary).args(["solve", P::NAME]).arg(&file))?;
+            let answers: Vec<i64> = run
+                .stdout_text()
+                .lines()
+                .filter_map(|line| line.split_once(' ')?.1.parse().ok())
+                .collect();
+            Ok((run.succeeded() && answers.len() == cases).then_some(answers))
+        };
+        Ok([solve(self.base)?, solve(self.candidate)?])
+    }
+
+    /// The first case on which the two differ, or the last if the candidate fails outright.
+    fn first_difference<P: Puzzle>(&self, cases: &[P::Case]) -> Option<usize> {
+        let [base, candidate] = self.solve::<P>(text::write(cases).as_bytes(), cases.len()).ok()?;
+        let (base, Some(candidate)) = (base?, candidate) else { return Some(cases.len() - 1) };
+        (0..cases.len()).find(|&index| base[index] != candidate[index])
+    }
+
+    /// The base stands in for `spec` while shrinking, and `spec` has the last word.
+    fn finding<P: Puzzle>(&self, input: &[u8]) -> Result<Finding> {
+        let original: Vec<P::Case> = text::read(input).or_inconclusive("read the base's cases")?;
+        let (started, mut cases) = (Instant::now(), original.clone());
+        let should_stop = || interrupt::requested() || started.elapsed() > PATIENCE;
+        let differs = |file: &Vec<P::Case>| self.first_difference::<P>(file).is_some();
+        if differs(&cases[cases.len() - 1..].to_vec()) {
+            cases.drain(..cases.len() - 1);
+        }
+        let group = if cases.len() == 1 { 64 } else { 1 };
+        let minimal = Shrinker { group, ..Shrinker::for_engines::<P>(&cases, &should_stop) }
+            .shrink::<P>(&mut cases, |files| {
+                // Starting a process costs more than a case does, so single cases share one first.
+                let first = if files.iter().all(|file| file.len() == 1) {
+                    self.first_difference::<P>(&files.concat())?
+                } else {
+                    0
+                };
+                if differs(&files[first]) { Some(first) } else { files.iter().position(differs) }
+            });
+        for (cases, minimal) in [(cases, minimal), (original, false)] {
+            if let Some(finding) = self.confirmed::<P>(&cases)? {
+                return Ok(Finding { minimal, ..finding });
+            }
+        }
+        Err(Error::Inconclusive(
+            "the candidate was wrong once, and right on the same input the next time".into(),
+        ))
+    }
+
+    fn confirmed<P: Puzzle>(&self, cases: &[P::Case]) -> Result<Option<Finding>> {
+        let input = text::write(cases);
+        let [base, candidate] = self.solve::<P>(input.as_bytes(), cases.len())?;
+        let last = base
+            .iter()
+            .zip(&candidate)
+            .find_map(|(base, ours)| (0..cases.len()).rfind(|&index| base[index] != ours[index]))
+            .unwrap_or(cases.len() - 1);
+        let (right, mut expected) = (
+            Engine::<P>::spec().answers(&cases[last..=last])[0],
+            base.unwrap_or_else(|| vec![0; cases.len()]),
+        );
+        expected[last] = right;
+        let (kind, bug, summary) = match &candidate {
+            Some(answers) if answers[last] == right => return Ok(None),
+            Some(answers) => (
+                Kind::WrongAnswer,
+                "core wrong result",
+                format!("core: answers {}, but spec says {right}", answers[last]),
+            ),
+            None => (
+                Kind::Crash,
+                "core crash",
+                "core: `banrye solve` dies or hangs, though the base's answers".into(),
+            ),
+        };
+        Ok(Some(Finding {
+            puzzle: P::NAME.into(),
+            kind: kind.to_string(),
+            bug: bug.into(),
+            summary,
+            input,
+            expected: judge_output(&expected),
+            actual: judge_output(&candidate.unwrap_or_default()),
+            ..Finding::default()
+        }))
+    }
+}

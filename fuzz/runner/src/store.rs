@@ -1,0 +1,84 @@
+//! Writes the `--out` folder.
+//!
+//! Everything is written under a temporary name and then renamed, so a kill, a full disk or a
+//! second run in the same folder never leaves half a file.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+
+use banrye_harness::outcome::report::{Report, Saved};
+
+use crate::error::{Context, Result};
+use crate::files::lock_folder;
+use crate::process::unix;
+
+const FORMS: [&str; 3] = ["report.json", "report.html", "report.md"];
+
+/// Fails at once if the folder cannot be written to, rather than after a campaign.
+pub fn prepare(folder: &Path) -> Result<()> {
+    let probe =
+        fs::create_dir_all(folder.join("findings")).and_then(|()| tempfile::tempfile_in(folder));
+    probe.map(drop).or_usage(format_args!("write to {}", folder.display()))
+}
+
+/// Moves the last run's report into `previous/`, where it is kept and cannot pass for a new one.
+pub fn retire(folder: &Path) -> Result<()> {
+    let present = || FORMS.into_iter().filter(|name| folder.join(name).exists());
+    let retire = || -> io::Result<()> {
+        let _lock = lock_folder(folder)?;
+        fs::create_dir_all(folder.join("previous"))?;
+        present()
+            .try_for_each(|name| fs::rename(folder.join(name), folder.join("previous").join(name)))
+    };
+    if present().next().is_some() {
+        retire().or_usage(format_args!("move the last report in {} aside", folder.display()))?;
+    }
+    Ok(())
+}
+
+pub fn place_of(folder: &Path, saved: &Saved) -> PathBuf {
+    folder.join("findings").join(&saved.id)
+}
+
+pub fn write_finding(folder: &Path, saved: &Saved) -> io::Result<()> {
+    let draft = tempfile::Builder::new().prefix(".draft").tempdir_in(folder)?;
+    let (finding, reproduce) = (&saved.finding, format!("{}\n", saved.reproduce));
+    let files = [
+        ("input", &finding.input),
+        ("expected", &finding.expected),
+        ("actual", &finding.actual),
+        ("reproduce", &reproduce),
+    ];
+    for (name, text) in files {
+        write_through(&mut File::create(draft.path().join(name).with_extension("txt"))?, text)?;
+    }
+    // A folder of that name has the same contents already.
+    let place = place_of(folder, saved);
+    fs::rename(&draft, &place).or_else(|error| if place.is_dir() { Ok(()) } else { Err(error) })
+}
+
+pub fn write_report(folder: &Path, report: &Report, [html, markdown]: [String; 2]) -> Result<()> {
+    let json = serde_json::to_string_pretty(report).expect("a report is plain data") + "\n";
+    let write = || -> io::Result<()> {
+        let mut drafts = Vec::new();
+        for (name, text) in FORMS.into_iter().zip([json, html, markdown]) {
+            let mut draft = tempfile::Builder::new()
+                .prefix(".draft")
+                .permissions(unix::public_permissions())
+                .tempfile_in(folder)?;
+            write_through(draft.as_file_mut(), &text)?;
+            drafts.push((draft, folder.join(name)));
+        }
+        // The lock keeps the three forms from coming out of two runs.
+        let _lock = lock_folder(folder)?;
+        drafts.into_iter().try_for_each(|(draft, path)| Ok(draft.persist(path).map(drop)?))
+    };
+    write().or_inconclusive(format_args!("write the report to {}", folder.display()))
+}
+
+/// A full disk may show only when the data is synced.
+fn write_through(file: &mut File, text: &str) -> io::Result<()> {
+    file.write_all(text.as_bytes())?;
+    file.sync_all()
+}
