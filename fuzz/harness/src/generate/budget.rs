@@ -61,12 +61,15 @@ pub struct Guided {
     pub(crate) cases: u64,
     /// The cases in a file. The pool learns from them only after a round of files.
     pub(crate) batch: u64,
+    /// Of 100 cases, those that are made from nothing. A table has too many cells for a few
+    /// thousand variations to get far, so more of them start well instead.
+    pub(crate) fresh_percent: usize,
 }
 
 impl Guided {
-    pub(crate) const NONE: Self = Self { cases: 0, batch: 1 };
-    pub(crate) const BRICKS: Self = Self { cases: 109_000, batch: 32 };
-    pub(crate) const PINBALL: Self = Self { cases: 11_000, batch: 6 };
+    pub(crate) const NONE: Self = Self { cases: 0, batch: 1, fresh_percent: 100 };
+    pub(crate) const BRICKS: Self = Self { cases: 109_000, batch: 32, fresh_percent: 10 };
+    pub(crate) const PINBALL: Self = Self { cases: 16_000, batch: 8, fresh_percent: 45 };
 }
 
 /// The files that each pool breeds in one round.
@@ -75,11 +78,12 @@ pub(crate) const GUIDED_ROUND: u64 = 8;
 pub(crate) fn pools(cases: u64) -> u64 {
     (cases / DEFAULT_CASES).clamp(2, 16)
 }
-/// Of 100 guided cases, those that are made from nothing, and those that have two parents.
-pub(crate) const FRESH_PERCENT: usize = 10;
+/// Of 100 bred cases, those that have two parents.
 pub(crate) const CROSSED_PERCENT: usize = 5;
 /// Of 100 parents, those chosen for one quantity alone, whatever they cost to check.
 pub(crate) const EXTREME_PERCENT: usize = 12;
+/// And those chosen for being costly.
+pub(crate) const HARDEST_PERCENT: usize = 2;
 /// A parent holds the rarest of this many features drawn at random.
 pub(crate) const RAREST_OF: [usize; 4] = [2, 6, 16, 48];
 /// Guided files from one that every variant of the core solves to the next.

@@ -1,6 +1,6 @@
 //! Changes a fuzzer's input as the cases that it spells, with guided search's own variations.
 
-use super::budget::{BYTE_MUTATION_PERCENT, FRESH_PERCENT, SMALL_SAMPLE_PERCENT};
+use super::budget::{BYTE_MUTATION_PERCENT, SMALL_SAMPLE_PERCENT};
 use super::dice::Dice;
 use super::pool::variation;
 use super::sample::{MOST_CASES, Sample};
@@ -19,7 +19,7 @@ pub fn mutate<P: Puzzle>(data: &mut [u8], size: usize, most: usize, seed: u32) -
         return None;
     } else if dice.chance(SMALL_SAMPLE_PERCENT) {
         small_sample::<P>(dice)
-    } else if dice.chance(FRESH_PERCENT) {
+    } else if dice.chance(P::GUIDED.fresh_percent) {
         vec![P::composed(dice)]
     } else {
         let parent = Sample::<P>::decode(&data[..size]).0.pop()?;

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::budget::{CROSSED_PERCENT, EXTREME_PERCENT, FRESH_PERCENT, RAREST_OF};
+use super::budget::{CROSSED_PERCENT, EXTREME_PERCENT, HARDEST_PERCENT, RAREST_OF};
 use super::dice::Dice;
 use super::features::{FEATURES, SINGLES};
 use crate::oracle::optimum::Study;
@@ -74,7 +74,7 @@ impl<P: Puzzle> Pool<P> {
 
     /// A new case to try: mostly a variation on one with a rare feature.
     pub fn breed(&self, dice: &mut Dice<'_>) -> P::Case {
-        if self.known.is_empty() || dice.chance(FRESH_PERCENT) {
+        if self.known.is_empty() || dice.chance(P::GUIDED.fresh_percent) {
             return P::composed(dice);
         }
         let parent = self.pick(dice);
@@ -87,15 +87,21 @@ impl<P: Puzzle> Pool<P> {
         child.unwrap_or_else(|| P::composed(dice))
     }
 
-    /// Prefers the holders of rare features, and of those the ones that are quick to check. The
-    /// extremes of single quantities are few and often costly, so they get turns of their own.
+    /// Prefers the holders of rare features, and of those the ones that are quick to check. Two
+    /// kinds would starve that way, and get turns of their own: the extremes of single quantities,
+    /// and the cases that take the most searching, where budgets and memos give out.
     fn pick(&self, dice: &mut Dice<'_>) -> &Specimen<P> {
-        let (features, thrift) =
-            if dice.chance(EXTREME_PERCENT) { (&self.singles, 0) } else { (&self.known, 2) };
+        let (features, rank): (_, fn(u64, u64) -> u64) = if dice.chance(HARDEST_PERCENT) {
+            (&self.known, |_, effort| u64::MAX - effort)
+        } else if dice.chance(EXTREME_PERCENT) {
+            (&self.singles, |sightings, _| sightings)
+        } else {
+            (&self.known, |sightings, effort| sightings * effort * effort)
+        };
         let drawn = (0..dice.pick(&RAREST_OF)).map(|_| dice.pick(features));
         let best = drawn.min_by_key(|&feature| {
             let Record { sightings, effort } = self.records[feature];
-            u64::from(sightings) * u64::from(effort).pow(thrift)
+            rank(sightings.into(), effort.into())
         });
         best.and_then(|feature| self.holders[feature].as_deref())
             .expect("a known feature has a holder")

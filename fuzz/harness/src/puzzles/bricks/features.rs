@@ -37,6 +37,14 @@ impl Turn {
         self.choices.iter().filter(|choice| choice.left + 1 < self.bricks).count()
     }
 
+    /// Of those, the ones that leave different boards.
+    pub fn breadth(&self) -> usize {
+        self.choices
+            .iter()
+            .filter(|choice| !choice.is_repeat && choice.left + 1 < self.bricks)
+            .count()
+    }
+
     pub fn chosen(&self) -> &Choice {
         &self.choices[self.column]
     }
@@ -59,13 +67,7 @@ pub fn profile(turns: &[Turn]) -> Profile {
     profile.count(turns[turns.len() - 1].chosen().left, CELLS);
     profile.even(blasts.iter().filter(|hits| hits.len() <= 1).count(), MAX_SHOTS);
     // How much there is to search, and how far the last blast outdoes those before it.
-    let breadth = |turn: &Turn| {
-        turn.choices
-            .iter()
-            .filter(|choice| !choice.is_repeat && choice.left + 1 < turn.bricks)
-            .count()
-    };
-    profile.even(turns.iter().map(breadth).sum(), MAX_SHOTS * MAX_WIDTH);
+    profile.even(turns.iter().map(Turn::breadth).sum(), MAX_SHOTS * MAX_WIDTH);
     let (last, earlier) = turns.split_last().expect("a play has a shot");
     let largest = earlier
         .iter()

@@ -64,7 +64,7 @@ pub fn study(
 }
 
 /// The time goes with the square of the columns in which the shots can reach a bomb, and with the
-/// bricks that `spec` destroys. The constants are fitted to timings.
+/// bricks that `spec` destroys. Each different blast multiplies the plays. The constants are rough.
 fn effort(turns: &[Turn]) -> u32 {
     let grid = &turns[0].before;
     let has_bomb = |(top, column): Cell| {
@@ -76,7 +76,8 @@ fn effort(turns: &[Turn]) -> u32 {
         .count();
     let destroyed =
         turns.iter().flat_map(|turn| turn.choices.iter().map(|choice| turn.bricks - choice.left));
-    (16 + options * options + destroyed.sum::<usize>() / 20) as u32
+    let plays: usize = turns.iter().map(|turn| 1 + turn.breadth()).product();
+    (16 + options * options + destroyed.sum::<usize>() / 20 + plays / 40) as u32
 }
 
 fn choices(solver: &mut dyn Solver<Bricks>, grid: &Grid, later: usize) -> Vec<Choice> {

@@ -17,7 +17,7 @@ use crate::generate::shape;
 const SIZE: i32 = MAX_SIZE as i32;
 
 pub fn composed(dice: &mut Dice<'_>) -> Table {
-    let grid = match dice.below(18) {
+    let grid = match dice.below(32) {
         0 => return shape::full::<Pinball>(dice),
         1..=3 => tracks(dice, SIZE),
         4..=6 => {
@@ -28,7 +28,8 @@ pub fn composed(dice: &mut Dice<'_>) -> Table {
         7 => tiled(dice),
         8 | 9 => pattern(dice),
         10 => pocket(dice),
-        11..=13 => close_finish(dice, SIZE),
+        11 => star(dice),
+        12..=25 => close_finish(dice, SIZE),
         // Arithmetic on the size may hold at 100 alone, and a table's edge need not be its contents'.
         _ => {
             let size = dice.within(30..=SIZE - 1);
@@ -41,6 +42,14 @@ pub fn composed(dice: &mut Dice<'_>) -> Table {
         }
     };
     finished(turned(grid, dice))
+}
+
+/// A long track with a single start, alone on a solid table.
+fn star(dice: &mut Dice<'_>) -> Grid {
+    let (mut layer, legs) = (Layer::new(filled(SIZE, SQUARE)), dice.pick(&[3, 12, 40, 100]));
+    layer.band = Some(10..=SIZE - 10);
+    layer.lay_star(dice, legs);
+    layer.grid
 }
 
 /// The other extreme: empty cells that score nothing, with holes all round, and perhaps one that scores.
@@ -97,7 +106,10 @@ fn tracks(dice: &mut Dice<'_>, size: i32) -> Grid {
 /// One track on a solid table, and a crowd of longer ones that score just less.
 fn close_finish(dice: &mut Dice<'_>, size: i32) -> Grid {
     let mut layer = Layer::new(filled(size, SQUARE));
-    let (style, legs) = (Style::new(dice), dice.within(1..=18) as usize);
+    let style = if dice.chance(35) { Style::ROAMING } else { Style::new(dice) };
+    let (legs, top) = (dice.within(1..=18) as usize, dice.within(0..=size * 2 / 3));
+    // Rows with nothing in them invite a solver to skip them.
+    layer.band = dice.chance(50).then_some(top..=top + size / 4);
     layer.lay_track(dice, style, legs);
     let score = orbits(&layer.grid).iter().map(|orbit| orbit.score).max().unwrap_or(0);
     for _ in 0..dice.pick(&[2, 12, 40, 80]) {

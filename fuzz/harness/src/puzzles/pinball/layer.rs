@@ -1,5 +1,7 @@
 //! Lays tracks leg by leg on a table that already has others, sparing those that it is told to keep.
 
+use std::ops::RangeInclusive;
+
 use banrye_reference::spec::pinball::{
     BLACK_HOLE, HEADINGS, Heading, SQUARE, WORMHOLES, bounce, twin,
 };
@@ -27,6 +29,9 @@ pub struct Style {
 }
 
 impl Style {
+    /// With wormholes, and long runs to and from them.
+    pub const ROAMING: Self = Self { run: (0, 3), long: 30, jumps: 20 };
+
     pub fn new(dice: &mut Dice<'_>) -> Self {
         Self {
             run: dice.pick(&[(0, 0), (0, 1), (1, 1), (0, 3), (1, 4), (1, 10), (3, 30)]),
@@ -36,14 +41,23 @@ impl Style {
     }
 }
 
+/// No empty cell between its turns, and so nowhere to start.
+const TIGHT: Style = Style { run: (0, 0), long: 0, jumps: 0 };
+
 pub struct Layer {
     pub grid: Grid,
+    /// The rows in which new tracks begin. `None` is anywhere, and often at an edge.
+    pub band: Option<RangeInclusive<i32>>,
     claims: Grid,
 }
 
 impl Layer {
     pub fn new(grid: Grid) -> Self {
-        Self { claims: Grid::new(grid.width() as usize, vec![FREE; grid.values().len()]), grid }
+        Self {
+            claims: Grid::new(grid.width() as usize, vec![FREE; grid.values().len()]),
+            band: None,
+            grid,
+        }
     }
 
     pub fn keep(&mut self, steps: &[Step]) {
@@ -71,10 +85,36 @@ impl Layer {
     pub fn lay_decoy(&mut self, dice: &mut Dice<'_>, legs: usize) -> Option<()> {
         let (first, back) = self.begin(dice)?;
         for (ball, legs) in [(first, legs), (back, dice.edgy(0..=legs as i32) as usize)] {
-            let (cell, heading) =
-                self.lay(dice, ball, Style { run: (0, 0), long: 0, jumps: 0 }, legs);
+            let (cell, heading) = self.lay(dice, ball, TIGHT, legs);
             if self.is_free(ahead(cell, heading)) {
                 self.set(ahead(cell, heading), SQUARE);
+            }
+        }
+        Some(())
+    }
+
+    /// One empty cell with four arms that have none. Where wormholes join the arms, the only start
+    /// is a crossing.
+    pub fn lay_star(&mut self, dice: &mut Dice<'_>, legs: usize) -> Option<()> {
+        let ((centre, _), _) = self.begin(dice)?;
+        // Each arm's first turn comes before any arm can wander into its way.
+        let arms = HEADINGS.map(|heading| self.lay(dice, (centre, heading), TIGHT, 1));
+        let [up, down, left, right] = arms.map(|arm| {
+            let legs = dice.edgy(0..=legs as i32) as usize;
+            self.lay(dice, arm, TIGHT, legs)
+        });
+        for (mut one, other) in [(up, left), (down, right)] {
+            for _ in 0..12 {
+                let [entry, exit] = [one, other].map(|ball| ahead(ball.0, ball.1));
+                if one.1 == opposite(other.1)
+                    && entry != exit
+                    && self.is_free(entry)
+                    && self.is_free(exit)
+                    && self.link(dice, entry, exit)
+                {
+                    break;
+                }
+                one = self.lay(dice, one, TIGHT, 1);
             }
         }
         Some(())
@@ -83,7 +123,12 @@ impl Layer {
     /// Empties a free cell, and returns the balls that leave it in two opposite ways.
     fn begin(&mut self, dice: &mut Dice<'_>) -> Option<(Launch, Launch)> {
         let (size, heading) = (self.grid.width(), dice.pick(&HEADINGS));
-        let start = (0..8).map(|_| any_cell(dice, size)).find(|&cell| self.is_free(cell))?;
+        let start = (0..8)
+            .map(|_| match self.band.clone() {
+                Some(rows) => (dice.within(rows), dice.within(0..=size - 1)),
+                None => any_cell(dice, size),
+            })
+            .find(|&cell| self.is_free(cell))?;
         self.set(start, 0);
         Some(((start, heading), (start, opposite(heading))))
     }
