@@ -34,16 +34,30 @@ pub fn catch_stack_overflows() {
     }
 }
 
-/// Makes libFuzzer change and cross inputs as cases of this puzzle.
+/// A whole target for one puzzle: guided search's check, its features as coverage, and its variations
+/// as the mutator and the crossover.
 #[macro_export]
-macro_rules! mutate_as {
+macro_rules! guided_target {
     ($puzzle:ty) => {
+        use std::cell::RefCell;
+
+        use banrye_harness::generate::{mutator, pool::Pool, sample::Sample};
+
+        thread_local!(static POOL: RefCell<Pool<$puzzle>> = RefCell::default());
+
+        libfuzzer_sys::fuzz_target!(init: $crate::catch_stack_overflows(), |sample: Sample<$puzzle>| {
+            banrye_harness::run::targets::guided(&banrye_harness::oracle::Panel::standard(), &sample, |case, study| {
+                study.profile.for_each_feature($crate::mark);
+                POOL.with_borrow_mut(|pool| pool.offer(case.clone(), study));
+            });
+        });
         libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {
-            banrye_harness::generate::mutator::mutate::<$puzzle>(data, size, most, seed)
+            POOL.with_borrow(|pool| mutator::from_pool(pool, &mut data[..most], seed))
+                .or_else(|| mutator::mutate::<$puzzle>(data, size, most, seed))
                 .unwrap_or_else(|| libfuzzer_sys::fuzzer_mutate(data, size, most))
         });
         libfuzzer_sys::fuzz_crossover!(|one: &[u8], other: &[u8], out: &mut [u8], seed: u32| {
-            banrye_harness::generate::mutator::cross::<$puzzle>(one, other, out, seed).unwrap_or(0)
+            mutator::cross::<$puzzle>(one, other, out, seed).unwrap_or(0)
         });
     };
 }

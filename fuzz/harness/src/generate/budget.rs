@@ -93,7 +93,9 @@ pub(crate) const BRUTE_FORCE_EVERY: u64 = 199;
 /// The most work that such a case may be. It leaves out the longest pinball tracks, which take seconds.
 pub(crate) const TRACTABLE_WORK: u64 = 4_000_000;
 
-/// Of libFuzzer's mutations, those in 100 that change bytes. Of the rest, those that draw cheap cases anew.
+/// Of libFuzzer's mutations, those in 100 that the pool breeds. Of the rest, those that change bytes,
+/// and of what is left then, those that draw cheap cases anew.
+pub(crate) const POOL_PERCENT: usize = 85;
 pub(crate) const BYTE_MUTATION_PERCENT: usize = 8;
 pub(crate) const SMALL_SAMPLE_PERCENT: usize = 12;
 

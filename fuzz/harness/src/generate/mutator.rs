@@ -1,8 +1,8 @@
 //! Changes a fuzzer's input as the cases that it spells, with guided search's own variations.
 
-use super::budget::{BYTE_MUTATION_PERCENT, SMALL_SAMPLE_PERCENT};
+use super::budget::{BYTE_MUTATION_PERCENT, POOL_PERCENT, SMALL_SAMPLE_PERCENT};
 use super::dice::Dice;
-use super::pool::variation;
+use super::pool::{Pool, variation};
 use super::sample::{MOST_CASES, Sample};
 use super::shape::{self, Scale};
 use crate::run::guard::guard;
@@ -10,6 +10,13 @@ use crate::{Puzzle, Standing};
 
 /// The longest input that a sample needs: three full-size tables.
 pub const MOST_BYTES: usize = 1 << 15;
+
+/// Most of the time, writes a case bred from the pool and returns its length. libFuzzer's own choice
+/// of an input favours the quick ones, and knows nothing of how rare a best play is.
+pub fn from_pool<P: Puzzle>(pool: &Pool<P>, out: &mut [u8], seed: u32) -> Option<usize> {
+    let dice = &mut Dice::seeded(seed.into(), 1);
+    dice.chance(POOL_PERCENT).then(|| write::<P>(&[pool.breed(dice)], out))?
+}
 
 /// Changes the first `size` bytes of `data` into at most `most`, and returns how many. `None` leaves
 /// this turn to the fuzzer's own changes of bytes.

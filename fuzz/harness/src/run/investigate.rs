@@ -18,7 +18,7 @@ use crate::puzzles::engine::Engine;
 use crate::shrink::Shrinker;
 
 /// Only a fault that needs a huge board comes near this.
-const PATIENCE: Duration = Duration::from_secs(60);
+const PATIENCE: Duration = Duration::from_secs(120);
 
 /// Shrinks a failure into a finding. Where the bug can give a wrong answer, the finding shows one.
 pub fn investigate<P: Puzzle>(
@@ -37,9 +37,9 @@ pub fn investigate<P: Puzzle>(
     cases.truncate(failure.case + 1);
     let mut minimal = None;
     if failure.is_wrong_result() {
-        let wrong = inquiry.wrongly_answered(&cases).or_else(|| {
+        let wrong = inquiry.wrong_answer_near(&cases).or_else(|| {
             minimal = Some(inquiry.shrink_as_found(&mut cases, &failure, scope));
-            inquiry.wrongly_answered(&cases).or_else(|| inquiry.wrongly_answered_nearby(&cases))
+            inquiry.wrong_answer_near(&cases)
         });
         if let Some(wrong) = wrong {
             (cases, minimal) = inquiry.shrink_wrong_answer(wrong);
@@ -79,6 +79,10 @@ impl<P: Puzzle> Inquiry<'_, P> {
     /// Whether the check of optimality doubts an answer.
     fn is_doubted(&self, file: &[P::Case]) -> bool {
         self.quick_failure(file).is_some_and(|failure| failure.oracle == Oracle::Relation)
+    }
+
+    fn wrong_answer_near(&self, file: &[P::Case]) -> Option<File<P>> {
+        self.wrongly_answered(file).or_else(|| self.wrongly_answered_nearby(file))
     }
 
     /// This file if its last answer is wrong. If that only clashes with the answer to a related

@@ -3,12 +3,13 @@
 use std::sync::atomic::AtomicBool;
 
 use banrye_core::text;
+use xxhash_rust::xxh64::xxh64;
 
 use super::investigate::investigate;
-use crate::generate::budget::CHEAP_WORK;
+use crate::generate::budget::{ALL_VARIANTS_EVERY, CHEAP_WORK};
 use crate::generate::sample::Sample;
 use crate::generate::suite::Batch;
-use crate::oracle::optimum::Variants;
+use crate::oracle::optimum::{Study, Variants};
 use crate::oracle::{Panel, Scope, misreading};
 use crate::outcome::finding::Failure;
 use crate::outcome::tally::Tally;
@@ -61,7 +62,7 @@ impl Target {
                 .into_iter()
                 .for_each(|name| with_puzzle!(name, P => reader::<P>(bytes))),
             Some(name) if self.is_guided() => {
-                with_puzzle!(name, P => guided(&Panel::<P>::standard(), &Sample::decode(bytes), drop))
+                with_puzzle!(name, P => guided(&Panel::<P>::standard(), &Sample::decode(bytes), |_, _| {}))
             }
             Some(_) if self.name == SHOTS => differential(
                 &Panel::standard(),
@@ -116,14 +117,24 @@ pub fn differential<P: Puzzle, const FULL: bool>(
 }
 
 /// Panics if the core fails the check of optimality, or any engine fails where brute force is
-/// cheap. `mark` is told each feature of a full-size best play.
-pub fn guided<P: Puzzle>(panel: &Panel<P>, sample: &Sample<P>, mark: impl Fn(usize)) {
+/// cheap. `learn` is given the study of each case with a full-size grid.
+pub fn guided<P: Puzzle>(
+    panel: &Panel<P>,
+    sample: &Sample<P>,
+    mut learn: impl FnMut(&P::Case, Study<P>),
+) {
     let cases = &sample.0;
     show::<P>(cases);
-    let (studies, failure) = panel.study(cases, Variants::All, &mut Tally::default());
+    // The turn goes by the input, so that an artifact fails again.
+    let turn = xxh64(&Sample::<P>::encode(cases), 0) % ALL_VARIANTS_EVERY;
+    let (studies, failure) = panel.study(
+        cases,
+        if turn == 0 { Variants::All } else { Variants::Fastest },
+        &mut Tally::default(),
+    );
     // On smaller boards the features would be met more cheaply, and so crowd out the large ones.
-    for (_, study) in cases.iter().zip(&studies).filter(|(case, _)| P::has_full_grid(case)) {
-        study.profile.for_each_feature(&mark);
+    for (case, study) in cases.iter().zip(studies).filter(|(case, _)| P::has_full_grid(case)) {
+        learn(case, study);
     }
     let is_small = |case: &P::Case| is_cheap::<P>(case) && !P::is_full_size(case);
     let brute_force = || {

@@ -12,6 +12,9 @@ use crate::{Puzzle, Standing};
 type File<P> = Vec<<P as Puzzle>::Case>;
 type Step<P> = Box<dyn Fn() -> Option<File<P>>>;
 
+/// On a large table, going back to the start after each fine cut would repeat thousands of steps.
+const WORTH_REPEATING: usize = 1000;
+
 /// Limits on a shrink.
 pub struct Shrinker<'s> {
     /// No case may end up further from the judge than this.
@@ -65,7 +68,11 @@ impl<'s> Shrinker<'s> {
                     let smaller = group.swap_remove(failing);
                     // A smaller board makes the bold steps worth another try, and renumbers the rest.
                     let resized = area::<P>(&smaller) < area::<P>(file);
-                    let next = if resized { 0 } else { places[failing] };
+                    let next = if resized && places[failing] < WORTH_REPEATING {
+                        0
+                    } else {
+                        places[failing]
+                    };
                     drop(candidates);
                     (*file, resume) = (smaller, next);
                     continue 'progress;
