@@ -175,10 +175,10 @@ fn explore<P: Puzzle>(cases: usize, learns: bool) -> (usize, Coverage) {
 #[test]
 fn learning_finds_more_features_than_drawing_anew() {
     let ((guided, _), (blind, _)) =
-        rayon::join(|| explore::<Bricks>(4000, true), || explore::<Bricks>(4000, false));
+        rayon::join(|| explore::<Bricks>(12_000, true), || explore::<Bricks>(12_000, false));
     assert!(guided > blind * 11 / 10, "{guided} against {blind}");
     let ((guided, seen), (blind, _)) =
-        rayon::join(|| explore::<Pinball>(800, true), || explore::<Pinball>(800, false));
+        rayon::join(|| explore::<Pinball>(7000, true), || explore::<Pinball>(7000, false));
     assert!(guided > blind * 11 / 10, "{guided} against {blind}");
     assert!(seen.rules["closed loop"] > 10 && seen.rules["crossing the start"] > 10, "{seen:?}");
 }
