@@ -1,14 +1,18 @@
 //! What the fuzz targets share: their ties to libFuzzer's mutator, coverage and crash handler.
 
+use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU8, Ordering};
 
 use banrye_harness::generate::features::FEATURES;
+use banrye_harness::run::targets::NO_POOL;
 
 /// A counter for each feature of a best play. On Linux, libFuzzer counts them as coverage.
 #[allow(unsafe_code)]
 // SAFETY: libFuzzer only reads and zeroes this section's bytes, between runs, and any byte is valid.
 #[cfg_attr(target_os = "linux", unsafe(link_section = "__libfuzzer_extra_counters"))]
 static COUNTERS: [AtomicU8; FEATURES] = [const { AtomicU8::new(0) }; FEATURES];
+
+pub static KEEPS_POOL: LazyLock<bool> = LazyLock::new(|| std::env::var_os(NO_POOL).is_none());
 
 pub fn mark(feature: usize) {
     COUNTERS[feature].store(1, Ordering::Relaxed);
@@ -48,7 +52,9 @@ macro_rules! guided_target {
         libfuzzer_sys::fuzz_target!(init: $crate::catch_stack_overflows(), |sample: Sample<$puzzle>| {
             banrye_harness::run::targets::guided(&banrye_harness::oracle::Panel::standard(), &sample, |case, study| {
                 study.profile.for_each_feature($crate::mark);
-                POOL.with_borrow_mut(|pool| pool.offer(case.clone(), study));
+                if *$crate::KEEPS_POOL {
+                    POOL.with_borrow_mut(|pool| pool.offer(case.clone(), study));
+                }
             });
         });
         libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {

@@ -18,7 +18,7 @@ use crate::process;
 use crate::source::checkout::Checkout;
 
 const STEP: &str = "line coverage";
-pub(crate) const MISSING_TOOLS: &str = "llvm-cov and llvm-profdata were not found: run `rustup component add llvm-tools`, or put those of rustc's LLVM version on PATH";
+pub(crate) const MISSING_TOOLS: &str = "llvm-cov and llvm-profdata of rustc's LLVM version were not found: run `rustup component add llvm-tools`, or put them on PATH";
 
 /// By path from the root and then by line, how often it ran. Only lines of code are there.
 pub(crate) type Counts = BTreeMap<PathBuf, BTreeMap<usize, u64>>;
@@ -168,7 +168,7 @@ impl<'m> Meter<'m> {
         process::run(
             Command::new(profdata).args(["merge", "-sparse", "-o"]).arg(&merged).args(profiles),
         )?
-        .or_fail("merge the counts; LLVM's tools must be of the version that `rustc -vV` names")?;
+        .or_fail("merge the counts")?;
         let root = self.checkout.root.canonicalize().or_inconclusive("find the source")?;
         let mut export = Command::new(cov);
         export
@@ -187,17 +187,22 @@ impl<'m> Meter<'m> {
     }
 }
 
-/// rustup's, which match rustc, or else those on `PATH`.
+/// rustup's, or else the first on `PATH` that are of rustc's LLVM version. No other reads its counts.
 fn tools(checkout: &Checkout) -> Option<[PathBuf; 2]> {
-    let libraries = process::run(checkout.command("rustc").args(["--print", "target-libdir"]))
-        .ok()?
-        .stdout_text();
-    let folders = [Path::new(libraries.trim()).with_file_name("bin"), PathBuf::new()];
-    let works = |tool: &PathBuf| process::run(Command::new(tool).arg("--help")).is_ok();
-    folders
-        .into_iter()
+    let ask = |command: &mut Command| process::run(command).ok().map(|run| run.stdout_text());
+    let major = |text: String| {
+        let version = text.split_once("LLVM version")?.1.trim_start_matches([':', ' ']);
+        version.split('.').next().map(String::from)
+    };
+    let wanted = major(ask(checkout.command("rustc").arg("-vV"))?)?;
+    let libraries = ask(checkout.command("rustc").args(["--print", "target-libdir"]))?;
+    let path = std::env::var_os("PATH").unwrap_or_default();
+    std::iter::once(Path::new(libraries.trim()).with_file_name("bin"))
+        .chain(std::env::split_paths(&path))
         .map(|folder| ["llvm-profdata", "llvm-cov"].map(|name| folder.join(name)))
-        .find(|tools| tools.iter().all(works))
+        .find(|[_, cov]| {
+            ask(Command::new(cov).arg("--version")).and_then(major).as_ref() == Some(&wanted)
+        })
 }
 
 fn parse_lcov(text: &str, root: &Path) -> Counts {

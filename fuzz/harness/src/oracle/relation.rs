@@ -8,7 +8,7 @@ use banrye_reference::Grid;
 use super::Complaint;
 use crate::Puzzle;
 use crate::outcome::finding::Oracle;
-use crate::puzzles::engine::Solver;
+use crate::puzzles::engine::{Engine, Solver};
 
 /// A change to a case with a known effect on its answer.
 pub struct Relation<P: Puzzle> {
@@ -46,4 +46,17 @@ pub(crate) fn mirrored(grid: &Grid, map: impl Fn(i8) -> i8) -> Grid {
     Grid::from_fn(grid.height(), grid.width(), |(row, column)| {
         map(grid[(row, grid.width() - 1 - column)])
     })
+}
+
+/// Every other case that the checks put to the core on this one's account. A crash may be theirs.
+pub fn relatives<P: Puzzle>(case: &P::Case) -> Vec<P::Case> {
+    let (mut spec, mut asked) = (Engine::<P>::spec().start(), Vec::new());
+    let answer = spec.solve(case).answer;
+    let mut recorder = |other: &P::Case| {
+        asked.push(other.clone());
+        spec.solve(other).answer
+    };
+    _ = P::study(&mut recorder, case, answer);
+    asked.extend(P::RELATIONS.iter().filter_map(|relation| (relation.change)(case)));
+    asked
 }

@@ -11,6 +11,7 @@ use crate::generate::dice::Dice;
 use crate::generate::pool::variation;
 use crate::generate::suite::Batch;
 use crate::oracle::optimum::Variants;
+use crate::oracle::relation::relatives;
 use crate::oracle::{Panel, Scope};
 use crate::outcome::finding::{Failure, Finding, Oracle};
 use crate::outcome::tally::Tally;
@@ -44,6 +45,8 @@ pub fn investigate<P: Puzzle>(
         if let Some(wrong) = wrong {
             (cases, minimal) = inquiry.shrink_wrong_answer(wrong);
         }
+    } else if failure.oracle == Oracle::Panic {
+        minimal = Some(inquiry.shrink_panic(&mut cases, &failure, scope));
     }
     let minimal = minimal.unwrap_or_else(|| inquiry.shrink_as_found(&mut cases, &failure, scope));
     // The oracles run from the most direct to the least, so the first explains the bug best.
@@ -155,6 +158,21 @@ impl<P: Puzzle> Inquiry<'_, P> {
         }
         let minimal = self.shrink(&mut file, |file| self.is_wrong(file));
         (file, Some(minimal))
+    }
+
+    /// The case that is kept is the one that panics, which may be a relative of the one that was checked.
+    fn shrink_panic(&self, file: &mut File<P>, failure: &Failure, scope: Scope) -> bool {
+        let panics = |file: &[P::Case]| {
+            self.panel.engines.iter().any(|engine| guard(|| engine.answers(file)).is_err())
+        };
+        let minimal = !panics(file) && self.shrink_as_found(file, failure, scope);
+        if !panics(file) {
+            let mut relatives =
+                file.last().map(relatives::<P>).into_iter().flatten().map(|case| vec![case]);
+            let Some(culprit) = relatives.find(|file| panics(file)) else { return minimal };
+            *file = culprit;
+        }
+        self.shrink(file, panics)
     }
 
     fn shrink_as_found(&self, file: &mut File<P>, failure: &Failure, scope: Scope) -> bool {

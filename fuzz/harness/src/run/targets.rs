@@ -14,6 +14,7 @@ use crate::oracle::{Panel, Scope, misreading};
 use crate::outcome::finding::Failure;
 use crate::outcome::tally::Tally;
 use crate::puzzles::PuzzleName;
+use crate::puzzles::engine::Role;
 use crate::{Bricks, Pinball, Puzzle, with_puzzle};
 
 /// A fuzz target, as `banrye fuzz` lists it.
@@ -92,6 +93,10 @@ pub const TARGETS: [Target; 5] = [
 
 /// With this variable set, a target shows each sample before running it, which may be fatal.
 pub const SHOW_CASES: &str = "BANRYE_SHOW_CASES";
+/// With this one, a target only has the core solve the sample's own cases.
+pub const CORE_ALONE: &str = "BANRYE_CORE_ALONE";
+/// With this one, a target keeps no pool, whose edges depend on the order of the inputs.
+pub const NO_POOL: &str = "BANRYE_NO_POOL";
 /// Names the engine for the `planted` target.
 pub const PLANTED: &str = "BANRYE_PLANTED";
 /// Starts the line with a sample's text, as a JSON string.
@@ -125,6 +130,10 @@ pub fn guided<P: Puzzle>(
 ) {
     let cases = &sample.0;
     show::<P>(cases);
+    if std::env::var_os(CORE_ALONE).is_some() {
+        let variants = panel.engines.iter().filter(|engine| engine.role == Role::Core);
+        return variants.for_each(|engine| drop(engine.answers(cases)));
+    }
     // The turn goes by the input, so that an artifact fails again.
     let turn = xxh64(&Sample::<P>::encode(cases), 0) % ALL_VARIANTS_EVERY;
     let (studies, failure) = panel.study(
@@ -181,7 +190,7 @@ fn crash<P: Puzzle>(panel: &Panel<P>, cases: &[P::Case], scope: Scope, failure: 
 /// The bricks ports with an empty ledger, so that each known defect is a crash.
 pub fn ports_without_ledger() -> Panel<Bricks> {
     let mut panel = Panel::standard();
-    panel.engines.retain(|engine| engine.role == crate::puzzles::engine::Role::Port);
+    panel.engines.retain(|engine| engine.role == Role::Port);
     panel.ledger = &[];
     panel
 }

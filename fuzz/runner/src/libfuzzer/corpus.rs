@@ -8,7 +8,7 @@ use banrye_harness::generate::sample::{MOST_CASES, Sample};
 use banrye_harness::outcome::journal::{Event, Listener};
 use banrye_harness::outcome::search::Point;
 use banrye_harness::run::regressions;
-use banrye_harness::run::targets::{TARGETS, Target};
+use banrye_harness::run::targets::{NO_POOL, TARGETS, Target};
 use banrye_harness::{Puzzle, with_puzzle};
 
 use super::build::Fuzzers;
@@ -108,7 +108,11 @@ fn merge_target(
     let run = |arguments: &[&str], attempt: &str| {
         let mut fuzzer = fuzzers.command_in(target.name, work.path())?;
         process::run(
-            fuzzer.arg(format!("-max_len={MOST_BYTES}")).arg("-timeout=30").args(arguments),
+            fuzzer
+                .env(NO_POOL, "1")
+                .arg(format!("-max_len={MOST_BYTES}"))
+                .arg("-timeout=30")
+                .args(arguments),
         )?
         .or_fail(attempt)
     };

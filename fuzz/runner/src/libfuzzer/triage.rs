@@ -9,9 +9,10 @@ use std::time::{Duration, Instant};
 
 use banrye_core::text;
 use banrye_harness::generate::sample::{MOST_CASES, Sample};
+use banrye_harness::oracle::relation::relatives;
 use banrye_harness::outcome::finding::{Failure, Finding, Kind, Oracle, Subject};
 use banrye_harness::run::targets::{
-    CASES_PREFIX, FAILURE_PREFIX, FINDING_PREFIX, INVESTIGATE, SHOW_CASES, Target,
+    CASES_PREFIX, CORE_ALONE, FAILURE_PREFIX, FINDING_PREFIX, INVESTIGATE, SHOW_CASES, Target,
 };
 use banrye_harness::shrink::Shrinker;
 use banrye_harness::{Puzzle, with_puzzle};
@@ -127,9 +128,37 @@ impl Triage<'_> {
         Ok(Finding { kind: kind.into(), ..failure.into_finding::<P>(&cases, minimal) })
     }
 
-    /// Returns how the shrunk cases fail, and whether shrinking got to the end.
+    /// Returns how the shrunk cases fail, and whether shrinking got to the end. Where the core
+    /// dies on a relative of the case that was checked, that relative is the one kept.
     fn shrink<P: Puzzle>(
         &self,
+        cases: &mut Vec<P::Case>,
+        failure: Failure,
+    ) -> Result<(Failure, bool)> {
+        let (failure, minimal) = self.shrink_under::<P>(SHOW_CASES, cases, failure)?;
+        if failure.oracle != Oracle::Crash {
+            return Ok((failure, minimal));
+        }
+        let timeout = if is_hang(&failure) { QUICK_TIMEOUT } else { TIMEOUT };
+        let relatives = cases.last().into_iter().flat_map(relatives::<P>).map(|case| vec![case]);
+        for file in std::iter::once(cases.clone()).chain(relatives).collect::<Vec<_>>() {
+            if self
+                .failure_of(&self.run(&Sample::<P>::encode(&file), CORE_ALONE, timeout)?)
+                .is_none()
+            {
+                continue;
+            } else if file == *cases {
+                break;
+            }
+            *cases = file;
+            return self.shrink_under::<P>(CORE_ALONE, cases, failure);
+        }
+        Ok((failure, minimal))
+    }
+
+    fn shrink_under<P: Puzzle>(
+        &self,
+        variable: &str,
         cases: &mut Vec<P::Case>,
         failure: Failure,
     ) -> Result<(Failure, bool)> {
@@ -138,7 +167,7 @@ impl Triage<'_> {
         let timeout = if is_hang(&failure) { QUICK_TIMEOUT } else { TIMEOUT };
         let fails = |file: &[P::Case], timeout: Duration| -> Result<Option<Failure>> {
             Ok(self
-                .failure(&Sample::<P>::encode(file), timeout)?
+                .failure_of(&self.run(&Sample::<P>::encode(file), variable, timeout)?)
                 .filter(|other| other.bug() == failure.bug()))
         };
         let minimal = Shrinker::for_engines::<P>(cases, &should_stop)
