@@ -121,7 +121,15 @@ fn a_single_case_needs_no_count() {
 fn damaged_bricks_files_name_the_line_case_and_cause() {
     let refusals = [
         ("", "line 1: the input is empty"),
-        ("// nothing\n", "line 1: the input is empty"),
+        ("// nothing\n", "line 1: every line is a `//` comment"),
+        (
+            "1\n1 2 2\n0 0\n1 1\n１ ２ ２\n",
+            "line 5, case 1: the count is 1, but more numbers follow the last case",
+        ),
+        (
+            "１ １ １ １\n1\n1 2 2\n0 0\n1 1\n",
+            "line 1: expected a whole number of up to 18 digits, found `１`",
+        ),
         ("hello\n", "line 1: expected a whole number of up to 18 digits, found `hello`"),
         (
             "3개\n1 2 2\n0 0\n1 1\n",

@@ -14,6 +14,8 @@ pub(super) enum Cause {
     TooLarge,
     #[error("the input is empty")]
     Empty,
+    #[error("every line is a `//` comment")]
+    OnlyComments,
     #[error("the count is {0}, but must be 1 to {MAX_CASES}")]
     Count(i64),
     #[error("expected a whole number of up to 18 digits, found `{0}`")]

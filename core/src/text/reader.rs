@@ -1,8 +1,8 @@
 //! Reads what surrounds the cases: a title, the count, and answers pasted below.
 
-use super::encoding::to_ascii_compatible;
+use super::encoding::{printable, to_ascii_compatible};
 use super::error::{Cause, Error, Fault, line_number};
-use super::lexer::{Kind, Lexer};
+use super::lexer::{Kind, Lexer, Token};
 use super::parser::{self, line_fault};
 use super::{Case, MAX_BYTES, MAX_CASES};
 use crate::bricks::Board;
@@ -78,8 +78,15 @@ fn read_all<C: Case>(input: &[u8], visit: &mut dyn FnMut(C)) -> Result<Notes, Fa
     Ok(notes)
 }
 
+/// In any script: full-width digits are no numbers to the lexer, but are not to be skipped either.
 fn has_digits(text: &[u8]) -> bool {
-    text.iter().any(u8::is_ascii_digit)
+    printable(text).contains(char::is_numeric)
+}
+
+fn is_numeral(token: &Token, input: &[u8]) -> bool {
+    matches!(token.kind, Kind::Number(_))
+        || token.kind == Kind::Word
+            && printable(&input[token.span.clone()]).chars().all(char::is_numeric)
 }
 
 /// Whether the first line is a whole header, and the second no header.
@@ -115,15 +122,14 @@ fn skip_title(lexer: &mut Lexer<'_>) -> Result<Option<Fault>, Fault> {
         let mut line = ahead.line().take(MOST_NUMBERS + 1);
         let word = line.find_map(|token| parser::number(token, lexer.input).err());
         let is_title = |mut line: Lexer<'_>| {
-            line.line()
-                .filter(|token| matches!(token.kind, Kind::Number(_)))
-                .nth(MOST_NUMBERS)
-                .is_none()
+            line.line().filter(|token| is_numeral(token, lexer.input)).nth(MOST_NUMBERS).is_none()
         };
         match word {
             Some(word) if is_title(*lexer) => _ = first_word.get_or_insert(word),
             _ if lexer.peek().kind == Kind::End => {
-                return Err(first_word.unwrap_or(Fault::new(0..0, Cause::Empty)));
+                let cause =
+                    if lexer.input.contains(&b'/') { Cause::OnlyComments } else { Cause::Empty };
+                return Err(first_word.unwrap_or(Fault::new(0..0, cause)));
             }
             _ => break,
         }
@@ -196,7 +202,9 @@ fn read_answers(mut lexer: Lexer<'_>, extra: &Cause, notes: &mut Notes) -> Resul
             (Kind::Label(label), Kind::Number(answer)) if label == number as i64 => {
                 notes.answers.push(answer)
             }
-            (Kind::Number(_), _) if number == 1 => return Err(line_fault(start, extra.clone())),
+            _ if number == 1 && is_numeral(&start.peek(), start.input) => {
+                return Err(line_fault(start, extra.clone()));
+            }
             _ => return Err(line_fault(start, Cause::Answer(number))),
         }
     }

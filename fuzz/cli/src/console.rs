@@ -140,6 +140,5 @@ impl Drop for Progress {
 
 /// A word that a shell takes as it is.
 pub fn quoted(word: impl AsRef<std::ffi::OsStr>) -> String {
-    let word = word.as_ref().to_string_lossy().replace('\0', "");
-    shlex::try_quote(&word).expect("no NUL is left").into_owned()
+    banrye_runner::process::quoted(&word.as_ref().to_string_lossy())
 }

@@ -7,6 +7,8 @@ use std::path::Path;
 use banrye_core::text::{self, Case, MAX_BYTES};
 use banrye_harness::Puzzle;
 use banrye_harness::outcome::words::counted;
+use banrye_runner::process::END_OF_INPUT;
+use banrye_runner::solution;
 
 use crate::console;
 use crate::error::{Context, Error, Result};
@@ -20,10 +22,31 @@ pub struct Input {
 
 /// Hands over each case. No path, or `-`, is standard input.
 pub fn each<C: Case>(path: Option<&Path>, visit: impl FnMut(C)) -> Result<Input> {
+    let (name, bytes) = named(path)?;
+    parse(name, &bytes, visit)
+}
+
+/// Reads every case, and warns if answers pasted below them are wrong.
+pub fn all<P: Puzzle>(path: Option<&Path>) -> Result<(Input, Vec<P::Case>)> {
+    let (name, bytes) = named(path)?;
+    collect::<P>(name, &bytes)
+}
+
+/// The same, for `check`.
+pub fn for_solution<P: Puzzle>(path: &Path) -> Result<solution::Input<P>> {
+    let (name, bytes) = named(Some(path))?;
+    Ok(solution::Input::as_in_file(collect::<P>(name, &bytes)?.1, &bytes))
+}
+
+fn named(path: Option<&Path>) -> Result<(String, Vec<u8>)> {
     let path = path.filter(|path| *path != Path::new("-"));
     let name = path.map_or("standard input".into(), |path| path.display().to_string());
     let bytes = load(path).or_usage(format_args!("read {name}"))?;
-    let notes = text::read_each(&bytes, visit)
+    Ok((name, bytes))
+}
+
+fn parse<C: Case>(name: String, bytes: &[u8], visit: impl FnMut(C)) -> Result<Input> {
+    let notes = text::read_each(bytes, visit)
         .map_err(|error| Error::Input { file: name.clone(), error })?;
     for warning in notes.warnings {
         console::warn(format_args!("{name}: {warning}"));
@@ -31,10 +54,9 @@ pub fn each<C: Case>(path: Option<&Path>, visit: impl FnMut(C)) -> Result<Input>
     Ok(Input { name, pasted: notes.answers })
 }
 
-/// Reads every case, and warns if answers pasted below them are wrong.
-pub fn all<P: Puzzle>(path: Option<&Path>) -> Result<(Input, Vec<P::Case>)> {
+fn collect<P: Puzzle>(name: String, bytes: &[u8]) -> Result<(Input, Vec<P::Case>)> {
     let mut cases = Vec::new();
-    let input = each(path, |case| cases.push(case))?;
+    let input = parse(name, bytes, |case| cases.push(case))?;
     if !input.pasted.is_empty() {
         input.compare(&P::core().answers(&cases));
     }
@@ -73,7 +95,7 @@ fn load(path: Option<&Path>) -> io::Result<Vec<u8>> {
         }
         None => {
             if io::stdin().is_terminal() {
-                console::status("Paste the input, then press Ctrl-D.");
+                console::status(format_args!("Paste the input, then press {END_OF_INPUT}."));
             }
             Box::new(io::stdin())
         }

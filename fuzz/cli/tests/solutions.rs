@@ -17,13 +17,17 @@ fn check(name: &str, options: &str) -> support::Ran {
 fn every_field_fault_is_caught() {
     let faults = [
         ("bricks-fewer-than-shots.py", "Wrong answer"),
+        ("bricks-memo-on-heights.cpp", "Wrong answer"),
+        ("bricks-pasted-input.java", "never reads its input"),
         ("bricks-late-gravity.rs", "Likely mistake: bricks fall only after the last shot"),
-        ("bricks-no-bricks.java", "1\n1 2 2\n0 0\n0 0\n"),
+        ("bricks-no-bricks.java", "Likely mistake: the minimum is never updated"),
         ("bricks-read-before-check.cpp", "Undefined behaviour at bricks-read-before-check.cpp:"),
         ("bricks-small-queue.c", "Finding bricks-"),
         ("pinball-deep-recursion.cpp", "overflows the judge's 1 MB stack"),
-        ("pinball-deep-recursion.py", "RecursionError"),
-        ("pinball-shared-memo.java", "Wrong answer"),
+        ("pinball-never-stops.py", "Hang: pinball-never-stops.py"),
+        ("pinball-shared-memo.java", "shared between starts"),
+        ("pinball-shared-scores.py", "Likely mistake: marks or scores are shared"),
+        ("pinball-step-guard.py", "Wrong answer"),
         ("pinball-stale-black-hole.cpp", "State leak"),
         ("pinball-start-into-wall.c", "Wrong answer"),
         ("pinball-wormholes-in-line.rs", "Finding pinball-"),
@@ -50,12 +54,30 @@ fn correct_solutions_pass() {
     }
 }
 
+#[test]
+#[ignore = "slow; needs python3"]
+fn a_crash_is_named_with_its_line_and_its_likely_mistake() {
+    let phrases =
+        ["RecursionError at line", "PyPy, which goes deeper", "each step recurses", "\n1\n2"];
+    check("faulty/pinball-deep-recursion.py", "--python python3").gives(1, &phrases);
+    check("faulty/pinball-no-empty-cell.py", "--corners")
+        .gives(1, &["ValueError at line 23", "Likely mistake: the best of no scores"]);
+}
+
 /// Each reads and writes named files, and answers 2, which is right for `BOARD`. `HERE` is the user's folder.
-const HABITS: [(&str, &str); 9] = [
+const HABITS: [(&str, &str); 11] = [
+    (
+        "Resource.java",
+        "class A { public static void main(String[] a) { System.out.println(\"#\" + new java.util.Scanner(A.class.getResourceAsStream(\"in.txt\")).nextInt() + \" 2\"); } }",
+    ),
+    (
+        "path.py",
+        "import pathlib\nhere = pathlib.Path(__file__).parent\nprint('#' + (here / 'cases.txt').open().read()[0], len((here / 'a').read_text()) // 9)\n",
+    ),
     (
         "Nio.java",
         "import java.nio.file.*;\nclass A { public static void main(String[] a) throws Exception {\n\
-      Files.writeString(Path.of(\"HERE/out.txt\"), \"#\" + Files.readAllLines(Paths.get(\"res/in.txt\")).get(0) + \" 2\"); } }",
+      Files.write(Path.of(\"HERE/out.txt\"), (\"#\" + Files.readAllLines(Paths.get(\"res/in.txt\")).get(0) + \" 2\").getBytes()); } }",
     ),
     (
         "Own.java",

@@ -1,6 +1,5 @@
-//! Folders: listing and locking them, and making temporary ones.
+//! Folders: listing them, and making temporary ones.
 
-use std::fs::File;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -31,11 +30,4 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     folder
         .and_then(|()| std::fs::write(path, contents))
         .or_inconclusive(format_args!("write {}", path.display()))
-}
-
-/// Holds an exclusive lock on a folder until it is dropped.
-pub fn lock_folder(folder: &Path) -> io::Result<File> {
-    let handle = File::open(folder)?;
-    handle.lock()?;
-    Ok(handle)
 }

@@ -10,8 +10,7 @@ use std::path::{Path, PathBuf};
 use banrye_harness::outcome::report::{Report, Saved};
 
 use crate::error::{Context, Result};
-use crate::files::lock_folder;
-use crate::process::unix;
+use crate::process::system::{lock_folder, make_public};
 
 const FORMS: [&str; 3] = ["report.json", "report.html", "report.md"];
 
@@ -53,9 +52,29 @@ pub fn write_finding(folder: &Path, saved: &Saved) -> io::Result<()> {
     for (name, text) in files {
         write_through(&mut File::create(draft.path().join(name).with_extension("txt"))?, text)?;
     }
-    // A folder of that name has the same contents already.
     let place = place_of(folder, saved);
-    fs::rename(&draft, &place).or_else(|error| if place.is_dir() { Ok(()) } else { Err(error) })
+    match fs::rename(&draft, &place) {
+        // It holds the same finding, but another solution may have led to it.
+        Err(_) if place.is_dir() => add_line(folder, &place.join("reproduce.txt"), &reproduce),
+        result => result,
+    }
+}
+
+fn add_line(folder: &Path, file: &Path, line: &str) -> io::Result<()> {
+    let _lock = lock_folder(folder)?;
+    let lines = fs::read_to_string(file)?;
+    if format!("\n{lines}").contains(&format!("\n{line}")) {
+        return Ok(());
+    }
+    let mut draft = draft_file(folder)?;
+    write_through(draft.as_file_mut(), &(lines + line))?;
+    Ok(draft.persist(file).map(drop)?)
+}
+
+fn draft_file(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
+    let mut files = tempfile::Builder::new();
+    make_public(files.prefix(".draft"));
+    files.tempfile_in(folder)
 }
 
 pub fn write_report(folder: &Path, report: &Report, [html, markdown]: [String; 2]) -> Result<()> {
@@ -63,10 +82,7 @@ pub fn write_report(folder: &Path, report: &Report, [html, markdown]: [String; 2
     let write = || -> io::Result<()> {
         let mut drafts = Vec::new();
         for (name, text) in FORMS.into_iter().zip([json, html, markdown]) {
-            let mut draft = tempfile::Builder::new()
-                .prefix(".draft")
-                .permissions(unix::public_permissions())
-                .tempfile_in(folder)?;
+            let mut draft = draft_file(folder)?;
             write_through(draft.as_file_mut(), &text)?;
             drafts.push((draft, folder.join(name)));
         }

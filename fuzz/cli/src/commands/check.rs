@@ -42,6 +42,9 @@ pub struct Options {
     /// Try only this input
     #[arg(long, value_name = "FILE")]
     input: Option<PathBuf>,
+    /// The interpreter for a .py file [default: pypy3, as on the judge, or else python3]
+    #[arg(long, value_name = "PROGRAM", conflicts_with = "command")]
+    python: Option<PathBuf>,
     #[command(flatten)]
     pub out: Out,
     /// Instead of a file, any command that reads standard input
@@ -50,15 +53,13 @@ pub struct Options {
 }
 
 pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let given = options.input.as_deref().map(|path| input::all::<P>(Some(path))).transpose()?;
-    let plan = Plan::<P> {
-        seed: options.seed,
-        time: options.time,
-        corners: options.corners,
-        given: given.map(|(_, cases)| cases),
-    };
+    let given = options.input.as_deref().map(input::for_solution::<P>).transpose()?;
+    let plan =
+        Plan::<P> { seed: options.seed, time: options.time, corners: options.corners, given };
     let solution =
-        options.solution.as_deref().map_or(Solution::Command(&options.command), Solution::Source);
+        options.solution.as_deref().map_or(Solution::Command(&options.command), |path| {
+            Solution::Source(path, options.python.as_deref())
+        });
     Recorder::open(&options.out.out, &|_, input| reproduce::<P>(options, input))?.record(
         Command::Check,
         console,
@@ -75,8 +76,9 @@ fn reproduce<P: Puzzle>(options: &Options, input: &Path) -> String {
         }
     });
     let separator = options.solution.is_none().then(|| "--".to_owned());
-    let subject: Vec<String> = separator
-        .into_iter()
+    let python = options.python.iter().map(|python| format!("--python {}", quoted(python)));
+    let subject: Vec<String> = python
+        .chain(separator)
         .chain(solution.map(quoted))
         .chain(options.command.iter().map(quoted))
         .collect();

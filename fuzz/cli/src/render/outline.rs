@@ -79,6 +79,10 @@ impl Table {
     }
 }
 
+pub fn is_long(text: &str) -> bool {
+    text.lines().count() > 40
+}
+
 /// The first lines of a long text, and how many are left out.
 pub fn abridged(text: &str, most_lines: usize) -> String {
     match text.match_indices('\n').nth(most_lines - 1) {

@@ -1,6 +1,7 @@
 //! What a report says, in order.
 
 use banrye_core::text;
+use banrye_harness::outcome::finding::Kind;
 use banrye_harness::outcome::report::{Command, Report, Saved, Status, Verdict};
 use banrye_harness::outcome::tally::Tally;
 use banrye_harness::outcome::words::{counted, number};
@@ -8,7 +9,7 @@ use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::with_puzzle;
 
-use super::outline::{Block, Table};
+use super::outline::{Block, Table, is_long};
 use super::{change, progress};
 use crate::render::draw::{Draw, Scene};
 
@@ -69,13 +70,22 @@ fn finding(saved: &Saved) -> Vec<Block> {
     let mut blocks =
         vec![Block::Heading(format!("Finding {}", saved.id)), Block::Text(finding.summary.clone())];
     blocks.extend(finding.notes.iter().map(|note| Block::Text(note.clone())));
-    let label = if finding.minimal { "Input" } else { "Input (it may not be the smallest)" };
+    let is_timed = finding.kind() == Some(Kind::TimeLimit);
+    let mut label = String::from(if finding.minimal || is_timed {
+        "Input"
+    } else {
+        "Input (it may not be the smallest)"
+    });
+    label.extend(
+        is_long(&finding.input).then(|| format!(", whole in findings/{}/input.txt", saved.id)),
+    );
     blocks.extend([
-        Block::code(label, &finding.input),
+        Block::code(&label, &finding.input),
         Block::code("Expected", &finding.expected),
         Block::code("Actual", &finding.actual),
     ]);
     let drawing = PuzzleName::parse(&finding.puzzle)
+        .filter(|_| !is_timed)
         .and_then(|name| with_puzzle!(name, P => best_play::<P>(&finding.input)));
     blocks.extend(drawing.map(Block::Drawing));
     blocks.push(Block::code("Reproduce", &saved.reproduce));

@@ -3,12 +3,12 @@
 use anstyle::Style;
 use banrye_harness::outcome::report::Verdict;
 
-use super::outline::{Block, Table, abridged};
+use super::outline::{Block, Table, abridged, is_long};
 use crate::console::{BOLD, GREEN, RED, YELLOW, inert};
 use crate::render::draw;
 
-/// Enough for the largest board to be pasted whole.
-const MOST_LINES: usize = 210;
+/// The lines that are shown of a text that does not fit on a screen.
+const FEW_LINES: usize = 6;
 
 pub fn render(blocks: &[Block]) -> String {
     blocks.iter().map(block).collect()
@@ -24,9 +24,12 @@ fn block(block: &Block) -> String {
         Block::Text(text) => inert(text) + "\n",
         Block::Table(table) => aligned(table),
         Block::Code { label, text } if label.is_empty() => inert(text) + "\n",
-        Block::Code { label, text } => {
-            format!("\n{label}:\n{}\n", inert(&abridged(text, MOST_LINES)))
+        Block::Code { label, text } if is_long(text) => {
+            let lines: Vec<String> =
+                abridged(text, FEW_LINES).lines().map(|line| format!("{line:.100}\n")).collect();
+            format!("\n{}:\n{}", inert(label), inert(&lines.concat()))
         }
+        Block::Code { label, text } => format!("\n{label}:\n{}\n", inert(text)),
         Block::Drawing(scenes) => format!("\nBest play:\n{}", draw::text(scenes)),
         Block::Appendix(_) | Block::Chart(_) | Block::Growth(_) | Block::SideBySide { .. } => {
             String::new()

@@ -36,7 +36,7 @@ pub(crate) const GEN_SCALES: [Scale; 4] = [Scale::Small, Scale::Large, Scale::La
 
 /// The cases in one of `check`'s files, as on the judge. More would overflow the arrays of
 /// correct programs.
-pub(crate) const TRIAL_CASES: usize = 50;
+pub const TRIAL_CASES: usize = 50;
 /// The cases in a file that opens with costly ones, and how many of them are heavy.
 pub(crate) const COSTLY_TRIAL_CASES: usize = 10;
 pub(crate) const HEAVY_TRIAL_CASES: usize = 3;
@@ -44,7 +44,7 @@ pub(crate) const HEAVY_TRIAL_CASES: usize = 3;
 pub(crate) const FULL_TRIAL_EVERY: u64 = 24;
 
 /// The scale of the costliest cases in `check`'s file of this number. Small boards come first.
-pub(crate) fn trial_scale(number: u64) -> Scale {
+pub fn trial_scale(number: u64) -> Scale {
     match number {
         0..3 => Scale::Small,
         _ if number % FULL_TRIAL_EVERY == 13 => Scale::Full,
@@ -53,6 +53,14 @@ pub(crate) fn trial_scale(number: u64) -> Scale {
         _ => Scale::Large,
     }
 }
+
+/// Which of guided search's files this is, if it is one. They are some of the large ones.
+pub(crate) fn guided_trial(number: u64) -> Option<usize> {
+    (number % 8 == 3).then_some(number as usize / 8)
+}
+/// The most cells in such a case, and the cases that are bred to choose it.
+pub(crate) const GUIDED_TRIAL_AREA: usize = 400;
+pub(crate) const GUIDED_TRIAL_TRIES: usize = 24;
 
 /// How much guided search a puzzle gets.
 #[derive(Clone, Copy)]

@@ -74,8 +74,17 @@ impl<P: Puzzle> Pool<P> {
 
     /// A new case to try: mostly a variation on one with a rare feature.
     pub fn breed(&self, dice: &mut Dice<'_>) -> P::Case {
+        self.breed_from(dice, P::composed)
+    }
+
+    /// The same, with `fresh` to make the cases that have no parent.
+    pub(crate) fn breed_from(
+        &self,
+        dice: &mut Dice<'_>,
+        fresh: fn(&mut Dice<'_>) -> P::Case,
+    ) -> P::Case {
         if self.known.is_empty() || dice.chance(P::GUIDED.fresh_percent) {
-            return P::composed(dice);
+            return fresh(dice);
         }
         let parent = self.pick(dice);
         let child = if dice.chance(CROSSED_PERCENT) {
@@ -84,7 +93,7 @@ impl<P: Puzzle> Pool<P> {
         } else {
             variation::<P>(dice, &parent.case, &parent.play)
         };
-        child.unwrap_or_else(|| P::composed(dice))
+        child.unwrap_or_else(|| fresh(dice))
     }
 
     /// Prefers the holders of rare features, and of those the ones that are quick to check. Two

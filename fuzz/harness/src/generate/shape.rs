@@ -61,6 +61,12 @@ pub(crate) fn full<P: Puzzle>(dice: &mut Dice<'_>) -> P::Case {
         .expect("most shapes keep to the limits")
 }
 
+/// The number at this share of a range, from 0 to 1. Each has an equal part.
+pub(crate) fn at_share(range: std::ops::RangeInclusive<i32>, share: f64) -> i32 {
+    let (least, most) = range.into_inner();
+    most.min(least + (f64::from(most - least + 1) * share) as i32)
+}
+
 /// Replaces some cases with a copy of the next one, exact or enlarged. What a solver keeps of it
 /// then matches the next case or lies just past its edge, where a missing reset shows.
 pub fn precede_with_copies<P: Puzzle>(dice: &mut Dice<'_>, file: &mut [P::Case], limit: Standing) {

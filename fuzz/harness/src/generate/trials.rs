@@ -1,28 +1,42 @@
 //! The files of cases that a solution is tried on. Each depends on the seed and its number alone.
 
-use super::budget::{self, COSTLY_TRIAL_CASES, FULL_TRIAL_EVERY, HEAVY_TRIAL_CASES, TRIAL_CASES};
+use std::sync::Mutex;
+
+use super::budget::{
+    self, CHEAP_WORK, COSTLY_TRIAL_CASES, FULL_TRIAL_EVERY, GUIDED_TRIAL_AREA, GUIDED_TRIAL_TRIES,
+    HEAVY_TRIAL_CASES, TRIAL_CASES,
+};
 use super::dice::Dice;
+use super::pool::Pool;
 use super::shape::{self, Generator, Scale};
 use crate::{Puzzle, Standing};
 
 pub struct Trials<P: Puzzle> {
-    pub seed: u64,
+    seed: u64,
     pub standing: Standing,
-    /// The user's own input, which takes the place of all others.
-    pub given: Option<Vec<P::Case>>,
+    /// Each guided file builds on those before it, so all are kept.
+    guided: Mutex<(Pool<P>, Vec<Vec<P::Case>>)>,
+}
+
+/// Ordinary cases that grow from the smallest size to the largest. It is always the same file, so
+/// that its times can be compared.
+pub fn like_the_judges<P: Puzzle>() -> Vec<P::Case> {
+    let case = |number: usize| {
+        P::ordinary(&mut Dice::seeded(0, number as u64), number as f64 / (TRIAL_CASES - 1) as f64)
+    };
+    (0..TRIAL_CASES).map(case).collect()
 }
 
 impl<P: Puzzle> Trials<P> {
-    /// The scale of the file's costliest cases.
-    pub fn scale(&self, number: u64) -> Scale {
-        if self.given.is_some() { Scale::Small } else { budget::trial_scale(number) }
+    pub fn new(seed: u64, standing: Standing) -> Self {
+        Self { seed, standing, guided: Mutex::default() }
     }
 
-    pub fn file(&self, number: u64) -> Option<Vec<P::Case>> {
-        if let Some(given) = &self.given {
-            return given.chunks(TRIAL_CASES).nth(number as usize).map(<[_]>::to_vec);
+    pub fn file(&self, number: u64) -> Vec<P::Case> {
+        if let Some(index) = budget::guided_trial(number) {
+            return self.guided_file(index);
         }
-        let (dice, scale) = (&mut Dice::seeded(self.seed, number), self.scale(number));
+        let (dice, scale) = (&mut Dice::seeded(self.seed, number), budget::trial_scale(number));
         let draw = |dice: &mut Dice<'_>, generate: Generator<P>, scale: Scale| {
             shape::legal::<P>(dice, generate, scale, self.standing)
         };
@@ -47,6 +61,44 @@ impl<P: Puzzle> Trials<P> {
             cases.extend(draw(dice, shape::mixed::<P>, scale));
         }
         shape::precede_with_copies::<P>(dice, &mut cases[1..], self.standing);
-        Some(cases)
+        cases
+    }
+
+    /// Small cases in the corner that the statement leaves open.
+    pub fn corners(&self) -> Vec<P::Case> {
+        let dice = &mut Dice::seeded(self.seed, u64::MAX);
+        let drawn = (0..1000 * TRIAL_CASES).map(|_| shape::mixed::<P>(dice, Scale::Small));
+        drawn.filter(|case| P::standing(case) == Standing::Corner).take(TRIAL_CASES).collect()
+    }
+
+    fn guided_file(&self, index: usize) -> Vec<P::Case> {
+        let (pool, files) = &mut *self.guided.lock().expect("no search panicked");
+        while files.len() <= index {
+            let dice = &mut Dice::seeded(!self.seed, files.len() as u64);
+            files.push((0..TRIAL_CASES).map(|_| self.novel(pool, dice)).collect());
+        }
+        files[index].clone()
+    }
+
+    /// Of a few cases that guided search breeds at a size that brute force can afford, the one
+    /// whose best play shows the most that is new. Breeding costs far less than a solution's run.
+    fn novel(&self, pool: &mut Pool<P>, dice: &mut Dice<'_>) -> P::Case {
+        let is_affordable = |case: &P::Case| {
+            P::standing(case) <= self.standing
+                && P::work(case) <= CHEAP_WORK as u64
+                && P::grid(case).values().len() <= GUIDED_TRIAL_AREA
+        };
+        let fresh = |dice: &mut Dice<'_>| shape::mixed::<P>(dice, Scale::Large);
+        let mut core = P::core().start();
+        let breed = || {
+            let case = Some(pool.breed_from(dice, fresh)).filter(is_affordable)?;
+            let (known, answer) = (pool.features().len(), core.solve(&case).answer);
+            if let Ok(proof) = P::study(&mut *core, &case, answer) {
+                pool.offer(case.clone(), proof.study);
+            }
+            Some((pool.features().len() - known, case))
+        };
+        let bred = std::iter::repeat_with(breed).flatten().take(GUIDED_TRIAL_TRIES);
+        bred.max_by_key(|&(new_features, _)| new_features).expect("some are bred").1
     }
 }

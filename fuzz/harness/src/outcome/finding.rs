@@ -67,6 +67,8 @@ pub enum Kind {
     UndefinedBehaviour,
     OutputFormat,
     StateLeak,
+    TimeLimit,
+    Unsteady,
 }
 
 /// What a finding's input is for.

@@ -6,6 +6,7 @@ macro_rules! items_from_files {
         const SHAPES: &'static [$crate::generate::shape::Shape<Self>] = shapes::SHAPES;
         const WORKLOADS: &'static [$crate::generate::shape::Shape<Self>] = shapes::WORKLOADS;
         const RELATIONS: &'static [$crate::oracle::relation::Relation<Self>] = relations::RELATIONS;
+        const SIGNS: &'static [$crate::puzzles::sign::Sign<Self>] = signs::SIGNS;
 
         fn engines() -> Vec<$crate::puzzles::engine::Engine<Self>> {
             engines::registry()
@@ -36,6 +37,14 @@ macro_rules! items_from_files {
             case: &Self::Case,
         ) -> Option<Self::Case> {
             shapes::enlarged(dice, case)
+        }
+
+        fn ordinary(dice: &mut $crate::generate::dice::Dice<'_>, share: f64) -> Self::Case {
+            shapes::ordinary(dice, share)
+        }
+
+        fn ladder() -> Vec<Self::Case> {
+            shrinking::ladder()
         }
 
         fn edits(case: &Self::Case) -> Vec<$crate::shrink::edit::Edit<Self>> {
@@ -84,6 +93,7 @@ mod bricks;
 pub mod engine;
 mod name;
 mod pinball;
+pub mod sign;
 
 use std::fmt::Debug;
 use std::hash::Hash;
@@ -104,6 +114,7 @@ use crate::oracle::optimum::{Doubt, Proof};
 use crate::oracle::relation::Relation;
 use crate::outcome::tally::Coverage;
 use crate::puzzles::engine::{Engine, Solver};
+use crate::puzzles::sign::Sign;
 use crate::shrink::edit::Edit;
 
 /// How far a valid case is from what the judge gives.
@@ -135,6 +146,7 @@ pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
     const WORKLOADS: &'static [Shape<Self>] = &[];
     const RELATIONS: &'static [Relation<Self>] = &[];
     const DEFECTS: &'static [Defect<Self>] = &[];
+    const SIGNS: &'static [Sign<Self>] = &[];
 
     /// The registry: `spec` first, and each variant of the core under its own name.
     fn engines() -> Vec<Engine<Self>>;
@@ -163,6 +175,15 @@ pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
     fn is_corner(case: &Self::Case) -> bool;
     /// The case with one more row below and one more column to the right, both disruptive.
     fn enlarged(dice: &mut Dice<'_>, case: &Self::Case) -> Option<Self::Case>;
+    /// A case such as the judge gives, with every dimension at this share of its range, from 0 to 1.
+    fn ordinary(dice: &mut Dice<'_>, _share: f64) -> Self::Case {
+        shape::mixed::<Self>(dice, shape::Scale::Small)
+    }
+    /// Cheap cases of rising size, each with as long a play as fits. No edit can fold a long play
+    /// into less room, so these are where a fault that needs one is smallest.
+    fn ladder() -> Vec<Self::Case> {
+        Vec::new()
+    }
     /// Ways to make a case simpler, the boldest first.
     fn edits(case: &Self::Case) -> Vec<Edit<Self>>;
 

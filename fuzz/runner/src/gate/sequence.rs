@@ -9,7 +9,7 @@ use super::bulk::{self, Pair};
 use super::step::{Outcome, Plan};
 use super::{change, snapshots, speed};
 use crate::error::{Error, Result};
-use crate::process::{self, Ending, interrupt, unix};
+use crate::process::{self, Ending, interrupt, system};
 use crate::source::stage::Stage;
 use crate::source::tree::{self, Tree};
 use crate::{files, libfuzzer};
@@ -112,7 +112,7 @@ impl Gate<'_, '_> {
             self.journal
                 .report
                 .exhibit(format!("Log of {}", arguments[0]), process::last_lines(&run.stderr, 20));
-            return Ok((Status::Failed, format!("it died of {}", unix::describe(status))));
+            return Ok((Status::Failed, format!("it died of {}", system::describe(status))));
         }
         let run = if run.exit_code() == Some(1) {
             run

@@ -28,7 +28,8 @@ const MOST_BYTES: usize = 40 << 20;
 pub fn compare(pair: &Pair<'_>, threshold: f64, journal: &mut Journal<'_>) -> Outcome {
     let scratch = files::scratch()?;
     // Three fresh copies, so that the control differs from the base in all that the candidate does.
-    let binaries = ["0", "1", "2"].map(|name| scratch.path().join(name));
+    let binaries = ["0", "1", "2"]
+        .map(|name| scratch.path().join(name).with_extension(std::env::consts::EXE_EXTENSION));
     for (source, copy) in [pair.base, pair.candidate, pair.base].into_iter().zip(&binaries) {
         std::fs::copy(source, copy).or_inconclusive("copy a binary")?;
     }

@@ -1,15 +1,12 @@
 //! Ctrl-C and its like, as a flag that long commands poll.
 
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 
-pub static FLAG: AtomicBool = AtomicBool::new(false);
+pub use super::limits::STOP_REQUESTED as FLAG;
 
 /// From now on a request to stop sets the flag instead of ending the process.
 pub fn listen() {
-    extern "C" fn raise(_signal: i32) {
-        FLAG.store(true, Ordering::Relaxed);
-    }
-    super::unix::handle_stop_signals(raise);
+    super::system::handle_stop_requests();
 }
 
 pub fn requested() -> bool {

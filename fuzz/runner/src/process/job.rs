@@ -9,8 +9,11 @@ use std::time::{Duration, Instant};
 use banrye_harness::outcome::journal::Listener;
 use wait4::Wait4;
 
+use super::gauge::{Gauge, own_memory};
+use super::interrupt;
+use super::limits::Limits;
 use super::relay::relay;
-use super::{interrupt, unix};
+use super::system::Group;
 use crate::error::{Context, Error, Result};
 
 /// The most output that is kept of each stream. A child that prints more is cut off.
@@ -20,8 +23,9 @@ pub const OUTPUT_LIMIT: u64 = 64 << 20;
 #[derive(Default)]
 pub struct Job<'j> {
     pub input: Option<File>,
+    /// By the clock.
     pub timeout: Option<Duration>,
-    pub rlimits: unix::Rlimits,
+    pub limits: Limits,
     /// Whether it is asked to stop before it is killed, to let it write its last words.
     pub graceful: bool,
     /// Ends it early by returning true. It is shown the standard error so far.
@@ -32,6 +36,7 @@ pub struct Job<'j> {
 pub enum Ending {
     Exited(ExitStatus),
     TimedOut,
+    OutOfMemory,
     Flooded,
     /// By Ctrl-C, or by the job's `watch`.
     Stopped,
@@ -42,6 +47,8 @@ pub struct Finished {
     pub stdout: Vec<u8>,
     pub stderr: String,
     pub cpu: Duration,
+    /// What counts against a limit: its time on one CPU, and asleep.
+    pub time: Duration,
     pub peak_memory: u64,
 }
 
@@ -109,9 +116,8 @@ impl Job<'_> {
         command.stdin(self.input.take().map_or(Stdio::null(), Stdio::from));
         command.stdout(streams[0].reopen()?).stderr(streams[1].reopen()?);
         let streams = streams.map(tempfile::NamedTempFile::into_file);
-        unix::confine(command, self.rlimits);
-        let mut child = command.spawn()?;
-        let (id, started) = (child.id(), Instant::now());
+        let (group, mut child) = Group::spawn(command, self.limits)?;
+        let (mut gauge, started) = (Gauge::new(child.id()), Instant::now());
         let (sender, exit) = mpsc::channel();
         std::thread::spawn(move || sender.send(child.wait4()));
 
@@ -120,14 +126,24 @@ impl Job<'_> {
                 .iter()
                 .any(|stream| stream.metadata().is_ok_and(|about| about.len() >= OUTPUT_LIMIT))
         };
+        let Limits { time: time_limit, memory: memory_limit, .. } = self.limits;
+        // Threads can add up to more CPU time than has passed.
+        let time = |cpu: Duration, gauge: &Gauge| started.elapsed().min(cpu + gauge.asleep);
         let (mut cut_short, mut usage) = (None, None);
         while cut_short.is_none() && usage.is_none() {
             usage = exit.recv_timeout(POLL).ok();
+            if usage.is_none() && (time_limit.is_some() || memory_limit.is_some()) {
+                gauge.update();
+            }
             if is_flooded() {
                 cut_short = Some(Ending::Flooded);
             } else if usage.is_some() {
                 break;
-            } else if self.timeout.is_some_and(|timeout| started.elapsed() > timeout) {
+            } else if memory_limit.is_some_and(|limit| gauge.peak_memory > limit) {
+                cut_short = Some(Ending::OutOfMemory);
+            } else if time_limit.is_some_and(|limit| time(gauge.cpu, &gauge) > limit)
+                || self.timeout.is_some_and(|timeout| started.elapsed() > timeout)
+            {
                 cut_short = Some(Ending::TimedOut);
             } else if interrupt::requested()
                 || self.watch.as_mut().is_some_and(|watch| watch(&streams[1]))
@@ -136,11 +152,17 @@ impl Job<'_> {
             }
         }
         if usage.is_none() && self.graceful {
-            unix::interrupt_group(id);
+            group.ask_to_stop();
             usage = exit.recv_timeout(GRACE).ok();
         }
-        unix::kill_group(id);
+        drop(group);
         let usage = usage.or_else(|| exit.recv().ok()).ok_or(io::ErrorKind::BrokenPipe)??;
+        let (cpu, peak) = (usage.rusage.utime + usage.rusage.stime, usage.rusage.maxrss);
+        // On Linux a child's peak starts from its parent's size.
+        if memory_limit.is_some_and(|limit| peak > limit && peak > own_memory()) {
+            cut_short = Some(Ending::OutOfMemory);
+        }
+        let time = time(cpu.max(gauge.cpu), &gauge);
 
         let [stdout, stderr] = streams.map(|mut stream| -> io::Result<Vec<u8>> {
             let mut bytes = Vec::new();
@@ -152,8 +174,9 @@ impl Job<'_> {
             ending: cut_short.unwrap_or(Ending::Exited(usage.status)),
             stdout: stdout?,
             stderr: String::from_utf8_lossy(&stderr?).into_owned(),
-            cpu: usage.rusage.utime + usage.rusage.stime,
-            peak_memory: usage.rusage.maxrss,
+            cpu,
+            time,
+            peak_memory: peak.max(gauge.peak_memory),
         })
     }
 }

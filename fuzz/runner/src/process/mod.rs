@@ -1,11 +1,16 @@
-//! Runs a child under limits. What differs from system to system is in `unix`.
+//! Runs a child under limits. What differs from system to system is in `system`.
 
+mod gauge;
 pub mod interrupt;
 mod job;
+mod limits;
 mod relay;
-#[allow(unsafe_code)]
-pub(crate) mod unix;
+mod strays;
+pub(crate) mod system;
 
 pub(crate) use job::{Ending, Job, OUTPUT_LIMIT, last_lines, run_relayed};
 pub use job::{Finished, run};
+pub(crate) use limits::Limits;
 pub(crate) use relay::Tail;
+pub(crate) use strays::Mark;
+pub use system::{END_OF_INPUT, quoted};

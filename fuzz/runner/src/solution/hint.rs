@@ -1,69 +1,108 @@
-//! Names a solution's likely mistake, where it behaves exactly like one planted fault.
+//! Names a solution's likely mistake: a planted fault that behaves like it, or else a sign of one.
 
-use banrye_core::text;
 use banrye_harness::Puzzle;
-use banrye_harness::outcome::finding::{Finding, Kind};
+use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::words::counted;
 use banrye_harness::puzzles::engine::{Engine, Role};
+use banrye_harness::puzzles::sign::{Evidence, Trouble};
 use banrye_harness::run::guard::guard;
 
-use super::output::Output;
-use super::program::Mode;
+use super::input::Input;
+use super::program::{Mode, PATIENCE, Program};
 use super::search::Search;
-use super::symptom::Symptom;
+use super::suspect::Suspect;
 use crate::error::Result;
 
 /// Cheap files that the solution is also run on. One wrong answer alone fits too many faults.
-const EVIDENCE: [u64; 6] = [0, 1, 2, 3, 4, 5];
+const EVIDENCE: std::ops::Range<u64> = 0..6;
+/// More of the search's own files add time, and little else.
+const MOST_FILES: usize = 60;
+
+/// Files, each with the solution's answers.
+type Answered<P> = [(Input<P>, Vec<String>)];
 
 pub fn likely_mistake<P: Puzzle>(
-    finding: &Finding,
-    symptom: &Symptom,
+    shown: &Suspect<P>,
+    trouble: Trouble,
     search: &Search<'_, P>,
+    trials: &Trials<P>,
 ) -> Result<Option<String>> {
-    let cases: Vec<P::Case> =
-        text::read(finding.input.as_bytes()).expect("a finding's input is valid");
-    let printed = Output::choose([finding.actual.as_bytes(), b""], cases.len(), true).answers;
-    let Some(printed) = printed.filter(|_| symptom.kind() == Kind::WrongAnswer) else {
-        return Ok(None);
-    };
-    let mut faults = P::planted();
-    faults.retain(|fault| behaves_like(fault, &cases, &printed));
-
-    let (mut answered, mut boards) = (search.answered(), cases.len());
-    for number in EVIDENCE.into_iter().filter(|_| !faults.is_empty()) {
-        if let (false, Some(cases)) = (answered.contains_key(&number), search.trials.file(number)) {
-            let run =
-                search
-                    .program
-                    .run(Mode::Plain, &cases, &[], search.program.patience(), &|| false)?;
-            answered.extend(run.output.answers.map(|answers| (number, answers)));
+    let (program, mut answered) = (search.program, Vec::new());
+    if trouble == Trouble::WrongAnswer {
+        answered
+            .extend(shown.run.output.answers.clone().map(|answers| (shown.input.clone(), answers)));
+        answered.extend(search.answered().take(MOST_FILES));
+        for input in EVIDENCE.map(|number| Input::<P>::new(trials.file(number), false)) {
+            if answered.iter().all(|(other, _)| other.cases != input.cases) {
+                let answers = program.run(Mode::Plain, &input, PATIENCE)?.output.answers;
+                answered.extend(answers.map(|answers| (input, answers)));
+            }
         }
     }
-    for (number, answers) in answered {
-        if let (false, Some(cases)) =
-            (faults.is_empty() || answers.is_empty(), search.trials.file(number))
-        {
-            faults.retain(|fault| behaves_like(fault, &cases, &answers));
-            boards += cases.len();
-        }
-    }
-    Ok(match faults[..] {
-        [Engine { role: Role::Planted(mistake), .. }] => Some(format!(
-            "Likely mistake: {mistake}. A solver with just that fault gives the same answers on all {} tried.",
-            counted(boards, "board")
-        )),
-        _ => None,
-    })
+    let hint = planted_twin(&answered).or_else(|| sign(program, shown, trouble, &answered));
+    Ok(hint.map(|(mistake, grounds)| format!("Likely mistake: {mistake}. {grounds}.")))
 }
 
-fn behaves_like<P: Puzzle>(fault: &Engine<P>, cases: &[P::Case], answers: &[String]) -> bool {
+/// The one planted fault that gives the same answers, or the same but for a starting value.
+fn planted_twin<P: Puzzle>(answered: &Answered<P>) -> Option<(&'static str, String)> {
+    let boards = counted(answered.iter().map(|(_, answers)| answers.len()).sum::<usize>(), "board");
+    let twin = |any_start: bool| {
+        let mut faults = P::planted();
+        faults.retain(|fault| {
+            answered
+                .iter()
+                .all(|(input, answers)| behaves_like(fault, &input.cases, answers, any_start))
+        });
+        if let [Engine { role: Role::Planted(mistake), .. }] = faults[..] {
+            Some(mistake)
+        } else {
+            None
+        }
+    };
+    let exact = twin(false).map(|mistake| (mistake, "gives the same answers on"));
+    let (mistake, likeness) =
+        exact.or_else(|| Some((twin(true)?, "is wrong on the same ones of")))?;
+    Some((mistake, format!("A solver with just that fault {likeness} all {boards} tried")))
+}
+
+/// With `any_start`, a wrong answer of the fault's also matches one that no board could have.
+fn behaves_like<P: Puzzle>(
+    fault: &Engine<P>,
+    cases: &[P::Case],
+    answers: &[String],
+    any_start: bool,
+) -> bool {
     let mut solver = fault.start();
-    guard(|| {
-        cases
-            .iter()
-            .zip(answers)
-            .all(|(case, answer)| solver.solve(case).answer.to_string() == *answer)
-    })
-    .unwrap_or(false)
+    let matches = |(case, printed): (&P::Case, &String)| {
+        let answer = solver.solve(case).answer;
+        // No game meets a cell, or a stretch of wall, more than four times.
+        let most = 8 * P::grid(case).values().len() as i64;
+        let is_impossible = || !printed.parse().is_ok_and(|printed| (0..=most).contains(&printed));
+        answer.to_string() == *printed
+            || any_start
+                && is_impossible()
+                && P::core().answers(std::slice::from_ref(case)) != [answer]
+    };
+    guard(|| cases.iter().zip(answers).all(matches)).unwrap_or(false)
+}
+
+fn sign<P: Puzzle>(
+    program: &Program,
+    shown: &Suspect<P>,
+    trouble: Trouble,
+    answered: &Answered<P>,
+) -> Option<(&'static str, String)> {
+    let [case] = &shown.input.cases[..] else { return None };
+    let mut wrong = Vec::new();
+    for (input, answers) in answered {
+        let rows = input.cases.iter().zip(P::core().answers(&input.cases)).zip(answers);
+        let missed = rows.filter(|((_, right), printed)| right.to_string() != **printed);
+        wrong.extend(missed.map(|((case, right), _)| (case.clone(), right)));
+    }
+    let passes = |cases: &[P::Case]| {
+        program.run(Mode::Plain, &shown.input.with(cases), PATIENCE).is_ok_and(|run| run.is_right())
+    };
+    let evidence = Evidence { case, wrong: &wrong, passes: &passes };
+    let sign = P::SIGNS.iter().find(|sign| sign.trouble == trouble && (sign.shows)(&evidence))?;
+    Some((sign.mistake, sign.grounds.into()))
 }

@@ -3,225 +3,158 @@
 use std::time::{Duration, Instant};
 
 use banrye_core::text;
+use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::finding::{Finding, Kind, judge_output};
 use banrye_harness::puzzles::engine::Engine;
-use banrye_harness::shrink::{self, Shrinker};
-use banrye_harness::{Puzzle, Standing};
-use rayon::prelude::*;
+use banrye_harness::{Puzzle, Standing, shrink};
 
-use super::program::{Mode, Program, Run};
-use super::search::Suspect;
+use super::input::Input;
+use super::program::{Mode, PATIENCE, Program, Run};
+use super::shrinking::Shrinking;
+use super::suspect::Suspect;
 use super::symptom::Symptom;
+use super::{judge, messages};
 use crate::error::{Error, Result};
-use crate::process::{self, interrupt};
+use crate::process::interrupt;
 
-/// Only a fault that needs a huge board, or many cases, comes near this.
-const SHRINK_TIME: Duration = Duration::from_secs(20);
-/// No working program is slow on a case with up to this many cells and plays.
-const SMALL_AREA: usize = 400;
-const FEW_PLAYS: usize = 625;
-/// While shrinking a hang, this stands in for the judge's limit, which confirms it afterwards.
-const QUICK_TIMEOUT: Duration = Duration::from_millis(500);
+/// The runs that must agree for a failure to count as steady, and the time that they may take.
+const REPEATS: usize = 8;
+const REPEAT_TIME: Duration = Duration::from_millis(1500);
 
 pub struct Inquiry<'i> {
     pub program: &'i Program,
     pub standing: Standing,
+    pub start_up: Option<Duration>,
 }
 
 impl Inquiry<'_> {
-    /// `None` if the solution turns out to be merely slow, or the user interrupts.
-    pub fn pursue<P: Puzzle>(&self, suspect: &Suspect<P>) -> Result<Option<Finding>> {
-        let is_stuck = suspect.symptom == Symptom::Stuck;
-        let mut cases = match suspect.symptom {
-            Symptom::Wrong { case } => suspect.cases[..=case].to_vec(),
-            Symptom::Stuck => self.pin_hang::<P>(&suspect.cases)?,
-            _ => suspect.cases.clone(),
+    /// The finding, and the shrunk suspect that it shows. `None` if the solution turns out to be
+    /// merely slow, or the user interrupts.
+    pub fn pursue<P: Puzzle>(&self, suspect: &Suspect<P>) -> Result<Option<(Finding, Suspect<P>)>> {
+        let Self { program, standing, start_up } = *self;
+        let Some((input, minimal)) = Shrinking { program, suspect, standing, start_up }.run()?
+        else {
+            return Ok(None);
         };
-        if cases.is_empty() {
+        let mode = if suspect.mode == Mode::Sanitized { Mode::Symbolized } else { Mode::Plain };
+        let confirmed = |input: &Input<P>, run: &Run| {
+            let again = Suspect::of(input.clone(), mode, run.clone());
+            again.filter(|again| again.symptom.kind() == suspect.symptom.kind())
+        };
+        if suspect.symptom == Symptom::Stuck {
+            let run = input.is_small().then(|| program.run(mode, &input, PATIENCE)).transpose()?;
+            let Some(hang) = run.and_then(|run| confirmed(&input, &run)) else { return Ok(None) };
+            return Ok(Some((self.describe(&hang, minimal, true)?, hang)));
+        }
+
+        let runs = self.repeat(mode, &input)?;
+        if interrupt::requested() {
             return Ok(None);
         }
-        let mut minimal = self.shrink::<P>(&mut cases, suspect);
-
-        let mode = if suspect.mode == Mode::Sanitized { Mode::Symbolized } else { suspect.mode };
-        let mut run = self.run::<P>(mode, &cases, self.program.time_limit)?;
-        let recurs = |run: &Run| {
-            run.symptom.as_ref().is_some_and(|symptom| symptom.kind() == suspect.symptom.kind())
-        };
-        if is_stuck && !(recurs(&run) && cases.iter().all(is_small::<P>)) || run.cancelled {
-            return Ok(None);
-        }
-        if !recurs(&run) {
-            (cases, minimal) = (suspect.cases.clone(), false);
-            run = self.run::<P>(mode, &cases, self.program.time_limit)?;
-        }
-        let symptom = run.symptom.clone().filter(|_| recurs(&run));
-        let mut finding = self.describe::<P>(
-            &cases,
-            symptom.as_ref().unwrap_or(&suspect.symptom),
-            &run,
-            minimal,
-        )?;
-        if symptom.is_none() {
-            finding.summary = format!(
-                "Unsteady: one run gave a {}, and the next on the same input did not",
-                suspect.symptom.kind().to_string().replace('-', " ")
-            );
-            finding.notes.push(
-                "Look for an uninitialized variable, or a dependence on time or chance.".into(),
-            );
-        }
-        Ok(Some(finding))
+        let shrunk = runs.iter().find_map(|run| confirmed(&input, run));
+        let (minimal, is_shrunk) = (minimal && shrunk.is_some(), shrunk.is_some());
+        let shown = shrunk.unwrap_or_else(|| suspect.clone());
+        let is_steady = if is_shrunk { runs } else { self.repeat(suspect.mode, &suspect.input)? }
+            .iter()
+            .all(|run| shown.recurs_in(run) && run.output.answers == shown.run.output.answers);
+        Ok(Some((self.describe(&shown, minimal, is_steady)?, shown)))
     }
 
-    fn run<P: Puzzle>(&self, mode: Mode, cases: &[P::Case], timeout: Duration) -> Result<Run> {
-        self.program.run(mode, cases, &P::core().answers(cases), timeout, &|| false)
-    }
-
-    /// The part of a file that hangs: one case, or all of it if each is quick alone. None if it is just slow.
-    fn pin_hang<P: Puzzle>(&self, cases: &[P::Case]) -> Result<Vec<P::Case>> {
-        let mut times = Vec::new();
-        for case in cases.chunks(1) {
-            let run = self.run::<P>(Mode::Plain, case, self.program.patience())?;
-            if run.symptom == Some(Symptom::Stuck) {
-                return Ok(case.to_vec());
+    fn repeat<P: Puzzle>(&self, mode: Mode, input: &Input<P>) -> Result<Vec<Run>> {
+        let limit = self.program.build.time_limit * judge::LEEWAY;
+        let (started, mut runs) = (Instant::now(), vec![self.program.run(mode, input, limit)?]);
+        // A sanitizer's report stands whether or not it recurs.
+        while mode != Mode::Symbolized
+            && runs.len() < REPEATS
+            && (runs.len() < 2 || started.elapsed() < REPEAT_TIME)
+        {
+            if runs.len() == 1 && input.cases.len() > 1 {
+                // Chance that is seeded by the clock repeats within a second, and looks like a state leak.
+                std::thread::sleep(Duration::from_secs(1));
             }
-            times.push(run.time);
-            if run.cancelled || times.iter().sum::<Duration>() > 2 * self.program.patience() {
-                return Ok(Vec::new());
-            }
+            runs.push(self.program.run(mode, input, limit)?);
         }
-        // Less the cost of starting each process, do the cases account for the time?
-        let (total, start_up) =
-            (times.iter().sum::<Duration>(), times.iter().min().copied().unwrap_or_default());
-        let is_slow = start_up > QUICK_TIMEOUT / 4
-            || total - start_up * times.len() as u32 > self.program.patience() / 4;
-        Ok(if is_slow { Vec::new() } else { cases.to_vec() })
-    }
-
-    fn shrink<P: Puzzle>(&self, cases: &mut Vec<P::Case>, suspect: &Suspect<P>) -> bool {
-        let is_stuck = suspect.symptom == Symptom::Stuck;
-        let timeout = if is_stuck { QUICK_TIMEOUT } else { self.program.patience() };
-        let symptom = |file: &[P::Case]| {
-            self.run::<P>(suspect.mode, file, timeout).ok().and_then(|run| run.symptom)
-        };
-        let fails = |file: &Vec<P::Case>| {
-            symptom(file).is_some_and(|symptom| symptom.is_like(&suspect.symptom))
-        };
-
-        let started = Instant::now();
-        let should_stop = || interrupt::requested() || started.elapsed() > SHRINK_TIME;
-        let is_cheap =
-            |file: &Vec<P::Case>| file.len() == 1 && area::<P>(&file[0]) <= 4 * SMALL_AREA;
-        let minimal = Shrinker { standing: self.standing, group: 32, should_stop: &should_stop }
-            .shrink::<P>(cases, |files| {
-                // Starting a process costs more than a small case does, so candidates share one first.
-                if !is_stuck && files.iter().all(is_cheap) {
-                    match symptom(&files.concat()) {
-                        None => return None,
-                        Some(Symptom::Misformatted) if suspect.symptom != Symptom::Misformatted => {
-                            return None;
-                        }
-                        Some(Symptom::Wrong { case }) if fails(&files[case]) => return Some(case),
-                        Some(_) => {}
-                    }
-                }
-                let cores = rayon::current_num_threads();
-                let mut turns = files.chunks(cores).enumerate().take_while(|_| !should_stop());
-                turns.find_map(|(turn, files)| {
-                    Some(turn * cores + files.par_iter().position_first(fails)?)
-                })
-            });
-        minimal && !should_stop()
+        Ok(runs)
     }
 
     fn describe<P: Puzzle>(
         &self,
-        cases: &[P::Case],
-        symptom: &Symptom,
-        run: &Run,
+        shown: &Suspect<P>,
         minimal: bool,
+        is_steady: bool,
     ) -> Result<Finding> {
-        let expected = P::core().answers(cases);
-        if Engine::<P>::spec().answers(cases) != expected {
+        let Suspect { input, symptom, run, .. } = shown;
+        let expected = P::core().answers(&input.cases);
+        if Engine::<P>::spec().answers(&input.cases) != expected {
             return Err(Error::Inconclusive(format!(
                 "banrye's own solvers disagree, which is a bug in banrye, on:\n{}",
-                text::write(cases)
+                text::write(&input.cases)
             )));
         }
-        let source = self.program.source.as_ref().map_or("the command", |(_, name)| name);
-        let mut summary = match symptom {
-            Symptom::Wrong { case } => {
-                let answer = run.output.answers.as_ref().map_or("?", |answers| &answers[*case]);
+        let (source, earlier) = (self.program.name(), input.cases.len() - 1);
+        let (mut kind, mut summary, mut notes) =
+            (symptom.kind(), self.headline(shown, &expected), Vec::new());
+        if !is_steady {
+            (kind, summary) = (
+                Kind::Unsteady,
                 format!(
-                    "Wrong answer: {source} prints {answer}, but the answer is {}",
-                    expected[*case]
-                )
-            }
-            Symptom::Crash { cause } => format!("Crash: {source} ends with {cause}"),
-            Symptom::Stuck => format!(
-                "Hang: {source} runs past the judge's {} s for a whole file, or prints without end",
-                self.program.time_limit.as_secs()
-            ),
-            Symptom::Undefined { what, line: Some(line) } => {
-                format!("Undefined behaviour at {source}:{line}: {what}")
-            }
-            Symptom::Undefined { what, line: None } => {
-                format!("Undefined behaviour in {source}: {what}")
-            }
-            Symptom::Misformatted => format!(
-                "Output format: {source} has the right answers, but must print only `#t answer` lines"
-            ),
-            Symptom::Unreadable => {
-                format!("Output format: {source} does not print one `#t answer` line for each case")
-            }
-        };
-        let mut kind = symptom.kind();
-        if let [earlier @ .., last] = cases
-            && !earlier.is_empty()
-            && kind != Kind::OutputFormat
-            && self.passes_alone::<P>(last, symptom)?
-        {
-            let number = cases.len();
+                    "Unsteady: {source} does not do the same each time on the same input. In one run: {summary}"
+                ),
+            );
+            notes.push(
+                "Look for a variable that is never set, or a dependence on time or chance.".into(),
+            );
+        } else if self.ignores_its_input(shown)? {
+            summary = format!(
+                "Input ignored: {source} never reads its input, and prints the same whatever it is given"
+            );
+            notes.push("Look for a sample that was pasted into the source.".into());
+        } else if earlier > 0 && kind != Kind::OutputFormat && self.last_passes_alone(shown)? {
             let before =
-                if number == 2 { "case 1".into() } else { format!("cases 1 to {}", earlier.len()) };
+                if earlier == 1 { "case 1".into() } else { format!("cases 1 to {earlier}") };
             (kind, summary) = (
                 Kind::StateLeak,
                 format!(
-                    "State leak: case {number} is right alone, but not after {before}. {summary}"
+                    "State leak: case {} is right alone, but not after {before}. {summary}",
+                    earlier + 1
                 ),
             );
         }
 
-        let mut notes = Vec::new();
-        if matches!(symptom, Symptom::Crash { .. }) && self.program.limits_apply {
-            let roomy = self.run::<P>(Mode::RoomyStack, cases, self.program.patience())?;
-            if !matches!(roomy.symptom, Some(Symptom::Crash { .. })) {
-                notes.push(
-                    "It overflows the judge's 1 MB stack: with a larger one it does not crash."
-                        .into(),
-                );
-            }
-        }
         if matches!(symptom, Symptom::Wrong { .. }) && !run.output.is_well_formed {
             notes.push(
                 "The output format is wrong too: the judge accepts only `#t answer` lines.".into(),
             );
         }
-        match shrink::standing::<P>(cases) {
+        if input.is_spaced()
+            && self
+                .program
+                .run(shown.mode, &Input::<P>::new(input.cases.clone(), false), PATIENCE)?
+                .is_right()
+        {
+            notes.push("The rows of this input end in a space, as some in the judge's samples do. Without those spaces it passes: split each row on any blank space.".into());
+        }
+        match shrink::standing::<P>(&input.cases) {
             Standing::Judge => {}
             Standing::Corner => notes.push(format!("Corner case ({}): the statement leaves this open, and the judge may never give it.", P::CORNER)),
             Standing::Unofficial => notes.push("This input is outside the judge's limits, like the one that it was shrunk from.".into()),
         }
-        let mut actual = run.output.text.clone();
-        if matches!(symptom, Symptom::Crash { .. }) {
-            actual += &self.program.renamed(&gist(&run.stderr));
-        }
+        let actual = match symptom {
+            // The sanitizer ends a run that the author's own build sees through.
+            Symptom::Undefined { .. } => {
+                self.program.run(Mode::Plain, input, PATIENCE)?.output.text
+            }
+            Symptom::Crash { .. } => {
+                run.output.text.clone() + &self.program.renamed(&messages::gist(&run.stderr))
+            }
+            _ => run.output.text.clone(),
+        };
         Ok(Finding {
             puzzle: P::NAME.into(),
             kind: kind.to_string(),
             bug: symptom.kind().to_string(),
             summary,
-            input: text::write(cases),
+            input: input.text.clone(),
             expected: judge_output(&expected),
             actual,
             minimal,
@@ -229,33 +162,67 @@ impl Inquiry<'_> {
         })
     }
 
-    fn passes_alone<P: Puzzle>(&self, case: &P::Case, symptom: &Symptom) -> Result<bool> {
-        let mode = if matches!(symptom, Symptom::Undefined { .. }) {
-            Mode::Sanitized
-        } else {
-            Mode::Plain
-        };
-        let alone = self.run::<P>(mode, std::slice::from_ref(case), self.program.patience())?;
-        Ok(matches!(alone.symptom, None | Some(Symptom::Misformatted)))
+    /// What went wrong in a run, in one sentence.
+    fn headline<P: Puzzle>(
+        &self,
+        Suspect { symptom, run, .. }: &Suspect<P>,
+        expected: &[i64],
+    ) -> String {
+        let source = self.program.name();
+        match symptom {
+            Symptom::Wrong { case } => {
+                let answer = run.output.answers.as_ref().map_or("?", |answers| &answers[*case]);
+                format!(
+                    "Wrong answer: {source} prints {answer:.40}, but the answer is {}",
+                    expected[*case]
+                )
+            }
+            Symptom::Crash { cause } => {
+                let line =
+                    self.program.copy().and_then(|copy| messages::line_in(&run.stderr, copy));
+                format!(
+                    "Crash: {source} ends with {cause}{}",
+                    line.map_or(String::new(), |line| format!(" at line {line}"))
+                )
+            }
+            Symptom::OutOfMemory => format!(
+                "Out of memory: {source} uses over {} MB, the judge's limit",
+                judge::MEMORY >> 20
+            ),
+            Symptom::Stuck => format!(
+                "Hang: {source} is still running after {} s on this small board, or prints without end",
+                PATIENCE.as_secs()
+            ),
+            Symptom::Undefined { what, line: Some(line) } => {
+                format!("Undefined behaviour at {source}:{line}: {what}")
+            }
+            Symptom::Undefined { what, line: None } => {
+                format!("Undefined behaviour in {source}: {what}")
+            }
+            Symptom::Misformatted => {
+                format!("Output format: {source} must print `#t answer` lines, and nothing else")
+            }
+            Symptom::Unreadable => {
+                format!("Output format: {source} does not print one `#t answer` line for each case")
+            }
+        }
     }
-}
 
-fn is_small<P: Puzzle>(case: &P::Case) -> bool {
-    let plays = (P::grid(case).width() as usize).pow(P::moves_allowed(case) as u32);
-    area::<P>(case) <= SMALL_AREA && plays <= FEW_PLAYS
-}
+    /// One that opens a file by name leaves standard input unread too, but prints something else for other cases.
+    fn ignores_its_input<P: Puzzle>(&self, shown: &Suspect<P>) -> Result<bool> {
+        let is_answer = matches!(shown.symptom, Symptom::Wrong { .. } | Symptom::Unreadable);
+        if !is_answer || shown.run.read_standard_input || shown.run.output.text.is_empty() {
+            return Ok(false);
+        }
+        let other = shown.input.with(&Trials::<P>::new(0, Standing::Judge).file(0)[..7]);
+        Ok(self.program.run(Mode::Plain, &other, PATIENCE)?.output.text == shown.run.output.text)
+    }
 
-fn area<P: Puzzle>(case: &P::Case) -> usize {
-    P::grid(case).values().len()
-}
-
-/// The telling part of a crash message: Python's is at the end, and others' at the beginning.
-fn gist(stderr: &str) -> String {
-    const LINES: usize = 6;
-    let telling = if stderr.contains("Traceback") {
-        process::last_lines(stderr, LINES)
-    } else {
-        stderr.trim()
-    };
-    telling.lines().take(LINES).map(|line| format!("{line:.200}\n")).collect()
+    fn last_passes_alone<P: Puzzle>(
+        &self,
+        Suspect { input, mode, .. }: &Suspect<P>,
+    ) -> Result<bool> {
+        let alone = input.with(&input.cases[input.cases.len() - 1..]);
+        Ok(self.program.run(*mode, &alone, PATIENCE)?.is_right())
+    }
 }

@@ -7,6 +7,7 @@ use regex_lite::Regex;
 /// What is kept of an output to show.
 const SHOWN_BYTES: usize = 2000;
 
+#[derive(Clone)]
 pub struct Output {
     /// The beginning of it.
     pub text: String,

@@ -5,32 +5,36 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use banrye_harness::Puzzle;
+use banrye_harness::generate::budget::trial_scale;
 use banrye_harness::generate::shape::Scale;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::journal::{Event, Listener};
 use banrye_harness::outcome::tally::Tally;
 use banrye_harness::outcome::words::counted;
 
-use super::program::{Mode, Program, Run};
-use super::summary::Summary;
+use super::input::Input;
+use super::program::{Mode, PATIENCE, Program, Run};
+use super::record::Record;
+use super::suspect::Suspect;
 use super::symptom::Symptom;
+use super::timing::TimedFile;
 use crate::error::Result;
 use crate::process::interrupt;
 
 /// The cases in a file for a program that is slow even on small boards.
 const SHORT_FILE: usize = 3;
-
-/// A file on which a run went wrong.
-pub struct Suspect<P: Puzzle> {
-    number: u64,
-    pub cases: Vec<P::Case>,
-    pub mode: Mode,
-    pub symptom: Symptom,
-}
+/// The number of the timed file. Any other suspect goes before it, being smaller.
+pub const TIMED: u64 = u64::MAX;
+/// It starts after so many files, which show most faults sooner.
+const BEFORE_TIMED: u64 = 3;
+/// A sanitizer that has failed so often, and never worked, is given up.
+const SANITIZER_TRIES: usize = 4;
 
 pub struct Search<'s, P: Puzzle> {
     pub program: &'s Program,
-    pub trials: Trials<P>,
+    /// `None` if the timed file is the user's own, and the only one.
+    trials: Option<&'s Trials<P>>,
+    timed: &'s TimedFile<P>,
     started: Instant,
     deadline: Instant,
     /// When a suspect was handed out. The time until the search goes on is given back to it.
@@ -45,73 +49,62 @@ struct State<P: Puzzle> {
     next: u64,
     /// Files to try again, which come before `next`.
     again: BTreeSet<u64>,
+    is_timed_due: bool,
+    timed_run: Option<Run>,
     /// By number. The lowest is taken first, so that a rerun meets the same one.
     suspects: BTreeMap<u64, Suspect<P>>,
-    /// The answers to each file that ran to its end.
-    answered: BTreeMap<u64, Vec<String>>,
-    sanitized_cases: usize,
     spent: BTreeMap<Scale, Duration>,
-    too_slow: BTreeSet<Scale>,
-    left_out: BTreeMap<Scale, u64>,
-    tally: Tally,
+    record: Record,
 }
 
 impl<'s, P: Puzzle> Search<'s, P> {
     pub fn new(
         program: &'s Program,
-        trials: Trials<P>,
+        trials: Option<&'s Trials<P>>,
+        timed: &'s TimedFile<P>,
         deadline: Instant,
         listener: Listener<'s>,
     ) -> Self {
         let state = Mutex::new(State {
             next: 0,
             again: BTreeSet::new(),
+            is_timed_due: true,
+            timed_run: None,
             suspects: BTreeMap::new(),
-            answered: BTreeMap::new(),
-            sanitized_cases: 0,
             spent: BTreeMap::new(),
-            too_slow: BTreeSet::new(),
-            left_out: BTreeMap::new(),
-            tally: Tally::default(),
+            record: Record::default(),
         });
         Self {
             program,
             trials,
+            timed,
             started: Instant::now(),
             deadline,
             paused: None,
-            sanitizing: program.sanitized.is_some(),
+            sanitizing: program.has_sanitizer(),
             overlooks_format: false,
             listener,
             state,
         }
     }
 
-    pub fn next_suspect(&mut self) -> Result<Option<Suspect<P>>> {
+    /// The first file that looks wrong, with its number.
+    pub fn next_suspect(&mut self) -> Result<Option<(u64, Suspect<P>)>> {
         self.deadline += self.paused.take().map_or(Duration::ZERO, |since| since.elapsed());
-        let work = || -> Result<()> {
-            while let Some(number) = self.claim() {
-                let Some(mut cases) = self.trials.file(number) else { break };
-                if self.trials.given.is_none() && self.state().too_slow.contains(&Scale::Small) {
-                    cases.truncate(SHORT_FILE);
-                }
-                self.try_file(number, cases)?;
-            }
-            Ok(())
-        };
+        let work =
+            || std::iter::from_fn(|| self.claim()).try_for_each(|number| self.try_file(number));
         rayon::broadcast(|_| work()).into_iter().collect::<Result<()>>()?;
         self.paused = Some(Instant::now());
         let mut state = self.state();
-        let first = state.suspects.pop_first().map(|(_, suspect)| suspect);
+        let first = state.suspects.pop_first();
         // What is made of the first may change what the others mean.
-        let others = std::mem::take(&mut state.suspects);
-        state.again.extend(others.keys());
+        std::mem::take(&mut state.suspects).into_keys().for_each(|number| state.repeat(number));
         Ok(first.filter(|_| !interrupt::requested()))
     }
 
     /// From now on, right answers in the wrong format pass.
-    pub fn overlook_format(&mut self, suspect: &Suspect<P>) {
-        self.state().again.insert(suspect.number);
+    pub fn overlook_format(&mut self, number: u64) {
+        self.state().repeat(number);
         self.overlooks_format = true;
     }
 
@@ -119,146 +112,190 @@ impl<'s, P: Puzzle> Search<'s, P> {
         self.sanitizing = false;
     }
 
-    /// Records that a suspect was only slow. Boards of its scale are left out, unless they are the smallest.
-    pub fn note_slowness(&mut self, suspect: &Suspect<P>) {
-        self.state().too_slow.insert(self.trials.scale(suspect.number));
-        if self.state().tally.cases() > 0 {
+    pub fn is_sanitizing(&self) -> bool {
+        self.sanitizing
+    }
+
+    /// Records that a file was only slow. Boards of its scale are left out, unless they are the smallest.
+    pub fn note_slowness(&mut self, number: u64) {
+        self.state().record.too_slow.insert(trial_scale(number));
+        if self.state().record.tally.cases() > 0 {
             self.paused = None;
         }
     }
 
-    /// What the sanitizer says of a file that the plain build failed on.
-    pub fn sanitize(&self, suspect: &Suspect<P>) -> Result<Option<Suspect<P>>> {
-        if !self.sanitizing || suspect.symptom == Symptom::Stuck {
-            return Ok(None);
+    pub fn quickest_run(&self) -> Option<Duration> {
+        self.state().record.quickest
+    }
+
+    /// Each file that it answered, with its answers.
+    pub fn answered(&self) -> impl Iterator<Item = (Input<P>, Vec<String>)> {
+        let answered = self.state().record.answered.clone();
+        let readable = answered.into_iter().filter(|(_, answers)| !answers.is_empty());
+        readable.map(|(number, answers)| (self.file(number), answers))
+    }
+
+    /// What was tried, and the run of the timed file if it was not cancelled.
+    pub fn finish(self) -> (Record, Option<Run>) {
+        let mut state = self.state.into_inner().expect("no worker panicked");
+        for number in state.again {
+            *state.record.left_out.entry(trial_scale(number)).or_default() += 1;
         }
-        let symptom = self
-            .program
-            .run(Mode::Sanitized, &suspect.cases, &[], self.program.patience(), &|| false)?
-            .symptom;
-        let cause = |symptom: Symptom| Suspect {
-            cases: suspect.cases.clone(),
-            mode: Mode::Sanitized,
-            symptom,
-            ..*suspect
-        };
-        Ok(symptom.filter(|symptom| *symptom != Symptom::Stuck).map(cause))
-    }
-
-    /// The solution's answers so far, by file.
-    pub fn answered(&self) -> BTreeMap<u64, Vec<String>> {
-        self.state().answered.clone()
-    }
-
-    pub fn into_summary(self) -> Summary {
-        let timeout = self.timeout();
-        let state = self.state.into_inner().expect("no worker panicked");
-        Summary {
-            tally: state.tally,
-            files: state.answered.len(),
-            sanitized_cases: self.sanitizing.then_some(state.sanitized_cases),
-            reached_full_scale: state.spent.contains_key(&Scale::Full),
-            left_out: state.left_out,
-            too_slow: state.too_slow,
-            timeout,
-            given: self.trials.given.map(|cases| cases.len()),
-            standing: self.trials.standing,
-        }
-    }
-
-    /// The user's own input gets all the time that the judge would give it.
-    fn timeout(&self) -> Duration {
-        if self.trials.given.is_some() { self.program.time_limit } else { self.program.patience() }
+        (state.record, state.timed_run)
     }
 
     fn state(&self) -> MutexGuard<'_, State<P>> {
         self.state.lock().expect("no worker panicked")
     }
 
+    fn file(&self, number: u64) -> Input<P> {
+        match self.trials.filter(|_| number != TIMED) {
+            Some(trials) => Input::new(trials.file(number), number % 4 == 1),
+            None => self.timed.input.clone(),
+        }
+    }
+
     /// The next file to try, if there is time and no suspect is waiting.
     fn claim(&self) -> Option<u64> {
         let mut state = self.state();
-        while state.suspects.is_empty()
-            && !interrupt::requested()
-            && (self.trials.given.is_some() || state.next == 0 || Instant::now() < self.deadline)
-        {
+        while state.suspects.is_empty() && !interrupt::requested() {
+            let has_time =
+                self.trials.is_some() && (state.next == 0 || Instant::now() < self.deadline);
+            if state.is_timed_due && (state.next >= BEFORE_TIMED || !has_time) {
+                state.is_timed_due = false;
+                return Some(TIMED);
+            } else if !has_time {
+                break;
+            }
             let number = state.again.pop_first().unwrap_or_else(|| {
                 state.next += 1;
                 state.next - 1
             });
             // Costly boards get a fixed share of the time, or a slow program would meet little else.
-            let scale = self.trials.scale(number);
+            let scale = trial_scale(number);
             let share = (self.deadline - self.started) * rayon::current_num_threads() as u32 / 6;
             let is_spent = scale >= Scale::Heavy
                 && state.spent.get(&scale).is_some_and(|&spent| spent > share);
             if scale == Scale::Small
-                || !(is_spent || state.too_slow.range(..=scale).next().is_some())
+                || !(is_spent || state.record.too_slow.range(..=scale).next().is_some())
             {
                 return Some(number);
             }
-            *state.left_out.entry(scale).or_default() += 1;
+            *state.record.left_out.entry(scale).or_default() += 1;
         }
         None
     }
 
-    fn try_file(&self, number: u64, cases: Vec<P::Case>) -> Result<()> {
-        let scale = self.trials.scale(number);
-        // A cheap file may overrun the deadline, since it is either about to finish or a hang.
-        let is_moot = || {
-            let is_overtaken = self.state().suspects.range(..number).next().is_some();
-            is_overtaken || scale >= Scale::Heavy && Instant::now() > self.deadline
-        };
-        let expected = P::core().answers(&cases);
-        for mode in
-            [Mode::Plain, Mode::Sanitized].into_iter().take(1 + usize::from(self.sanitizing))
-        {
-            let run = self.program.run(mode, &cases, &expected, self.timeout(), &is_moot)?;
-            self.count(number, &cases, mode, &run);
-            let mut state = self.state();
-            match run.symptom {
-                _ if run.cancelled => _ = state.again.insert(number),
-                None => continue,
-                Some(Symptom::Misformatted) if self.overlooks_format => continue,
-                // Correct programs are slow on these too, and under a sanitizer on any.
-                Some(Symptom::Stuck) if scale >= Scale::Heavy && mode == Mode::Plain => {
-                    _ = state.too_slow.insert(scale)
-                }
-                Some(Symptom::Stuck) if mode == Mode::Sanitized => {}
-                Some(symptom) => {
-                    _ = state.suspects.insert(number, Suspect { number, cases, mode, symptom })
-                }
-            }
-            break;
+    fn try_file(&self, number: u64) -> Result<()> {
+        let (mut input, scale) =
+            (self.file(number), (number != TIMED).then(|| trial_scale(number)));
+        if scale.is_some() && self.state().record.too_slow.contains(&Scale::Small) {
+            input = input.with(&input.cases[..SHORT_FILE]);
         }
+        let is_costly = scale >= Some(Scale::Heavy);
+        let is_overtaken = || self.state().suspects.range(..number).next().is_some();
+        let is_late = || self.trials.is_some() && Instant::now() > self.deadline;
+        let (mode, limit) = if number == TIMED {
+            (Mode::Timed, self.timed.cut_off)
+        } else {
+            (Mode::Plain, PATIENCE)
+        };
+
+        // A cheap file may overrun the deadline, since it is either about to finish or a hang.
+        let run = self
+            .program
+            .run_unless(mode, &input, limit, &|| is_overtaken() || is_costly && is_late())?;
+        self.count(number, &input, &run);
+        let mut suspect = match run.symptom {
+            _ if run.cancelled => return Ok(self.state().repeat(number)),
+            // Correct programs are slow on these too.
+            Some(Symptom::Stuck) if is_costly => {
+                return Ok(self.state().record.too_slow.extend(scale));
+            }
+            Some(Symptom::Misformatted) if self.overlooks_format => None,
+            _ => Suspect::of(input.clone(), mode, run),
+        };
+        if suspect.is_none() && self.sanitizer_works() {
+            let is_moot = || is_overtaken() || (is_costly || scale.is_none()) && is_late();
+            let run = self.program.run_unless(Mode::Sanitized, &input, limit, &is_moot)?;
+            suspect = self.count_sanitized(scale, input, run);
+        }
+        self.state().suspects.extend(suspect.map(|suspect| (number, suspect)));
         Ok(())
     }
 
-    fn count(&self, number: u64, cases: &[P::Case], mode: Mode, run: &Run) {
+    fn sanitizer_works(&self) -> bool {
+        let record = &self.state().record;
+        self.sanitizing
+            && (record.sanitized_cases > 0 || record.sanitizer_failures.len() < SANITIZER_TRIES)
+    }
+
+    fn count(&self, number: u64, input: &Input<P>, run: &Run) {
         let is_complete = !run.cancelled && run.symptom != Some(Symptom::Stuck);
         let mut tally = Tally::default();
-        if is_complete && mode == Mode::Plain {
-            tally.count_cases("shapes", cases);
+        if is_complete {
+            tally.count_cases("shapes", &input.cases);
             let mut core = P::core().start();
-            cases.iter().for_each(|case| {
-                P::observe(case, &core.solve(case).play.unwrap_or_default(), &mut tally.coverage)
-            });
+            for case in &input.cases {
+                P::observe(case, &core.solve(case).play.unwrap_or_default(), &mut tally.coverage);
+            }
         }
-        let mut state = self.state();
-        *state.spent.entry(self.trials.scale(number)).or_default() += run.time;
-        if is_complete && mode == Mode::Sanitized {
-            state.sanitized_cases += cases.len();
-        } else if is_complete
-            && state
-                .answered
-                .insert(number, run.output.answers.clone().unwrap_or_default())
-                .is_none()
-        {
-            state.tally.add(tally);
+        let state = &mut *self.state();
+        if number != TIMED {
+            *state.spent.entry(trial_scale(number)).or_default() += run.time;
+            state.record.reached.extend(is_complete.then(|| trial_scale(number)));
+        } else if !run.cancelled {
+            state.timed_run = Some(run.clone());
+        }
+        let (record, answers) = (&mut state.record, run.output.answers.clone().unwrap_or_default());
+        if is_complete && record.answered.insert(number, answers).is_none() {
+            record.tally.add(tally);
+            record.quickest = Some(record.quickest.map_or(run.time, |time| time.min(run.time)));
         }
         let fraction = self.started.elapsed().div_duration_f64(self.deadline - self.started);
         (self.listener)(Event::Progress {
             fraction,
-            message: &counted(state.tally.cases(), "case"),
+            message: &counted(record.tally.cases(), "case"),
         });
+    }
+
+    /// A sanitized run is evidence only if it reports something, or ends well with every answer.
+    fn count_sanitized(
+        &self,
+        scale: Option<Scale>,
+        input: Input<P>,
+        run: Run,
+    ) -> Option<Suspect<P>> {
+        let mut state = self.state();
+        scale.into_iter().for_each(|scale| *state.spent.entry(scale).or_default() += run.time);
+        let said =
+            run.stderr.lines().find(|line| line.contains(char::is_alphabetic)).unwrap_or("nothing");
+        let failure = match &run.symptom {
+            _ if run.is_right() => {
+                state.record.sanitized_cases += input.cases.len();
+                return None;
+            }
+            Some(Symptom::Undefined { .. }) => return Suspect::of(input, Mode::Sanitized, run),
+            // It is several times slower than the plain build.
+            None | Some(Symptom::Stuck | Symptom::OutOfMemory) => return None,
+            Some(Symptom::Crash { cause }) => {
+                format!("that build ends with {cause}, and says {said:.120}")
+            }
+            Some(_) => {
+                "that build prints other answers, as after reading what was never set".into()
+            }
+        };
+        state.record.sanitizer_failures.push(failure);
+        None
+    }
+}
+
+impl<P: Puzzle> State<P> {
+    fn repeat(&mut self, number: u64) {
+        if number == TIMED {
+            self.is_timed_due = true;
+        } else {
+            self.again.insert(number);
+        }
     }
 }

@@ -2,9 +2,9 @@
 
 use banrye_harness::outcome::finding::Kind;
 
-use super::judge;
+use super::messages;
 use super::output::Output;
-use crate::process::{Ending, Finished, unix};
+use crate::process::{Ending, Finished, system};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Symptom {
@@ -12,9 +12,11 @@ pub enum Symptom {
     Wrong {
         case: usize,
     },
+    /// `cause` is the exception, or else how the process ended.
     Crash {
         cause: String,
     },
+    OutOfMemory,
     /// It ran out of time, or printed without end.
     Stuck,
     /// `line` is known at once from UBSan, but from ASan only in a symbolized run.
@@ -29,24 +31,19 @@ pub enum Symptom {
 }
 
 impl Symptom {
-    pub fn of(
-        run: &Finished,
-        output: &Output,
-        expected: &[i64],
-        memory_is_limited: bool,
-    ) -> Option<Self> {
+    pub fn of(run: &Finished, output: &Output, expected: &[i64]) -> Option<Self> {
         match run.ending {
             Ending::Stopped => return None,
+            Ending::OutOfMemory => return Some(Self::OutOfMemory),
             Ending::TimedOut | Ending::Flooded => return Some(Self::Stuck),
-            _ if memory_is_limited && run.peak_memory > judge::MEMORY => {
+            Ending::Exited(status) if status.success() => {}
+            _ if messages::is_out_of_memory(&run.stderr) => return Some(Self::OutOfMemory),
+            Ending::Exited(status) => {
+                let cause = messages::exception(&run.stderr);
                 return Some(Self::Crash {
-                    cause: format!("using over {} MB of memory", judge::MEMORY >> 20),
+                    cause: cause.unwrap_or_else(|| system::describe(status)),
                 });
             }
-            Ending::Exited(status) if !status.success() => {
-                return Some(Self::Crash { cause: unix::describe(status) });
-            }
-            Ending::Exited(_) => {}
         }
         let Some(answers) = &output.answers else { return Some(Self::Unreadable) };
         match answers
@@ -59,11 +56,8 @@ impl Symptom {
         }
     }
 
-    /// Only a sanitizer's report counts. All else is the plain build's to show.
-    pub fn under_sanitizer(run: &Finished, source: &str) -> Option<Self> {
-        if matches!(run.ending, Ending::TimedOut | Ending::Flooded) {
-            return Some(Self::Stuck);
-        }
+    /// What a sanitizer reports, if anything.
+    pub fn of_sanitizer(run: &Finished, source: Option<&str>) -> Option<Self> {
         let after =
             |marker: &str| run.stderr.lines().find_map(|line| Some(line.split_once(marker)?.1));
         let library_check =
@@ -78,9 +72,7 @@ impl Symptom {
         let what = what
             .or_else(|| Some(format!("a library container is misused: {}", library_check()?.1)))
             .or_else(memory_error)?;
-        let line = after(&format!("{source}:"))
-            .and_then(|rest| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok());
-        Some(Self::Undefined { what, line })
+        Some(Self::Undefined { what, line: messages::line_in(&run.stderr, source?) })
     }
 
     /// Whether a smaller input still fails in the same way.
@@ -95,7 +87,7 @@ impl Symptom {
     pub fn kind(&self) -> Kind {
         match self {
             Self::Wrong { .. } => Kind::WrongAnswer,
-            Self::Crash { .. } => Kind::Crash,
+            Self::Crash { .. } | Self::OutOfMemory => Kind::Crash,
             Self::Stuck => Kind::Hang,
             Self::Undefined { .. } => Kind::UndefinedBehaviour,
             Self::Misformatted | Self::Unreadable => Kind::OutputFormat,

@@ -4,20 +4,22 @@
 //! binaries, since no path differs. A different layout alone can shift a timing by percents.
 
 use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsStr;
 use std::fs::{self, File};
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use banrye_harness::outcome::journal::Listener;
 
 use super::checkout::Checkout;
 use super::tree::{Tree, is_compiled};
 use crate::error::{Context, Error, Result};
-use crate::files::{files_under, lock_folder};
+use crate::files::files_under;
+use crate::process::system::lock_folder;
 use crate::process::{self, Finished, Job};
 
 const KEPT_BINARIES: usize = 12;
@@ -48,7 +50,7 @@ impl<'l> Stage<'l> {
             fs::create_dir_all(&root)?;
             fs::create_dir_all(&binaries)?;
             Ok(Self {
-                _lock: lock_folder(&root)?,
+                _lock: lock_folder(&cache.join("stage"))?,
                 checkout: Checkout { root, target },
                 binaries,
                 listener,
@@ -87,7 +89,7 @@ impl<'l> Stage<'l> {
     /// The tree's `banrye`, from the cache if it was built before.
     pub fn binary(&self, tree: &Tree) -> Result<PathBuf> {
         let path = self.cached_path(tree)?;
-        match File::open(&path).and_then(|binary| binary.set_modified(SystemTime::now())) {
+        match filetime::set_file_mtime(&path, filetime::FileTime::now()) {
             Ok(()) => Ok(path),
             Err(_) => self.build(tree),
         }
@@ -144,7 +146,8 @@ impl<'l> Stage<'l> {
                 ["config.toml", "config"].map(|name| fs::read(folder.join(name)).ok())
             })
             .collect();
-        Ok(self.binaries.join(format!("{:016x}", hash((sources, compiler, variables, settings)))))
+        let name = hash((sources, compiler, variables, settings));
+        Ok(self.binaries.join(format!("{name:016x}{EXE_SUFFIX}")))
     }
 
     fn keep(&self, built: &Path, path: &Path) -> io::Result<()> {

@@ -8,7 +8,7 @@ use std::string::FromUtf8Error;
 
 use crate::error::{Context, Error, Result};
 use crate::files;
-use crate::process::{self, unix};
+use crate::process::{self, system};
 use crate::source::checkout::Checkout;
 
 /// A version's files, by their paths from the root.
@@ -74,7 +74,7 @@ impl Tree {
         let list = |options: &[&str]| -> Result<Vec<PathBuf>> {
             let run = process::run(checkout.git().args(["ls-files", "-z"]).args(options))?
                 .or_fail("list the working tree")?;
-            Ok(listed(&run.stdout).map(unix::path_from_bytes).collect())
+            Ok(listed(&run.stdout).map(system::path_from_bytes).collect())
         };
         let new =
             list(&["--others", "--exclude-standard"])?.into_iter().filter(|path| is_source(path));

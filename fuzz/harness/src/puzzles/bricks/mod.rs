@@ -13,6 +13,7 @@ mod planted;
 mod relations;
 mod shapes;
 mod shrinking;
+mod signs;
 mod study;
 mod variations;
 

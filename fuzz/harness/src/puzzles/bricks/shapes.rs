@@ -10,7 +10,7 @@ use super::{Bricks, build, settled};
 use crate::Puzzle;
 use crate::generate::budget::CHEAP_WORK;
 use crate::generate::dice::Dice;
-use crate::generate::shape::{Scale, Shape};
+use crate::generate::shape::{self, Scale, Shape};
 use crate::oracle::relation::mirrored;
 
 pub const SHAPES: &[Shape<Bricks>] = &[
@@ -36,10 +36,13 @@ pub const WORKLOADS: &[Shape<Bricks>] = &[
     Shape {
         name: "bricks-typical",
         weight: 0,
-        generate: |dice, _| workload(dice, &[70, 12, 7, 4, 2, 2, 1, 1, 1], 6),
+        generate: |dice, _| workload(dice, &TYPICAL_POWERS, 6),
     },
     Shape { name: "bricks-hard", weight: 0, generate: |dice, _| workload(dice, &[60, 35, 5], 13) },
 ];
+
+/// How common each power is on an ordinary board.
+const TYPICAL_POWERS: [usize; 9] = [70, 12, 7, 4, 2, 2, 1, 1, 1];
 
 /// A case's header.
 #[derive(Clone, Copy)]
@@ -81,6 +84,12 @@ impl Frame {
         })
     }
 
+    /// The same, with each power as common as its weight.
+    fn weighted(self, dice: &mut Dice<'_>, weights: &[usize], lowest: i32) -> Board {
+        let power = |dice: &mut Dice<'_>| dice.weighted(weights.iter().copied()) as i8 + 1;
+        build(self.shots, &self.stack(dice, lowest, power))
+    }
+
     /// Settled columns: full, nearly level, or ragged with gaps.
     fn skyline(self, dice: &mut Dice<'_>, power: impl FnMut(&mut Dice<'_>) -> i8) -> Grid {
         let lowest = dice.pick(&[0, 1, self.height / 2, self.height - 2, self.height]);
@@ -103,11 +112,13 @@ impl Frame {
 }
 
 fn workload(dice: &mut Dice<'_>, weights: &[usize], lowest: i32) -> Board {
-    let frame = Frame::new(dice, Scale::Full);
-    build(
-        frame.shots,
-        &frame.stack(dice, lowest, |dice| dice.weighted(weights.iter().copied()) as i8 + 1),
-    )
+    Frame::new(dice, Scale::Full).weighted(dice, weights, lowest)
+}
+
+pub fn ordinary(dice: &mut Dice<'_>, share: f64) -> Board {
+    let at = |range| shape::at_share(range, share);
+    let frame = Frame { shots: at(1..=4) as usize, width: at(2..=12), height: at(2..=15) };
+    frame.weighted(dice, &TYPICAL_POWERS, (frame.height * 2 / 5).max(1))
 }
 
 fn uniform(dice: &mut Dice<'_>, scale: Scale) -> Board {

@@ -42,3 +42,8 @@ pub fn edits(board: &Board) -> Vec<Edit<Bricks>> {
 fn with_one_shot_fewer(edit: Edit<Bricks>) -> Edit<Bricks> {
     Box::new(move |board| Bricks::assemble(board.shots() - 1, &Bricks::grid(&edit(board)?)))
 }
+
+/// Full boards of 2s, which one shot clears in one long chain.
+pub fn ladder() -> Vec<Board> {
+    (2..=15).map(|side| super::build(1, &Grid::from_fn(side, side.min(12), |_| 2))).collect()
+}

@@ -11,6 +11,7 @@ mod planted;
 mod relations;
 mod shapes;
 mod shrinking;
+mod signs;
 mod study;
 mod track;
 mod variations;

@@ -13,7 +13,7 @@ use super::variations::turned;
 use super::{Pinball, build};
 use crate::Puzzle;
 use crate::generate::dice::Dice;
-use crate::generate::shape::{Scale, Shape};
+use crate::generate::shape::{self, Scale, Shape};
 
 pub const SHAPES: &[Shape<Pinball>] = &[
     Shape { name: "uniform", weight: 1, generate: uniform },
@@ -32,8 +32,8 @@ pub const SHAPES: &[Shape<Pinball>] = &[
 ];
 
 pub const WORKLOADS: &[Shape<Pinball>] = &[
-    Shape { name: "pinball-typical", weight: 0, generate: |dice, _| workload(dice, 20) },
-    Shape { name: "pinball-sparse", weight: 0, generate: |dice, _| workload(dice, 2) },
+    Shape { name: "pinball-typical", weight: 0, generate: |dice, _| workload(dice, 100, 20) },
+    Shape { name: "pinball-sparse", weight: 0, generate: |dice, _| workload(dice, 100, 2) },
     Shape { name: "pinball-snake", weight: 0, generate: snake_workload },
 ];
 
@@ -255,11 +255,16 @@ pub fn enlarged(dice: &mut Dice<'_>, table: &Table) -> Option<Table> {
     Pinball::assemble(1, &grid)
 }
 
-/// 100 × 100 with five wormhole pairs and five black holes.
-fn workload(dice: &mut Dice<'_>, density: usize) -> Table {
-    let mut grid = blocks(dice, 100, density, 5);
+pub fn ordinary(dice: &mut Dice<'_>, share: f64) -> Table {
+    workload(dice, shape::at_share(5..=100, share), 20)
+}
+
+/// From 20 × 20 on, it has five wormhole pairs and five black holes.
+fn workload(dice: &mut Dice<'_>, size: i32, density: usize) -> Table {
+    let mut grid = blocks(dice, size, density, 5);
     let mut free: Vec<_> = grid.cells().collect();
-    for hole in WORMHOLES.chain(WORMHOLES).chain([BLACK_HOLE; MOST_BLACK_HOLES]) {
+    let pairs = WORMHOLES.take(size as usize / 4);
+    for hole in pairs.clone().chain(pairs.clone()).chain(pairs.map(|_| BLACK_HOLE)) {
         grid[free.swap_remove(dice.below(free.len()))] = hole;
     }
     build(&grid)

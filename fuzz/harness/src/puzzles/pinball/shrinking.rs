@@ -1,9 +1,12 @@
 //! The ways to make a table simpler, the boldest first.
 
 use banrye_core::pinball::Table;
+use banrye_reference::Grid;
 use banrye_reference::spec::pinball::{SQUARE, WORMHOLES};
 
 use super::Pinball;
+use super::carver::UNUSED;
+use super::patterns::square_waves;
 use crate::Puzzle;
 use crate::shrink::edit::{self, Edit};
 
@@ -45,4 +48,14 @@ pub fn edits(table: &Table) -> Vec<Edit<Pinball>> {
     edits.extend(fine.into_iter().flat_map(pairs));
     edits.extend(edit::simplify_cells::<Pinball>(&grid));
     edits
+}
+
+/// One track that turns in nearly every cell, and has a single start.
+pub fn ladder() -> Vec<Table> {
+    let rung = |size: i32| {
+        let track = square_waves(size);
+        let value = |cell| track.get(cell).filter(|&value| value != UNUSED).unwrap_or(SQUARE);
+        super::build(&Grid::from_fn(size, size, value))
+    };
+    (5..=100).map(rung).collect()
 }

@@ -25,8 +25,12 @@ FILE *freopen(const char *path, const char *mode, FILE *stream) {
     if (path && stream != stderr) {
         int file = redirect(path, flags_of(mode));
         fflush(stream);
-        /* A solution may have a global named close. */
+        /* A solution may have a global named close. macOS has no dup3, and Linux on Arm no dup2. */
+#ifdef SYS_dup3
         syscall(SYS_dup3, file, fileno(stream), 0);
+#else
+        syscall(SYS_dup2, file, fileno(stream));
+#endif
         syscall(SYS_close, file);
     }
     return stream;

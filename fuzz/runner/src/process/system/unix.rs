@@ -1,106 +1,93 @@
-//! Everything that is particular to Unix: process groups, signals and resource limits.
+//! Linux and macOS: process groups, signals and resource limits.
 
+use std::fs::{self, File};
+use std::io;
 use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::PathBuf;
-use std::process::{Command, ExitStatus};
-use std::{fs, io};
+use std::path::{Path, PathBuf};
+use std::process::{Child, Command, ExitStatus};
+use std::sync::atomic::Ordering;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
-/// Limits that the system enforces on a child, in bytes.
-#[derive(Clone, Copy, Default)]
-pub struct Rlimits {
-    pub stack: Option<u64>,
-    pub address_space: Option<u64>,
-    pub file_size: Option<u64>,
+use crate::process::limits::{Limits, STOP_REQUESTED};
+
+const IS_LINUX: bool = cfg!(target_os = "linux");
+
+/// The keys that end what is typed into a terminal.
+pub const END_OF_INPUT: &str = "Ctrl-D";
+/// C code that redirects the files that a solution opens.
+pub const FILE_SHIM: &str = include_str!("files_unix.c");
+pub const LINK_FLAGS: &[&str] = &[];
+/// On macOS `g++` is clang, which has no `bounds-strict`.
+pub const SANITIZERS: Option<&str> =
+    Some(if IS_LINUX { "address,undefined,bounds-strict" } else { "address,undefined" });
+
+/// The flag that sets a program's stack when it is linked. `None` where [`Limits`] sets it.
+pub fn stack_flag(bytes: u64) -> Option<String> {
+    (!IS_LINUX).then(|| format!("-Wl,-stack_size,{bytes:#x}"))
 }
 
-/// Gives the child limits and a process group of its own, so that all it starts can be ended.
-pub fn confine(command: &mut Command, limits: Rlimits) {
-    let limits = [
-        (Resource::Stack, limits.stack),
-        (Resource::As, limits.address_space),
-        (Resource::Fsize, limits.file_size),
-        (Resource::Core, Some(0)),
-    ];
-    let set_up = move || -> io::Result<()> {
-        for (resource, limit) in limits {
-            if let Some(limit) = limit {
-                let maximum = process::getrlimit(resource).maximum;
-                let current = Some(limit.min(maximum.unwrap_or(u64::MAX)));
-                process::setrlimit(resource, Rlimit { current, maximum })?;
+/// A child and all that it starts. Dropping it kills them.
+pub struct Group(Pid);
+
+impl Group {
+    pub fn spawn(command: &mut Command, limits: Limits) -> io::Result<(Self, Child)> {
+        // macOS refuses the first two.
+        let limits = [
+            (Resource::Stack, limits.stack.filter(|_| IS_LINUX)),
+            (Resource::As, limits.address_space.filter(|_| IS_LINUX)),
+            (Resource::Fsize, limits.file_size),
+            (Resource::Core, Some(0)),
+        ];
+        let set_up = move || -> io::Result<()> {
+            for (resource, limit) in limits {
+                if let Some(limit) = limit {
+                    let maximum = process::getrlimit(resource).maximum;
+                    let current = Some(limit.min(maximum.unwrap_or(u64::MAX)));
+                    process::setrlimit(resource, Rlimit { current, maximum })?;
+                }
             }
-        }
-        #[cfg(target_os = "linux")]
-        process::set_parent_process_death_signal(Some(Signal::KILL))?;
-        Ok(())
-    };
-    // SAFETY: between fork and exec, `set_up` only makes system calls. It takes no lock and does not allocate.
-    unsafe { command.process_group(0).pre_exec(set_up) };
+            #[cfg(target_os = "linux")]
+            process::set_parent_process_death_signal(Some(Signal::KILL))?;
+            Ok(())
+        };
+        // SAFETY: between fork and exec, `set_up` only makes system calls. It takes no lock and does not allocate.
+        let child = unsafe { command.process_group(0).pre_exec(set_up) }.spawn()?;
+        Ok((Self(Pid::from_child(&child)), child))
+    }
+
+    /// Not by Ctrl-C's signal, which a background job ignores.
+    pub fn ask_to_stop(&self) {
+        // An error means that the group is already gone.
+        _ = process::kill_process_group(self.0, Signal::TERM);
+    }
 }
 
-/// Calls `handler` on Ctrl-C, a termination or a hang-up. A signal that is ignored, as under
+impl Drop for Group {
+    fn drop(&mut self) {
+        _ = process::kill_process_group(self.0, Signal::KILL);
+    }
+}
+
+/// Sets the flag on Ctrl-C, a termination or a hang-up. A signal that is ignored, as under
 /// `nohup`, stays ignored.
-pub fn handle_stop_signals(handler: extern "C" fn(i32)) {
+pub fn handle_stop_requests() {
+    extern "C" fn raise(_signal: i32) {
+        STOP_REQUESTED.store(true, Ordering::Relaxed);
+    }
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-        // SAFETY: an all-zero `sigaction` is valid, and the one handler passed only stores to an atomic.
+        // SAFETY: an all-zero `sigaction` is valid, and the handler only stores to an atomic.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
             libc::sigaction(signal, std::ptr::null(), &mut action);
             if action.sa_sigaction != libc::SIG_IGN {
                 (action.sa_sigaction, action.sa_flags) =
-                    (handler as libc::sighandler_t, libc::SA_RESTART);
+                    (raise as *const () as libc::sighandler_t, libc::SA_RESTART);
                 libc::sigaction(signal, &action, std::ptr::null_mut());
             }
         }
     }
-}
-
-/// Asks the group led by `child` to stop. Not by Ctrl-C's signal, which a background job ignores.
-pub fn interrupt_group(child: u32) {
-    signal_group(child, Signal::TERM);
-}
-
-pub fn kill_group(child: u32) {
-    signal_group(child, Signal::KILL);
-}
-
-fn signal_group(child: u32, signal: Signal) {
-    // An error means that the group is already gone.
-    _ = Pid::from_raw(child as i32).map(|leader| process::kill_process_group(leader, signal));
-}
-
-/// While it lives, descendants that leave their process group are adopted. Dropping it ends them.
-pub struct StrayReaper;
-
-impl StrayReaper {
-    pub fn start() -> Self {
-        #[cfg(target_os = "linux")]
-        let _ = process::set_child_subreaper(Some(process::getpid()));
-        Self
-    }
-}
-
-impl Drop for StrayReaper {
-    fn drop(&mut self) {
-        // Ending one stray may hand over its children, so this repeats until none is left.
-        while let Some(child) = any_child() {
-            _ = process::kill_process(child, Signal::KILL);
-            if process::waitpid(Some(child), process::WaitOptions::empty()).is_err() {
-                break;
-            }
-        }
-    }
-}
-
-fn any_child() -> Option<Pid> {
-    let me = std::process::id().to_string();
-    fs::read_dir("/proc").ok()?.flatten().find_map(|entry| {
-        let pid = Pid::from_raw(entry.file_name().to_str()?.parse().ok()?)?;
-        let stat = fs::read_to_string(entry.path().join("stat")).ok()?;
-        (stat.rsplit_once(") ")?.1.split(' ').nth(1)? == me).then_some(pid)
-    })
 }
 
 /// How a process ended, in words.
@@ -120,12 +107,24 @@ pub fn describe(status: ExitStatus) -> String {
     }
 }
 
+/// Holds an exclusive lock on a folder until it is dropped.
+pub fn lock_folder(folder: &Path) -> io::Result<File> {
+    let handle = File::open(folder)?;
+    handle.lock()?;
+    Ok(handle)
+}
+
 /// Temporary files are private by default, but those that become results should not be.
-pub fn public_permissions() -> fs::Permissions {
-    fs::Permissions::from_mode(0o666)
+pub fn make_public(files: &mut tempfile::Builder<'_, '_>) {
+    files.permissions(fs::Permissions::from_mode(0o666));
 }
 
 /// A path as git prints it.
 pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {
     <std::ffi::OsStr as std::os::unix::ffi::OsStrExt>::from_bytes(bytes).into()
+}
+
+/// A word that the shell takes as it is.
+pub fn quoted(word: &str) -> String {
+    shlex::try_quote(&word.replace('\0', "")).expect("no NUL is left").into_owned()
 }

@@ -1,17 +1,20 @@
 //! C and C++: an ordinary build, and one with the sanitizers.
 
 use super::folder::{BuildFolder, replace};
-use crate::error::Result;
-use crate::solution::program::Program;
+use crate::error::{Error, Result};
+use crate::process::system;
+use crate::solution::judge;
+use crate::solution::program::{Build, ROOMY_STACK, Sanitizer};
 
-pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Program> {
-    const SANITIZE: &[&str] = &[
-        "-O1",
-        "-g1",
-        "-fsanitize=address,undefined,bounds-strict",
-        "-fno-sanitize-recover=all",
-        "-D_GLIBCXX_ASSERTIONS",
-    ];
+/// A .c file may be C++. The judge has the first two.
+const DIALECTS: [(&str, &[&str]); 4] = [
+    ("C", &["-x", "c"]),
+    ("C++14", &["-x", "c++", "-std=gnu++14", "-fpermissive"]),
+    ("C++17", &["-x", "c++", "-std=gnu++17", "-fpermissive"]),
+    ("C++20", &["-x", "c++", "-std=gnu++20", "-fpermissive"]),
+];
+
+pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     folder.write(&folder.copy, &replace(source, r"\bvoid([ \t]+main[ \t]*\()", "int$1"))?;
     folder.write("visual_studio.h", include_str!("shims/visual_studio.h"))?;
     for header in ["pch.h", "stdafx.h", "targetver.h", "tchar.h", "windows.h", "Windows.h"] {
@@ -20,48 +23,61 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Program> {
     folder.write("conio.h", "#define getch() 0\n#define _getch() 0\n")?;
     folder.compile_file_shim()?;
 
-    // A .c file may be C++, and C++17 reserves names that older solutions use.
-    let dialects: [&[&str]; 4] = [
-        &["-x", "c"],
-        &["-x", "c++", "-std=gnu++17", "-fpermissive"],
-        &["-x", "c++", "-std=gnu++14", "-fpermissive"],
-        &["-x", "c++", "-std=gnu++20", "-fpermissive"],
-    ];
     let may_be_c = folder.copy.ends_with(".c")
         && !source.contains("using namespace")
         && !source.contains("std::");
-    let mut first_error = None;
-    for dialect in &dialects[usize::from(!may_be_c)..] {
-        let build = |flags: &[&str], output: &str| {
-            let rest = [
-                "-w",
-                "-I.",
-                "-include",
-                "visual_studio.h",
-                &folder.copy,
-                "-x",
-                "none",
-                "files.o",
-                "-o",
-                output,
-            ];
-            folder.compile("g++", &[dialect, flags, &rest])
-        };
-        match rayon::join(|| build(&["-O2"], "plain"), || build(SANITIZE, "sanitized")) {
-            (Ok(_), Ok(_)) => {
-                return Ok(Program {
-                    sanitized: Some(vec![folder.path("sanitized")]),
-                    ..folder.native()
-                });
+    let mut errors = Vec::new();
+    for (index, (name, dialect)) in DIALECTS.into_iter().enumerate().skip(usize::from(!may_be_c)) {
+        let (plain, sanitizer) = rayon::join(
+            || compile(folder, dialect, &["-O2"], judge::STACK, "plain"),
+            || sanitized(folder, dialect),
+        );
+        let newer = (index > 1)
+            .then(|| format!("The judge is reported to have C++14, and this needs {name}."));
+        match plain {
+            Ok(()) => {
+                return Ok(Build { sanitizer, notes: Vec::from_iter(newer), ..folder.native() });
             }
-            (Ok(_), Err(error)) => {
-                let caveat = format!(
-                    "Undefined behaviour was not looked for, as the sanitizer build failed: {error}"
-                );
-                return Ok(Program { caveat: Some(caveat), ..folder.native() });
-            }
-            (Err(error), _) => _ = first_error.get_or_insert(error),
+            Err(error) => errors.push(error),
         }
     }
-    Err(first_error.expect("a dialect was tried"))
+    // The dialect with the fewest complaints is the one that the author meant.
+    let complaints = |error: &Error| error.to_string().matches("error:").count();
+    Err(errors.into_iter().min_by_key(complaints).expect("a dialect was tried"))
+}
+
+fn sanitized(folder: &BuildFolder<'_>, dialect: &[&str]) -> Sanitizer {
+    let Some(sanitizers) = system::SANITIZERS else {
+        return Sanitizer::Missing("not applied: this system's g++ has none".into());
+    };
+    let sanitize = format!("-fsanitize={sanitizers}");
+    let flags = ["-O1", "-g1", &sanitize, "-fno-sanitize-recover=all", "-D_GLIBCXX_ASSERTIONS"];
+    match compile(folder, dialect, &flags, ROOMY_STACK, "sanitized") {
+        Ok(()) => Sanitizer::Built(folder.program("sanitized")),
+        Err(error) => {
+            let message = error.to_string();
+            Sanitizer::Missing(format!(
+                "not applied: that build fails with {:.120}",
+                message.lines().nth(1).unwrap_or(&message)
+            ))
+        }
+    }
+}
+
+fn compile(
+    folder: &BuildFolder<'_>,
+    dialect: &[&str],
+    flags: &[&str],
+    stack: u64,
+    output: &str,
+) -> Result<()> {
+    // On the judge `char` is signed, and on Linux for Arm it is not.
+    let source = ["-fsigned-char", "-w", "-I.", "-include", "visual_studio.h", &folder.copy];
+    let (link, stack) = (["-x", "none", "files.o", "-o", output], system::stack_flag(stack));
+    folder
+        .compile(
+            "g++",
+            &[dialect, flags, &source, &link, system::LINK_FLAGS, stack.as_deref().as_slice()],
+        )
+        .map(drop)
 }

@@ -7,9 +7,9 @@ use super::folder::{BuildFolder, replace};
 use crate::error::{Context, Result};
 use crate::files::files_under;
 use crate::solution::judge;
-use crate::solution::program::{Program, SLOW_SEARCH};
+use crate::solution::program::{Build, SLOW_SEARCH};
 
-pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Program> {
+pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     // A class that is not public may have any name in any file.
     let source = replace(
         source,
@@ -29,24 +29,49 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Program> {
         &format!(r"{names_path}(?:Paths\.get|Path\.of)\("),
         "banrye.Redirect.Path(",
     );
+    let resource = r"(?:[^\s(),;=.+]+(?:\(\))?\.)+get(?:System)?Resource(AsStream)?\(";
+    let source = replace(&source, resource, "banrye.Redirect.Resource${1}(");
     folder.write(&folder.copy, &source)?;
     folder.write("Redirect.java", include_str!("shims/Redirect.java"))?;
-    let quick_start = ["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"];
-    folder.compile(
-        "javac",
-        &[
-            &quick_start,
-            &["-nowarn", "-encoding", "UTF-8", "-d", "classes", &folder.copy, "Redirect.java"],
-        ],
-    )?;
+    // JDK 8 does not make the folder itself.
+    std::fs::create_dir(folder.root.join("classes")).or_inconclusive("make a folder")?;
+    let compile = |release: &[&str]| {
+        let quick_start = ["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"];
+        let files =
+            ["-nowarn", "-encoding", "UTF-8", "-d", "classes", &folder.copy, "Redirect.java"];
+        folder.compile("javac", &[&quick_start, release, &files])
+    };
+    let mut notes = Vec::new();
+    if let Err(error) = compile(&["--release", "8"]) {
+        compile(&[])?;
+        // Otherwise it was the flag that was refused, as by JDK 8 itself.
+        if error.to_string().contains(&format!("\n{}:", folder.copy)) {
+            notes.push("The judge is reported to have Java 8, and this needs a later one.".into());
+        }
+    }
 
-    let limits = [format!("-Xmx{}", judge::MEMORY), format!("-Xss{}", judge::STACK)];
-    let options = ["-XX:+UseSerialGC", "-XX:-UsePerfData", "-XX:TieredStopAtLevel=1", "-cp"]
-        .map(String::from);
-    let mut plain: Vec<OsString> =
-        ["java".into()].into_iter().chain(limits).chain(options).map(OsString::from).collect();
-    plain.extend([folder.path("classes"), main_class(&folder.root.join("classes"))?.into()]);
-    Ok(Program { plain, time_limit: judge::TIME, default_time: SLOW_SEARCH, ..Program::default() })
+    let class = main_class(&folder.root.join("classes"))?;
+    let name = class.rsplit('.').next().unwrap_or_default();
+    if name != "Solution" {
+        notes.push(format!(
+            "The judge is reported to need a class named Solution, and this one is {name}."
+        ));
+    }
+    let java = |options: &[&str]| -> Vec<OsString> {
+        let limits = [format!("-Xmx{}", judge::MEMORY), format!("-Xss{}", judge::STACK)];
+        let words = ["java", &limits[0], &limits[1], "-XX:+UseSerialGC", "-XX:-UsePerfData"];
+        let words = words.iter().chain(options).chain(&["-cp"]).map(OsString::from);
+        words.chain([folder.path("classes"), (&class).into()]).collect()
+    };
+    Ok(Build {
+        // Its quick compiler alone suits the search's many short runs, but is not how the judge runs.
+        plain: java(&["-XX:TieredStopAtLevel=1"]),
+        timed: Some(java(&[])),
+        time_limit: judge::TIME,
+        default_time: SLOW_SEARCH,
+        notes,
+        ..Build::default()
+    })
 }
 
 /// The compiled class with a `main`: `Solution` if there are several.
@@ -67,5 +92,5 @@ fn main_class(classes: &Path) -> Result<String> {
         .and_then(|file| file.strip_prefix(classes).ok())
         .ok_or("no class has a main method")
         .or_inconclusive("run the solution")?;
-    Ok(main.with_extension("").to_string_lossy().replace('/', "."))
+    Ok(main.with_extension("").to_string_lossy().replace(std::path::MAIN_SEPARATOR, "."))
 }

@@ -6,6 +6,7 @@ mod c_family;
 mod folder;
 mod java;
 mod python;
+mod refusals;
 mod rust;
 
 use std::ffi::OsString;
@@ -16,27 +17,31 @@ use encoding_rs::{EUC_KR, UTF_8};
 use folder::BuildFolder;
 
 use super::judge;
-use super::program::{Program, SLOW_SEARCH};
+use super::program::{Build, Program, SLOW_SEARCH};
 use crate::error::{Context, Error, Result};
 
 /// The stem of the copy's file name. Messages show the real name in its place.
 const COPY: &str = "solution";
 
 /// Builds source text in one language.
-type Builder = fn(&BuildFolder<'_>, &str) -> Result<Program>;
+type Builder = fn(&BuildFolder<'_>, &str) -> Result<Build>;
 
 /// A command of unknown language gets the most lenient time limit, and no other.
 pub fn from_command(command: &[OsString], scratch: &Path) -> Program {
-    Program {
-        plain: command.to_vec(),
-        time_limit: judge::PYTHON_TIME,
-        default_time: SLOW_SEARCH,
-        scratch: scratch.into(),
-        ..Program::default()
-    }
+    let (time_limit, default_time) = (judge::PYTHON_TIME, SLOW_SEARCH);
+    Program::new(
+        Build { plain: command.to_vec(), time_limit, default_time, ..Build::default() },
+        None,
+        scratch,
+    )
 }
 
-pub fn from_source(path: &Path, scratch: &Path, journal: &Journal<'_>) -> Result<Program> {
+pub fn from_source(
+    path: &Path,
+    python: Option<&Path>,
+    scratch: &Path,
+    journal: &Journal<'_>,
+) -> Result<Program> {
     let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();
     let (language, copy_extension): (Builder, &str) = match extension.as_str() {
         "c" => (c_family::build, "c"),
@@ -63,10 +68,11 @@ pub fn from_source(path: &Path, scratch: &Path, journal: &Journal<'_>) -> Result
 
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     journal.status(format_args!("Building {name}"));
-    let folder = BuildFolder { root: scratch, copy: format!("{COPY}.{copy_extension}") };
+    let folder = BuildFolder { root: scratch, copy: format!("{COPY}.{copy_extension}"), python };
     match language(&folder, &source) {
-        Ok(program) => {
-            Ok(Program { source: Some((folder.copy, name)), scratch: scratch.into(), ..program })
+        Ok(mut build) => {
+            build.notes.extend(refusals::note(copy_extension, &source));
+            Ok(Program::new(build, Some((folder.copy, name)), scratch))
         }
         Err(error) => Err(Error::Inconclusive(error.to_string().replace(&folder.copy, &name))),
     }

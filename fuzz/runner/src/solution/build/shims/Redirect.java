@@ -15,6 +15,12 @@ public final class Redirect {
     }
 
     public static Path Path(Object... path) { return File(path).toPath(); }
+    public static java.net.URL Resource(String name) {
+        try { return new File(INPUT).toURI().toURL(); } catch (IOException error) { throw new UncheckedIOException(error); }
+    }
+    public static InputStream ResourceAsStream(String name) {
+        try { return new FileInputStream(INPUT); } catch (IOException error) { throw new UncheckedIOException(error); }
+    }
     public static FileReader FileReader(Object... path) throws FileNotFoundException { return new FileReader(INPUT); }
     public static FileWriter FileWriter(Object... path) throws IOException { return new FileWriter(OUTPUT, true); }
     public static RandomAccessFile RandomAccessFile(Object path, String mode) throws FileNotFoundException { return new RandomAccessFile(INPUT, mode); }

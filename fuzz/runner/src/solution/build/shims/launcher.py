@@ -5,28 +5,58 @@ import io
 import os
 import sys
 import types
-from typing import Any
+
+# Importing `typing` would take longer than most runs do.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
 
 real_open = io.open
 
 
-def redirect(file: Any, mode: str = "r", *args: Any, **options: Any) -> Any:
-    if any(letter in mode for letter in "wax") and not isinstance(file, int):
-        file, mode = os.environ["BANRYE_OUTPUT"], "ab" if "b" in mode else "a"
-    elif not isinstance(file, int) and file != __file__ and file != sys.argv[0]:
-        file = os.environ["BANRYE_INPUT"]
-    return real_open(file, mode, *args, **options)
+class Redirect:
+    """Not a function, which pathlib would bind as a method of its own."""
+
+    def __call__(self, file: "Any", mode: str = "r", *args: "Any", **options: "Any") -> "Any":
+        if isinstance(file, int) or str(file).endswith((".py", ".pyc")):
+            return real_open(file, mode, *args, **options)
+        # pathlib's opener ignores the name that it is given.
+        options.pop("opener", None)
+        if any(letter in mode for letter in "wax"):
+            file, mode = os.environ["BANRYE_OUTPUT"], "ab" if "b" in mode else "a"
+        else:
+            file = os.environ["BANRYE_INPUT"]
+        return real_open(file, mode, *args, **options)
 
 
-def stay(_folder: Any) -> None:
+def stay(_folder: object) -> None:
     """The author's folders do not exist here, and no path depends on them."""
+
+
+def describe(text: str) -> None:
+    """Prints the interpreter, its version, and the first line that Python 3.7 would refuse."""
+    import ast
+    import platform
+
+    print(sys.executable)
+    print(platform.python_implementation(), platform.python_version())
+    try:
+        ast.parse(text, feature_version=(3, 7))
+    except SyntaxError as error:
+        print(error.lineno)
+    except TypeError:
+        # This is 3.7 or older, and has compiled it.
+        pass
 
 
 del sys.argv[0]
 with real_open(sys.argv[0], encoding="utf-8") as source:
-    code = compile(source.read(), sys.argv[0], "exec")
-if "--compile-only" not in sys.argv:
-    vars(builtins)["open"] = vars(io)["open"] = redirect
+    text = source.read()
+code = compile(text, sys.argv[0], "exec")
+if "--describe" in sys.argv:
+    describe(text)
+else:
+    vars(builtins)["open"] = vars(io)["open"] = Redirect()
     vars(os)["chdir"] = stay
     solution = types.ModuleType("__main__")
     solution.__file__ = sys.argv[0]

@@ -1,0 +1,75 @@
+//! `banrye check` against the judge's time and memory. The programs sleep, so that these can run together.
+
+mod support;
+
+use support::{BOARD, Ran, Sandbox, solution};
+
+/// Checks the correct C++ solution, with a statement that it runs before solving each case.
+fn bricks_with(here: &Sandbox, statement: &str, options: &str) -> Ran {
+    let source =
+        solution("correct/bricks.cpp").replace("Board b{};", &format!("{statement}\nBoard b{{}};"));
+    here.write("a.cpp", format!("#include <cstdlib>\n#include <unistd.h>\n{source}"));
+    here.run(&format!("check bricks a.cpp {options}"))
+}
+
+#[test]
+fn an_endless_loop_on_the_largest_boards_is_over_the_time_limit() {
+    let here = Sandbox::new();
+    let phrases =
+        ["Time limit: a.cpp takes over 6 s", "endless loop", "`4 12 15`", "whole in findings/"];
+    let ran =
+        bricks_with(&here, "while (n * w * h == 720) sleep(1);", "--time 1s").gives(1, &phrases);
+    assert!(ran.stdout.lines().count() < 60, "{}", ran.stdout);
+    let finding = &here.findings()[0];
+    assert!(
+        finding["kind"] == "time-limit" && finding["input"].as_str().unwrap().starts_with("50\n")
+    );
+}
+
+#[test]
+fn time_that_grows_with_the_size_is_only_slow() {
+    let slow =
+        "if (n == 4 && w > 9) for (int i = 0; i < w * w * w * w * w * h / 4000; i++) usleep(1500);";
+    bricks_with(&Sandbox::new(), slow, "--time 1s")
+        .gives(1, &["Time limit", "only slow", "The slowest is case"]);
+}
+
+#[test]
+fn under_twice_the_limit_is_a_warning_and_a_given_input_is_no_finding() {
+    let here = Sandbox::new();
+    here.write("in.txt", format!("1 4 12 2 {}", "0 ".repeat(24)));
+    bricks_with(&here, "if (n * w == 48) sleep(4);", "--input in.txt")
+        .gives(0, &["to review: time and memory", "Warning"]);
+    bricks_with(&here, "if (n * w == 48) sleep(60);", "--input in.txt")
+        .gives(3, &["Slow: it did not finish"]);
+}
+
+#[test]
+fn large_boards_that_were_cancelled_count_as_left_out() {
+    let stall = "if (cases == 10) sleep(60);";
+    bricks_with(&Sandbox::new(), stall, "--time 2s")
+        .gives(0, &["all large boards; all worst-case boards"]);
+}
+
+#[test]
+fn memory_is_reported_as_memory() {
+    let hoard = "for (int i = 0; i < 300; i++) for (volatile char *p = (char *)malloc(1 << 20), *end = p + (1 << 20); p < end; p += 512) *p = 1;";
+    for afterwards in ["", "for (;;) sleep(1);"] {
+        let here = Sandbox::new();
+        here.write("in.txt", "1\n1 2 2\n0 0\n0 0\n");
+        bricks_with(&here, &format!("{hoard}{afterwards}"), "--input in.txt")
+            .gives(1, &["Out of memory: a.cpp uses over 256 MB"]);
+    }
+}
+
+#[test]
+fn what_the_judge_refuses_is_a_note() {
+    let here = Sandbox::new();
+    here.write("in.txt", BOARD);
+    bricks_with(
+        &here,
+        "[] { if (false) fopen(\"a\", \"r\"); }(); std::clamp(n, 1, 4);",
+        "--input in.txt",
+    )
+    .gives(0, &["this needs C++17", "refuse opening a file"]);
+}

@@ -1,0 +1,31 @@
+//! Signs of a mistake in someone's solution, whatever form it takes there.
+//!
+//! A planted fault names a mistake only if it gives the very same answers. A sign goes by where
+//! the solution fails and where it does not. A wrong hint is worse than none, so each needs both.
+
+use crate::Puzzle;
+
+pub struct Sign<P: Puzzle> {
+    pub trouble: Trouble,
+    pub mistake: &'static str,
+    /// What `shows` saw, in words.
+    pub grounds: &'static str,
+    pub shows: fn(&Evidence<'_, P>) -> bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Trouble {
+    WrongAnswer,
+    StackOverflow,
+    /// Any other crash.
+    Crash,
+}
+
+pub struct Evidence<'e, P: Puzzle> {
+    /// The shrunk case, on which the solution fails alone.
+    pub case: &'e P::Case,
+    /// Every case that it answered wrongly, with the right answer.
+    pub wrong: &'e [(P::Case, i64)],
+    /// Runs it on a file, and says whether it ends well with every answer right.
+    pub passes: &'e dyn Fn(&[P::Case]) -> bool,
+}

@@ -1,0 +1,72 @@
+//! The time and memory that a running child and its descendants have used.
+
+use std::time::{Duration, Instant};
+
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+
+/// Looking at every process takes milliseconds, and most children end before the first look.
+const INTERVAL: Duration = Duration::from_millis(60);
+/// Even a very busy machine gives a waiting process a tick of CPU time in this long.
+const LONGEST_WAIT: Duration = Duration::from_millis(240);
+
+pub struct Gauge {
+    child: Pid,
+    system: System,
+    last_look: Instant,
+    /// When CPU time was last seen to change, and to what.
+    last_activity: (Instant, Duration),
+    pub cpu: Duration,
+    pub asleep: Duration,
+    pub peak_memory: u64,
+}
+
+impl Gauge {
+    pub fn new(child: u32) -> Self {
+        let (now, zero) = (Instant::now(), Duration::ZERO);
+        Self {
+            child: Pid::from_u32(child),
+            system: System::new(),
+            last_look: now,
+            last_activity: (now, zero),
+            cpu: zero,
+            asleep: zero,
+            peak_memory: 0,
+        }
+    }
+
+    pub fn update(&mut self) {
+        if self.last_look.elapsed() < INTERVAL {
+            return;
+        }
+        let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory();
+        self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
+        self.last_look = Instant::now();
+        let processes = self.system.processes();
+        let is_ours = |process: &&Process| {
+            let line = std::iter::successors(Some(process.pid()), |id| processes.get(id)?.parent());
+            // Windows reuses the ID of a parent that has ended, which can close a circle.
+            line.take(processes.len()).any(|id| id == self.child)
+        };
+        let ours: Vec<&Process> = processes.values().filter(is_ours).collect();
+        let cpu = Duration::from_millis(ours.iter().map(|it| it.accumulated_cpu_time()).sum());
+        self.peak_memory = self.peak_memory.max(ours.iter().map(|it| it.memory()).sum());
+
+        let (since, before) = self.last_activity;
+        if cpu != before {
+            self.cpu += cpu.saturating_sub(before);
+        } else if since.elapsed() > LONGEST_WAIT {
+            self.asleep += since.elapsed();
+        } else {
+            return;
+        }
+        self.last_activity = (self.last_look, cpu);
+    }
+}
+
+/// banrye's own memory.
+pub fn own_memory() -> u64 {
+    let (mut system, me) = (System::new(), Pid::from_u32(std::process::id()));
+    let wanted = ProcessRefreshKind::nothing().without_tasks().with_memory();
+    system.refresh_processes_specifics(ProcessesToUpdate::Some(&[me]), true, wanted);
+    system.process(me).map_or(0, Process::memory)
+}

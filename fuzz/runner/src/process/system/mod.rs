@@ -1,0 +1,11 @@
+//! All that differs from system to system. Each file has the items that are named here.
+
+#[cfg_attr(unix, path = "unix.rs")]
+#[cfg_attr(windows, path = "windows.rs")]
+#[allow(unsafe_code)]
+mod this;
+
+pub use this::{
+    END_OF_INPUT, FILE_SHIM, Group, LINK_FLAGS, SANITIZERS, describe, handle_stop_requests,
+    lock_folder, make_public, path_from_bytes, quoted, stack_flag,
+};

@@ -1,0 +1,66 @@
+//! What the judge's users report that it refuses, though it runs here.
+
+use regex_lite::Regex;
+
+use super::folder::replace;
+
+const FILES: &str = "opening a file";
+
+/// The copy's extension, a pattern, and what it means.
+const REFUSED: [(&str, &str, &str); 8] = [
+    ("py", r"\b(import\s+([\w.]+\s*,\s*)*|from\s+)sys\b", "`import sys`"),
+    ("py", r"\b(import\s+([\w.]+\s*,\s*)*|from\s+)os\b", "`import os`"),
+    ("py", r"\bopen\s*\(", FILES),
+    ("py", r"\beval\s*\(", "`eval`"),
+    (
+        "py",
+        r"(:|->|=)\s*(list|dict|tuple|set)\[(int|str|bool|list|tuple)\b|@(functools\.)?cache\b|\b(math\.(comb|perm|prod|isqrt|lcm)|pairwise|bit_count|remove(pre|suf)fix)\(",
+        "library features newer than Python 3.7",
+    ),
+    ("c", C_FILES, FILES),
+    ("cpp", C_FILES, FILES),
+    ("java", r"\bnew\s+(java\.io\.)?File\w*\s*\(|\bgetResource\w*\(|\bFiles\.", FILES),
+];
+const C_FILES: &str = r"\b(f|fre)open(_s)?\s*\(|\b[io]?fstream\s+\w";
+
+/// A note for the report, unless there is nothing to say.
+pub fn note(extension: &str, source: &str) -> Option<String> {
+    let comment = if extension == "py" { "#.*" } else { r"//.*|/\*(?s:.*?)\*/" };
+    let code =
+        replace(source, &format!(r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|{comment}"#), " ");
+    let found = REFUSED.iter().filter(|(language, pattern, _)| {
+        *language == extension && Regex::new(pattern).expect("a valid pattern").is_match(&code)
+    });
+    let found: Vec<&str> = found.map(|&(.., what)| what).collect();
+    (!found.is_empty()).then(|| {
+        format!(
+            "The judge is reported to refuse {}: take that out before you submit.",
+            found.join(", and ")
+        )
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::note;
+
+    #[test]
+    fn only_live_code_counts() {
+        let refused = [
+            ("py", "import math, sys", "`import sys`"),
+            ("py", "from sys import stdin", "`import sys`"),
+            ("py", "def f(a: list[int]): pass", "newer"),
+            ("cpp", "freopen(\"//in\", \"r\", stdin);", "a file"),
+            ("java", "System.setIn(new FileInputStream(\"in\"));", "a file"),
+        ];
+        for (extension, source, what) in refused {
+            assert!(note(extension, source).unwrap().contains(what), "{source}");
+        }
+        let accepted = [
+            ("py", "# import sys\nprint('open(', system)"),
+            ("c", "// freopen(\"in\", \"r\", stdin);\n/*\nfopen(a, b) */"),
+            ("java", "import java.io.FileInputStream;"),
+        ];
+        assert_eq!(accepted.map(|(extension, source)| note(extension, source)), [None, None, None]);
+    }
+}

@@ -1,0 +1,112 @@
+//! Reads what a dying solution wrote to standard error.
+
+use std::sync::LazyLock;
+
+use regex_lite::Regex;
+
+use crate::process::last_lines;
+
+/// The exception that ended it, in Java, C++, Rust or Python.
+pub fn exception(stderr: &str) -> Option<String> {
+    static NAMED: LazyLock<Regex> = LazyLock::new(|| {
+        let forms = [
+            r#"Exception in thread ".*" (?:[\w$]+\.)*([\w$]+)"#,
+            r"after throwing an instance of '(.+)'",
+            r"uncaught exception of type ([\w:]+\w)",
+            r"has (overflowed its stack)",
+            r"thread '.*'.* (panic)ked at",
+        ];
+        Regex::new(&forms.join("|")).expect("a valid pattern")
+    });
+    if stderr.contains("Traceback (most recent call last)") {
+        let below_frames =
+            stderr.rsplit_once("\n  File ")?.1.lines().skip(1).find(|line| !line.starts_with(' '));
+        return Some(below_frames?.split(':').next()?.trim_end().into());
+    }
+    Some(match NAMED.captures(stderr)?.iter().skip(1).flatten().next()?.as_str() {
+        "panic" => "a panic".into(),
+        "overflowed its stack" => STACK_OVERFLOW.into(),
+        name => name.into(),
+    })
+}
+
+const STACK_OVERFLOW: &str = "a stack overflow";
+
+pub fn is_stack_overflow(cause: &str) -> bool {
+    ["RecursionError", "StackOverflowError", STACK_OVERFLOW].contains(&cause)
+}
+
+pub fn is_out_of_memory(stderr: &str) -> bool {
+    exception(stderr)
+        .is_some_and(|name| ["MemoryError", "OutOfMemoryError"].contains(&name.as_str()))
+}
+
+/// The innermost line of this file that a trace names. Python lists it last, and the others first.
+pub fn line_in(stderr: &str, file: &str) -> Option<u32> {
+    let python = stderr.rsplit_once(&format!("{file}\", line "));
+    let (_, rest) = python.or_else(|| stderr.split_once(&format!("{file}:")))?;
+    rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+}
+
+/// The message less the frames of banrye's own launchers.
+pub fn without_shims(stderr: &str) -> String {
+    let mut in_launcher = false;
+    let is_theirs = |line: &&str| {
+        in_launcher =
+            line.contains("launcher.py\", line") || in_launcher && line.starts_with("    ");
+        !in_launcher && !line.contains("at banrye.Redirect")
+    };
+    stderr.lines().filter(is_theirs).map(|line| format!("{line}\n")).collect()
+}
+
+/// The telling part: Python's is at the end, and others' at the beginning.
+pub fn gist(stderr: &str) -> String {
+    const LINES: usize = 6;
+    let stderr = without_shims(stderr);
+    let telling =
+        if stderr.contains("Traceback") { last_lines(&stderr, LINES) } else { stderr.trim() };
+    telling.lines().take(LINES).map(|line| format!("{line:.200}\n")).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    const PYTHON: &str = "Traceback (most recent call last):\n  File \"/t/launcher.py\", line 34, in <module>\n    exec(code)\n  File \"/t/a.py\", line 9, in <module>\n    f()\n  File \"/t/a.py\", line 4, in f\n    b[7]\n    ~^^^\nIndexError: list index out of range\n";
+
+    #[test]
+    fn each_language_gives_its_exception_and_its_innermost_line() {
+        let traces = [
+            (PYTHON, "a.py", "IndexError", Some(4)),
+            (
+                "Exception in thread \"main\" java.util.NoSuchElementException\n\tat java.util.Scanner.next(Scanner.java:1)\n\tat A.f(a.java:12)\n\tat A.main(a.java:30)\n",
+                "a.java",
+                "NoSuchElementException",
+                Some(12),
+            ),
+            (
+                "\nthread 'main' (7) panicked at a.rs:3:5:\nindex out of bounds\n",
+                "a.rs",
+                "a panic",
+                Some(3),
+            ),
+            (
+                "terminate called after throwing an instance of 'std::out_of_range'\n",
+                "a.cpp",
+                "std::out_of_range",
+                None,
+            ),
+        ];
+        for (stderr, file, name, line) in traces {
+            assert_eq!((exception(stderr).unwrap().as_str(), line_in(stderr, file)), (name, line));
+        }
+        assert_eq!(exception("debug: Error 3\n"), None);
+    }
+
+    #[test]
+    fn the_launcher_does_not_show() {
+        let shown = without_shims(PYTHON);
+        assert_eq!(shown.lines().count(), PYTHON.lines().count() - 2);
+        assert!(!shown.contains("launcher") && !shown.contains("exec"));
+    }
+}

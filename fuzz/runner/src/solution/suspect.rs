@@ -1,0 +1,27 @@
+//! A file on which a run went wrong.
+
+use banrye_harness::Puzzle;
+
+use super::input::Input;
+use super::program::{Mode, Run};
+use super::symptom::Symptom;
+
+#[derive(Clone)]
+pub struct Suspect<P: Puzzle> {
+    pub input: Input<P>,
+    pub mode: Mode,
+    pub symptom: Symptom,
+    pub run: Run,
+}
+
+impl<P: Puzzle> Suspect<P> {
+    /// `None` if the run went well.
+    pub fn of(input: Input<P>, mode: Mode, run: Run) -> Option<Self> {
+        Some(Self { input, mode, symptom: run.symptom.clone()?, run })
+    }
+
+    /// Whether another run went wrong in the same way.
+    pub fn recurs_in(&self, run: &Run) -> bool {
+        run.symptom.as_ref().is_some_and(|symptom| symptom.is_like(&self.symptom))
+    }
+}
