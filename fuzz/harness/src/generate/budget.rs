@@ -43,6 +43,9 @@ pub(crate) const HEAVY_TRIAL_CASES: usize = 3;
 /// Files from one full-size case to the next.
 pub(crate) const FULL_TRIAL_EVERY: u64 = 24;
 
+/// The file that opens with the longest play there is, early enough for the slowest program to meet it.
+pub(crate) const LONGEST_PLAY_TRIAL: u64 = 5;
+
 /// The scale of the costliest cases in `check`'s file of this number. Small boards come first.
 pub fn trial_scale(number: u64) -> Scale {
     match number {

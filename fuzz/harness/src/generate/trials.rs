@@ -4,7 +4,7 @@ use std::sync::Mutex;
 
 use super::budget::{
     self, CHEAP_WORK, COSTLY_TRIAL_CASES, FULL_TRIAL_EVERY, GUIDED_TRIAL_AREA, GUIDED_TRIAL_TRIES,
-    HEAVY_TRIAL_CASES, TRIAL_CASES,
+    HEAVY_TRIAL_CASES, LONGEST_PLAY_TRIAL, TRIAL_CASES,
 };
 use super::dice::Dice;
 use super::pool::Pool;
@@ -54,6 +54,8 @@ impl<P: Puzzle> Trials<P> {
             cases.extend(
                 (0..HEAVY_TRIAL_CASES).filter_map(|_| draw(dice, shape::mixed::<P>, scale)),
             );
+        } else if number == LONGEST_PLAY_TRIAL {
+            cases.extend(P::ladder().pop());
         }
         let length = if scale >= Scale::Heavy { COSTLY_TRIAL_CASES } else { TRIAL_CASES };
         while cases.len() < length {

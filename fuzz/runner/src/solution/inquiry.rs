@@ -10,7 +10,7 @@ use banrye_harness::{Puzzle, Standing, shrink};
 
 use super::input::Input;
 use super::program::{Mode, PATIENCE, Program, Run};
-use super::shrinking::Shrinking;
+use super::shrinking::{STAND_INS, Shrinking};
 use super::suspect::Suspect;
 use super::symptom::Symptom;
 use super::{judge, messages};
@@ -24,29 +24,24 @@ const REPEAT_TIME: Duration = Duration::from_millis(1500);
 pub struct Inquiry<'i> {
     pub program: &'i Program,
     pub standing: Standing,
-    pub start_up: Option<Duration>,
 }
 
 impl Inquiry<'_> {
     /// The finding, and the shrunk suspect that it shows. `None` if the solution turns out to be
     /// merely slow, or the user interrupts.
     pub fn pursue<P: Puzzle>(&self, suspect: &Suspect<P>) -> Result<Option<(Finding, Suspect<P>)>> {
-        let Self { program, standing, start_up } = *self;
-        let Some((input, minimal)) = Shrinking { program, suspect, standing, start_up }.run()?
-        else {
-            return Ok(None);
-        };
+        if suspect.symptom == Symptom::Stuck {
+            let hang = self.hang(suspect)?;
+            return hang
+                .map(|(hang, minimal)| Ok((self.describe(&hang, minimal, true)?, hang)))
+                .transpose();
+        }
+        let Some((input, minimal)) = self.shrunk(suspect, PATIENCE)? else { return Ok(None) };
         let mode = if suspect.mode == Mode::Sanitized { Mode::Symbolized } else { Mode::Plain };
         let confirmed = |input: &Input<P>, run: &Run| {
             let again = Suspect::of(input.clone(), mode, run.clone());
             again.filter(|again| again.symptom.kind() == suspect.symptom.kind())
         };
-        if suspect.symptom == Symptom::Stuck {
-            let run = input.is_small().then(|| program.run(mode, &input, PATIENCE)).transpose()?;
-            let Some(hang) = run.and_then(|run| confirmed(&input, &run)) else { return Ok(None) };
-            return Ok(Some((self.describe(&hang, minimal, true)?, hang)));
-        }
-
         let runs = self.repeat(mode, &input)?;
         if interrupt::requested() {
             return Ok(None);
@@ -58,6 +53,32 @@ impl Inquiry<'_> {
             .iter()
             .all(|run| shown.recurs_in(run) && run.output.answers == shown.run.output.answers);
         Ok(Some((self.describe(&shown, minimal, is_steady)?, shown)))
+    }
+
+    fn shrunk<P: Puzzle>(
+        &self,
+        suspect: &Suspect<P>,
+        quick: Duration,
+    ) -> Result<Option<(Input<P>, bool)>> {
+        Shrinking { program: self.program, suspect, standing: self.standing, quick }.run()
+    }
+
+    /// A small input on which it does not finish, and whether that is the smallest.
+    fn hang<P: Puzzle>(&self, suspect: &Suspect<P>) -> Result<Option<(Suspect<P>, bool)>> {
+        let start_up =
+            self.program.run(Mode::Plain, &suspect.input.with(&[]), STAND_INS[1] / 2)?.time;
+        for stand_in in STAND_INS {
+            let shrunk = self.shrunk(suspect, stand_in + start_up * 3 / 2)?;
+            let Some((input, minimal)) = shrunk else { break };
+            let run = input
+                .is_small()
+                .then(|| self.program.run(Mode::Plain, &input, PATIENCE))
+                .transpose()?;
+            if let Some(run) = run.filter(|run| suspect.recurs_in(run)) {
+                return Ok(Suspect::of(input, Mode::Plain, run).map(|hang| (hang, minimal)));
+            }
+        }
+        Ok(None)
     }
 
     fn repeat<P: Puzzle>(&self, mode: Mode, input: &Input<P>) -> Result<Vec<Run>> {

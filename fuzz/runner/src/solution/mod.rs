@@ -121,8 +121,7 @@ fn find<P: Puzzle>(
                 continue;
             }
         }
-        let inquiry =
-            Inquiry { program, standing: trials.standing, start_up: search.quickest_run() };
+        let inquiry = Inquiry { program, standing: trials.standing };
         let Some((finding, shown)) = inquiry.pursue(&suspect)? else {
             if number != TIMED {
                 search.note_slowness(number);

@@ -1,7 +1,6 @@
 //! What a search did and did not try, and the verdict that follows.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::time::Duration;
 
 use banrye_harness::generate::shape::Scale;
 use banrye_harness::outcome::report::{Report, Status, Verdict};
@@ -28,8 +27,6 @@ pub struct Record {
     /// The files that there was no time for, or not enough.
     pub left_out: BTreeMap<Scale, u64>,
     pub too_slow: BTreeSet<Scale>,
-    /// The quickest run, which is mostly the cost of starting.
-    pub quickest: Option<Duration>,
 }
 
 impl Record {

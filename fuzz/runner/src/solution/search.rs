@@ -124,10 +124,6 @@ impl<'s, P: Puzzle> Search<'s, P> {
         }
     }
 
-    pub fn quickest_run(&self) -> Option<Duration> {
-        self.state().record.quickest
-    }
-
     /// Each file that it answered, with its answers.
     pub fn answered(&self) -> impl Iterator<Item = (Input<P>, Vec<String>)> {
         let answered = self.state().record.answered.clone();
@@ -250,7 +246,6 @@ impl<'s, P: Puzzle> Search<'s, P> {
         let (record, answers) = (&mut state.record, run.output.answers.clone().unwrap_or_default());
         if is_complete && record.answered.insert(number, answers).is_none() {
             record.tally.add(tally);
-            record.quickest = Some(record.quickest.map_or(run.time, |time| time.min(run.time)));
         }
         let fraction = self.started.elapsed().div_duration_f64(self.deadline - self.started);
         (self.listener)(Event::Progress {

@@ -15,15 +15,16 @@ use crate::process::interrupt;
 
 /// Only a fault that needs a huge board, or many cases, comes near this.
 const SHRINK_TIME: Duration = Duration::from_secs(20);
-/// While shrinking a hang, this much beyond starting up stands for never. A longer run confirms it.
-const QUICK: Duration = Duration::from_millis(200);
+/// While shrinking a hang, these stand for never, on top of starting up. A longer run confirms it.
+/// The first is quick, and the second is for a program that turns out to be slow as well.
+pub const STAND_INS: [Duration; 2] = [Duration::from_millis(100), Duration::from_millis(1000)];
 
 pub struct Shrinking<'s, P: Puzzle> {
     pub program: &'s Program,
     pub suspect: &'s Suspect<P>,
     pub standing: Standing,
-    /// How long the program takes to start, if a run has shown that.
-    pub start_up: Option<Duration>,
+    /// After how long a small case counts as stuck.
+    pub quick: Duration,
 }
 
 impl<P: Puzzle> Shrinking<'_, P> {
@@ -75,12 +76,8 @@ impl<P: Puzzle> Shrinking<'_, P> {
         Ok(Some((Input::new(cases, is_spaced), minimal && !should_stop())))
     }
 
-    fn quick(&self) -> Duration {
-        QUICK + self.start_up.map_or(QUICK, |start_up| 2 * start_up)
-    }
-
     fn symptom(&self, cases: &[P::Case], is_spaced: bool) -> Option<Symptom> {
-        let limit = if self.suspect.symptom == Symptom::Stuck { self.quick() } else { PATIENCE };
+        let limit = if self.suspect.symptom == Symptom::Stuck { self.quick } else { PATIENCE };
         let mode = if self.suspect.mode == Mode::Timed { Mode::Plain } else { self.suspect.mode };
         self.program.run(mode, &Input::<P>::new(cases.to_vec(), is_spaced), limit).ok()?.symptom
     }
@@ -112,7 +109,7 @@ impl<P: Puzzle> Shrinking<'_, P> {
             let run = self.program.run(
                 Mode::Plain,
                 &alone,
-                if alone.is_small() { self.quick() } else { PATIENCE },
+                if alone.is_small() { self.quick } else { PATIENCE },
             )?;
             if run.symptom == Some(Symptom::Stuck) {
                 return Ok(alone.cases);
