@@ -24,6 +24,11 @@ impl Columns {
         Self(self.0 & !other.0)
     }
 
+    #[inline(always)]
+    pub fn common(self, other: Self) -> Self {
+        Self(self.0 & other.0)
+    }
+
     /// The indices of the sets that share a column with this one.
     #[inline(always)]
     pub fn overlapping(self, sets: &[Self; MAX_WIDTH]) -> Self {

@@ -101,6 +101,11 @@ impl Mask {
         self.0.iter().fold(0, |any, word| any | word) == 0
     }
 
+    #[inline(always)]
+    pub fn is_same(self, other: Self) -> bool {
+        Self(from_fn(|word| self.0[word] ^ other.0[word])).is_empty()
+    }
+
     /// Whether each column is filled from the floor up, without gaps.
     #[inline(always)]
     pub fn is_settled(self) -> bool {

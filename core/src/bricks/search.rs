@@ -71,7 +71,7 @@ struct Strikes {
     footprints: [Columns; MAX_WIDTH],
     /// The columns whose entries hold for this position.
     known: Columns,
-    /// Those that lead to a position already explored, with the same strikes in another order.
+    /// Those that lead to a position that is explored anyway, by a twin or in another order.
     repeats: Columns,
 }
 
@@ -89,6 +89,19 @@ impl Strikes {
             repeats: self.repeats.without(affected),
             ..*self
         }
+    }
+
+    /// Whether one of `others` leaves the very same board, for fewer shots or from further left.
+    ///
+    /// Bombs that set each other off are common, and any one of them starts the whole chain. Only
+    /// the cheapest needs following up, since a spare shot never does harm.
+    #[inline(always)]
+    fn has_better_twin(&self, column: usize, others: Columns) -> bool {
+        let ours = self.by_column[column];
+        others.common(self.footprints[column]).any(|other| {
+            let theirs = self.by_column[other];
+            (theirs.shots, other) < (ours.shots, column) && theirs.destroyed.is_same(ours.destroyed)
+        })
     }
 }
 
@@ -118,6 +131,10 @@ impl<K: Kernel> Search<K> {
                     }
                 }
                 for column in with_shots_to_spare {
+                    if strikes.has_better_twin(column, with_shots_to_spare) {
+                        strikes.repeats.insert(column);
+                        continue;
+                    }
                     let Strike { shots, destroyed } = strikes.by_column[column];
                     let next = position.without(self.kernel, destroyed, strikes.footprints[column]);
                     self.aim(fired, column);
