@@ -15,6 +15,11 @@ impl Columns {
     }
 
     #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0 == 0
+    }
+
+    #[inline(always)]
     pub fn insert(&mut self, column: usize) {
         self.0 |= 1 << column;
     }

@@ -68,6 +68,14 @@ impl Mask {
         COLUMNS_IN_REACH[column][1] & Self([FLOOR * (0xffff << level & 0xffff); WORDS])
     }
 
+    /// Every cell of these columns.
+    #[inline(always)]
+    pub fn of_columns(columns: Columns) -> Self {
+        // The multiplication sends each of four bits to the floor of its own lane.
+        let lanes = |four: u64| ((four * 0x0000_2000_4000_8001) & FLOOR) * 0xffff;
+        Self(from_fn(|word| lanes(u64::from(columns.0) >> (LANES_PER_WORD * word) & 0xf)))
+    }
+
     /// The cells beside, above and below those of the set. Steps off the top or the floor land on a spare bit.
     #[inline(always)]
     pub fn neighbours(self) -> Self {

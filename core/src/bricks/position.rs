@@ -77,8 +77,13 @@ impl Position {
     /// The cells that are hit, empty or not, when this one is.
     #[inline(always)]
     fn blast(&self, kernel: impl Kernel, column: usize, level: usize) -> Mask {
-        let mut spent = Mask::cross(column, level, 1);
-        let mut hit = Mask::cross(column, level, self.power(column, level));
+        let hit = Mask::cross(column, level, self.power(column, level));
+        self.chain(kernel, hit, Mask::cross(column, level, 1))
+    }
+
+    /// The cells that are hit in the end, when these are. The `spent` bombs have gone off already.
+    #[inline(always)]
+    pub fn chain(&self, kernel: impl Kernel, mut hit: Mask, mut spent: Mask) -> Mask {
         loop {
             // Every bomb reaches its neighbours. Only the strong ones need a cross of their own.
             hit = kernel.flood(hit, self.bombs);

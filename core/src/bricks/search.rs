@@ -117,7 +117,8 @@ impl<K: Kernel> Search<K> {
                 let within = |shots: usize| position.strikes_within(shots).without(strikes.repeats);
                 let (affordable, with_shots_to_spare) =
                     (within(self.shots - fired), within(self.shots - fired - 1));
-                for column in affordable {
+                let last = affordable.without(with_shots_to_spare).without(strikes.known);
+                for column in affordable.without(last) {
                     if !strikes.known.contains(column) {
                         strikes.by_column[column] = position.strike(self.kernel, column);
                         strikes.footprints[column] = strikes.by_column[column].destroyed.columns();
@@ -144,8 +145,36 @@ impl<K: Kernel> Search<K> {
                         return;
                     }
                 }
+                self.finish(position, fired, last);
             },
         );
+    }
+
+    /// Tries the strikes that take every shot left, unless none of them can beat the best play.
+    ///
+    /// A strike hits no cell that all of them together do not. So one chain, lit in all their
+    /// columns at once, is a bound on each, and most often the only one that is needed.
+    #[inline(always)]
+    fn finish(&mut self, position: &Position, fired: usize, mut columns: Columns) {
+        // In each of the columns, the bricks to dig through and the bomb below them.
+        let fuses = position.bricks.topmost(self.shots - fired);
+        loop {
+            let lit = fuses & Mask::of_columns(columns);
+            let Some(column) = columns.next() else { return };
+            let bound = position.chain(self.kernel, lit, Mask::default());
+            if (position.bricks & !bound).count() >= self.best.remaining {
+                return;
+            }
+            let destroyed = if columns.is_empty() {
+                bound
+            } else {
+                position.strike(self.kernel, column).destroyed
+            };
+            self.aim(fired, column);
+            self.offer(position.bricks & !destroyed, self.shots);
+            // A strike that destroys another's whole fuse destroys all that the other would.
+            columns = columns.common((fuses & !destroyed).columns());
+        }
     }
 
     /// Points every shot after the first `fired` at a column.
