@@ -38,28 +38,37 @@ fn with_features<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// A mask fits one register, with each column in a 16-bit lane of its own.
+/// The cells `CELLS` away from those of a mask. A mask fits one register, with each column in a
+/// 16-bit lane of its own, so a step sideways is `BYTES` one way, or `REST` of 16 the other.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn flood(hit: Mask, bombs: Mask) -> Mask {
+fn neighbours<const CELLS: i32, const BYTES: i32, const REST: i32>(lit: __m256i) -> __m256i {
+    let vertical =
+        _mm256_or_si256(_mm256_slli_epi16::<CELLS>(lit), _mm256_srli_epi16::<CELLS>(lit));
+    // The last four lanes are empty, so rotating the register is as good as shifting it.
+    let swapped = _mm256_permute2x128_si256::<1>(lit, lit);
+    let sideways = _mm256_or_si256(
+        _mm256_alignr_epi8::<BYTES>(swapped, lit),
+        _mm256_alignr_epi8::<REST>(lit, swapped),
+    );
+    _mm256_or_si256(vertical, sideways)
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn flood(hit: Mask, bombs: Mask, long: Mask) -> Mask {
     let load = |Mask([left, middle, right]): Mask| {
         _mm256_set_epi64x(0, right as i64, middle as i64, left as i64)
     };
-    let (mut hit, bombs) = (load(hit), load(bombs));
+    let (mut hit, bombs, long) = (load(hit), load(bombs), load(long));
     let spread = |hit: __m256i| {
-        let lit = _mm256_and_si256(hit, bombs);
-        let vertical = _mm256_or_si256(_mm256_slli_epi16::<1>(lit), _mm256_srli_epi16::<1>(lit));
-        // The last four lanes are empty, so rotating the register by a lane is as good as shifting it.
-        let swapped = _mm256_permute2x128_si256::<1>(lit, lit);
-        let sideways = _mm256_or_si256(
-            _mm256_alignr_epi8::<2>(swapped, lit),
-            _mm256_alignr_epi8::<14>(lit, swapped),
-        );
-        _mm256_or_si256(_mm256_or_si256(hit, vertical), sideways)
+        let near = neighbours::<1, 2, 14>(_mm256_and_si256(hit, bombs));
+        let far = neighbours::<2, 4, 12>(_mm256_and_si256(hit, long));
+        _mm256_or_si256(hit, _mm256_or_si256(near, far))
     };
     loop {
-        // Spare steps cost less than the mispredicted branches that they save.
-        let before = spread(spread(hit));
+        // A spare step costs less than the mispredicted branches that it saves.
+        let before = spread(hit);
         hit = spread(before);
         if _mm256_testc_si256(before, _mm256_and_si256(hit, bombs)) == 1 {
             let words = [
@@ -80,9 +89,9 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn flood(self, hit: Mask, bombs: Mask) -> Mask {
+    fn flood(self, hit: Mask, bombs: Mask, long: Mask) -> Mask {
         // SAFETY: `self` exists only if `detect` found AVX2.
-        unsafe { flood(hit, bombs) }
+        unsafe { flood(hit, bombs, long) }
     }
 
     #[inline(always)]

@@ -7,8 +7,9 @@ pub trait Kernel: Copy {
     /// Runs `work` compiled for this back end. Only code inlined into `work` benefits.
     fn enter<T>(self, work: impl FnOnce() -> T) -> T;
 
-    /// Adds to `hit` the neighbours of each bomb in it, until there are no more.
-    fn flood(self, hit: Mask, bombs: Mask) -> Mask;
+    /// Adds to `hit` the cells one away from each bomb in it, and two away from each `long` one,
+    /// until there are no more.
+    fn flood(self, hit: Mask, bombs: Mask, long: Mask) -> Mask;
 
     /// Packs the nibbles of `powers` whose bits are set in `keep` at the low end, in order.
     fn compact(self, powers: u64, keep: u16) -> u64;
@@ -31,10 +32,10 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn flood(self, mut hit: Mask, bombs: Mask) -> Mask {
+    fn flood(self, mut hit: Mask, bombs: Mask, long: Mask) -> Mask {
         loop {
             let lit = hit & bombs;
-            hit = hit | lit.neighbours();
+            hit = hit | lit.neighbours(1) | (lit & long).neighbours(2);
             if (hit & bombs & !lit).is_empty() {
                 return hit;
             }

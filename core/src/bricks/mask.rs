@@ -76,11 +76,16 @@ impl Mask {
         Self(from_fn(|word| lanes(u64::from(columns.0) >> (LANES_PER_WORD * word) & 0xf)))
     }
 
-    /// The cells beside, above and below those of the set. Steps off the top or the floor land on a spare bit.
+    /// The cells this far beside, above and below those of the set.
     #[inline(always)]
-    pub fn neighbours(self) -> Self {
-        let within = |word: u64| word << 1 | word >> 1 | word << LANE | word >> LANE;
-        let ([left, middle, right], across) = (self.0, 64 - LANE);
+    pub fn neighbours(self, distance: usize) -> Self {
+        // A step of one has the spare bit to land on, and so needs no mask.
+        let low = if distance == 1 { u64::MAX } else { FLOOR * (0xffff >> distance) };
+        let sideways = distance * LANE;
+        let within = |word: u64| {
+            (word & low) << distance | word >> distance & low | word << sideways | word >> sideways
+        };
+        let ([left, middle, right], across) = (self.0, 64 - sideways);
         Self([
             within(left) | middle << across,
             within(middle) | left >> across | right << across,

@@ -13,7 +13,9 @@ pub struct Position {
     pub bricks: Mask,
     /// The bricks of power 2 or more: the only ones that pass a blast on.
     bombs: Mask,
-    /// The bombs of power 3 or more.
+    /// The bombs of power 3 or more, which reach two cells.
+    long: Mask,
+    /// The bombs of power 4 or more, which reach further than a flood's step.
     strong: Mask,
 }
 
@@ -85,8 +87,8 @@ impl Position {
     #[inline(always)]
     pub fn chain(&self, kernel: impl Kernel, mut hit: Mask, mut spent: Mask) -> Mask {
         loop {
-            // Every bomb reaches its neighbours. Only the strong ones need a cross of their own.
-            hit = kernel.flood(hit, self.bombs);
+            // The flood covers two cells each way. Only the strong bombs need a cross of their own.
+            hit = kernel.flood(hit, self.bombs, self.long);
             let wave = hit & self.strong & !spent;
             if wave.is_empty() {
                 return hit;
@@ -114,7 +116,8 @@ impl Position {
         let above_one = (powers >> 1 | powers >> 2 | powers >> 3) & NIBBLE_ONES;
         let above_two = (powers & powers >> 1 | powers >> 2 | powers >> 3) & NIBBLE_ONES;
         self.powers[column] = powers;
-        self.strong.set_lane(column, kernel.gather(above_two));
+        self.strong.set_lane(column, kernel.gather((powers >> 2 | powers >> 3) & NIBBLE_ONES));
+        self.long.set_lane(column, kernel.gather(above_two));
         self.bombs.set_lane(column, kernel.gather(above_one));
         self.bricks.set_lane(column, kernel.gather(above_one | powers & NIBBLE_ONES));
     }

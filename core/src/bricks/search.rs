@@ -1,7 +1,36 @@
 //! The search over shots.
 //!
-//! On a settled board a shot at a 1 only *digs*: it removes that brick and moves no other. So the
-//! search fires whole *strikes*, each digging down a column to its first bomb and setting it off.
+//! The plain algorithm tries every column for every shot, which is up to 12⁴ plays:
+//!
+//! ```text
+//! fewest(board, shots):
+//!     if shots is 0: return the bricks on the board
+//!     return the least, over the columns, of fewest(the board after that shot, shots - 1)
+//! ```
+//!
+//! This one gives the same answer from about fifty positions, by four rules. Each is proved where
+//! it is applied.
+//!
+//! 1. On a settled board a shot at a 1 only *digs*: it removes that brick and moves no other. So the
+//!    search fires whole *strikes*, each digging down a column to its first bomb and setting it off.
+//!    Shots that are left over remove one brick each. See [`Search::explore`].
+//! 2. Strikes that share no column give the same board in either order. See [`Strikes::after`].
+//! 3. Of strikes that destroy the same bricks, one is enough. See [`Strikes::has_better_twin`].
+//! 4. The strikes that end a play are bounded all at once. See [`Search::finish`].
+//!
+//! Take three shots at this board, which the plain algorithm plays in 216 ways:
+//!
+//! ```text
+//!     a b c d e f
+//!     . . . . . 1
+//!     2 2 1 . 1 2
+//!     1 1 1 1 1 1
+//! ```
+//!
+//! There are three strikes: `a` and `b` for one shot each, and `f` for two. The bombs of `a` and `b`
+//! set each other off and destroy the same five bricks, so only `a` is followed up. After it, `f`
+//! takes the last two shots and destroys four. `f` shares no column with `a`, so `f` and then `a` is
+//! not tried. Three of the twelve bricks are left.
 
 use super::columns::Columns;
 use super::kernel::Kernel;

@@ -1,8 +1,30 @@
 //! Finds the slopes that lie deep inside long tracks, a whole row at a time.
 //!
-//! Each round drops the slopes that do not lead to a surviving slope on both sides, which shortens
-//! every track by one slope at each end. So a track with no survivor of round `k` has at most
-//! `2k` slopes.
+//! Only long tracks can score much, and walking every track to find them is slow. The plain form of
+//! the sieve finds them without a walk:
+//!
+//! ```text
+//! the survivors of round 0 are all the slopes
+//! a survivor of round k survives round k + 1 if, from each of its two exits,
+//!     a ball next meets the slanted face of a survivor of round k, or a wormhole
+//! ```
+//!
+//! Each round shortens every track by one slope at each end. So a track with no survivor of round
+//! `k` has at most `2k` slopes. Here the ball comes in from the left, and leaves on the right:
+//!
+//! ```text
+//!     . ◥ . .        round 0: all four slopes
+//!     . ◣ ◥ .        round 1: the two in this row; the others have an exit to the wall
+//!     . . ◣ .        round 2: none, so no track has over four slopes
+//! ```
+//!
+//! The fast form sends a ball from every survivor at once. A row of cells is a `u128`, so each
+//! step below moves up to a hundred balls:
+//!
+//! - Up and down, the balls are a *beam* of columns that is carried from row to row, and is cut
+//!   wherever a cell is not empty. See [`Sieve::next_round`].
+//! - To the right, one addition rolls them all. See [`roll_right`].
+//! - To the left, seven shifts do. See [`roll_left`].
 
 use super::ball::Ball;
 use super::{Direction, EMPTY, MAX_SIZE, Table};
@@ -113,6 +135,13 @@ impl Sieve {
 }
 
 /// A set that has the first obstacle right of each ball, and no other. The carry does the rolling.
+///
+/// ```text
+/// cells        ◣ . . ■ .     the lowest bit is on the left
+/// empty        0 1 1 0 1
+/// balls << 1   0 1 0 0 0
+/// sum          0 0 0 1 1     the carry ran through the empty cells, and stopped on ■
+/// ```
 fn roll_right(balls: Row, empty: Row) -> Row {
     empty + (balls << 1)
 }
