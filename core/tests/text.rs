@@ -1,5 +1,8 @@
 //! Files as people save them read as the clean file does. Damaged ones are refused.
 
+use std::cell::Cell;
+use std::io::{self, Read};
+
 use banrye_core::bricks::Board;
 use banrye_core::pinball::Table;
 use banrye_core::text::{self, Case, Notes};
@@ -280,4 +283,75 @@ fn the_limits_are_exact() {
         refusal::<Table>(vec![0; text::MAX_BYTES + 1]),
         "line 1: the input is over the limit of 1024 MiB"
     );
+}
+
+fn assert_streams_as_it_reads(input: &[u8], name: &str) {
+    let (mut whole, mut streamed) = (Vec::<Table>::new(), Vec::<Table>::new());
+    let expected = text::read_each(input, |case| whole.push(case));
+    // A pipe gives its bytes in pieces.
+    let (start, rest) = input.split_at(input.len().min(3));
+    assert_eq!(
+        text::read_from(start.chain(rest), |case| streamed.push(case)).unwrap(),
+        expected,
+        "{name}"
+    );
+    assert!(streamed == whole, "{name}");
+}
+
+fn long_pinball(copies: usize) -> String {
+    format!("{}\n{}", 2 * copies, PINBALL[2..].repeat(copies))
+}
+
+#[test]
+fn a_stream_reads_as_the_whole_does_in_every_form() {
+    for clean in [PINBALL.into(), long_pinball(3000)] {
+        forms(&clean).iter().for_each(|(name, input)| assert_streams_as_it_reads(input, name));
+    }
+    let (long, gap) = (long_pinball(3000), " ".repeat(300_000));
+    assert_streams_as_it_reads(
+        format!("{}{gap}{}", &long[..200_000], &long[200_000..]).as_bytes(),
+        "a gap",
+    );
+}
+
+#[test]
+fn a_fault_anywhere_near_the_windows_edge_gives_the_same_error() {
+    for form in [long_pinball(1400), long_pinball(1400).replace('\n', "\r\n")] {
+        // It slides 24 KiB before its end, which a long comment hides.
+        let at = form[..100_000].rfind("\n5").unwrap() + 1;
+        for shift in (0..240).step_by(7) {
+            let padded = format!(
+                "{}//{}\n{}",
+                &form[..at],
+                "x".repeat((128 << 10) - at - shift),
+                &form[at..]
+            );
+            let edge = (128 << 10) - 4;
+            assert_streams_as_it_reads(padded.as_bytes(), "sound");
+            assert_streams_as_it_reads(&padded.as_bytes()[..edge + 9], "cut off");
+            for damage in ["x", " 0 ", "\n", "//"] {
+                assert_streams_as_it_reads(
+                    format!("{}{damage}{}", &padded[..edge], &padded[edge..]).as_bytes(),
+                    damage,
+                );
+            }
+        }
+    }
+}
+
+#[test]
+fn a_long_stream_is_not_held_whole_and_its_failure_is_not_its_end() {
+    struct Counted<'c>(&'c [u8], &'c Cell<usize>);
+    impl Read for Counted<'_> {
+        fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+            self.1.set(self.1.get().max(buffer.len()));
+            self.0
+                .read(buffer)
+                .and_then(|count| if count > 0 { Ok(count) } else { Err(io::Error::other("lost")) })
+        }
+    }
+    let (input, largest_read, mut count) = (long_pinball(20_000), Cell::new(0), 0);
+    let result = text::read_from(Counted(input.as_bytes(), &largest_read), |_: Table| count += 1);
+    assert_eq!((result.unwrap_err().to_string(), count), ("lost".into(), 40_000));
+    assert!(largest_read.get() <= 128 << 10);
 }

@@ -8,6 +8,9 @@ use super::lexer::is_line_end;
 use super::{MAX_BYTES, MAX_CASES};
 use crate::BoardError;
 
+/// Bytes shown on each side of a fault, since a whole input may be one line.
+pub(super) const CONTEXT: usize = 200;
+
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(super) enum Cause {
     #[error("the input is over the limit of {} MiB", MAX_BYTES >> 20)]
@@ -63,9 +66,7 @@ impl Fault {
         Self { case: Some(case), ..self }
     }
 
-    pub fn locate(self, input: &[u8]) -> Error {
-        /// Bytes shown on each side, since a whole input may be one line.
-        const CONTEXT: usize = 200;
+    pub fn locate(self, input: &[u8], earlier_lines: usize) -> Error {
         // A fault at the end of the input is shown on the last line that has text.
         let start = self.span.start.min(input.trim_ascii_end().len());
         let end = self.span.end.min(input.trim_ascii_end().len()).min(start + CONTEXT);
@@ -75,7 +76,7 @@ impl Fault {
         let [before, marked, after] = [start - before..start, start..end, end..end + after]
             .map(|part| printable(&input[part]));
         Error(Box::new(Located {
-            line: line_number(input, start),
+            line: earlier_lines + line_number(input, start),
             case: self.case,
             cause: self.cause,
             span: before.len()..before.len() + marked.len(),
@@ -85,9 +86,17 @@ impl Fault {
 }
 
 pub(super) fn line_number(input: &[u8], offset: usize) -> usize {
-    let ends_line =
-        |&index: &usize| is_line_end(input[index]) && !input[index..].starts_with(b"\r\n");
-    1 + (0..offset).filter(ends_line).count()
+    let count = |byte: u8| bytecount::count(&input[..offset], byte);
+    // A CR ends a line of its own unless an LF follows.
+    let pairs = || {
+        input[..offset]
+            .iter()
+            .zip(&input[1..])
+            .filter(|&(&a, &b)| (a == b'\r') & (b == b'\n'))
+            .count()
+    };
+    let returns = count(b'\r');
+    1 + count(b'\n') + if returns > 0 { returns - pairs() } else { 0 }
 }
 
 /// Why an input was refused. It displays as the line, the case and the cause.

@@ -20,12 +20,15 @@ mod lexer;
 mod parser;
 mod plain_row;
 mod reader;
+mod stream;
+mod window;
 
 use std::fmt::Write;
 
 pub use error::Error;
 pub use reader::{Notes, read_each};
 pub(crate) use sealed::Layout;
+pub use stream::read_from;
 
 /// The largest input, in bytes: about 50,000 full-size pinball tables.
 pub const MAX_BYTES: usize = 1 << 30;

@@ -4,6 +4,7 @@ use super::encoding::{printable, to_ascii_compatible};
 use super::error::{Cause, Error, Fault, line_number};
 use super::lexer::{Kind, Lexer, Token};
 use super::parser::{self, line_fault};
+use super::window::Source;
 use super::{Case, MAX_BYTES, MAX_CASES};
 use crate::bricks::Board;
 use crate::pinball::Table;
@@ -32,12 +33,19 @@ pub struct Notes {
 /// ```
 pub fn read_each<C: Case>(input: &[u8], mut visit: impl FnMut(C)) -> Result<Notes, Error> {
     if input.len() > MAX_BYTES {
-        return Err(Fault::new(0..0, Cause::TooLarge).locate(&[]));
+        return Err(too_large());
     }
-    let input = to_ascii_compatible(input);
-    read_all(&input, &mut visit).map_err(|fault| {
-        let other = other_puzzle::<C, Board>(&input).or_else(|| other_puzzle::<C, Table>(&input));
-        Fault { cause: other.unwrap_or(fault.cause), ..fault }.locate(&input)
+    read_text(&to_ascii_compatible(input), &mut visit)
+}
+
+pub(super) fn too_large() -> Error {
+    Fault::new(0..0, Cause::TooLarge).locate(&[], 0)
+}
+
+pub(super) fn read_text<C: Case>(input: &[u8], visit: &mut dyn FnMut(C)) -> Result<Notes, Error> {
+    read_all(input, visit).map_err(|fault| {
+        let other = other_puzzle::<C, Board>(input).or_else(|| other_puzzle::<C, Table>(input));
+        Fault { cause: other.unwrap_or(fault.cause), ..fault }.locate(input, 0)
     })
 }
 
@@ -55,11 +63,11 @@ fn read_all<C: Case>(input: &[u8], visit: &mut dyn FnMut(C)) -> Result<Notes, Fa
     start.skip_blank_lines();
     let first_line = start.offset;
     let title = skip_title(&mut start)?;
-    let mut notes = match read_cases::<C>(start, None, &mut drop) {
+    let mut notes = match read_cases::<C>(&mut { start }, None, &mut drop) {
         Ok(_) if lacks_count::<C>(start)? => match title {
             // What passed for a title may be the count, or earlier cases, with a typo in each line.
             Some(word) if has_digits(&input[first_line..start.offset]) => return Err(word),
-            _ => read_cases(start, None, visit)?,
+            _ => read_cases(&mut { start }, None, visit)?,
         },
         Ok(_) => read_counted(start, visit)?,
         // Neither reading works: the one that got further is the one that the writer meant.
@@ -71,11 +79,12 @@ fn read_all<C: Case>(input: &[u8], visit: &mut dyn FnMut(C)) -> Result<Notes, Fa
             if further && starts_like_case::<C>(start) { uncounted } else { counted }
         })?,
     };
-    if title.is_some() {
-        let line = line_number(input, start.offset);
-        notes.warnings.insert(0, format!("the text above line {line} is taken as a title"));
-    }
+    notes.warnings.splice(0..0, title.map(|_| title_warning(start)));
     Ok(notes)
+}
+
+pub(super) fn title_warning(below: Lexer<'_>) -> String {
+    format!("the text above line {} is taken as a title", line_number(below.input, below.offset))
 }
 
 /// In any script: full-width digits are no numbers to the lexer, but are not to be skipped either.
@@ -112,7 +121,7 @@ fn is_cut_off(fault: &Fault) -> bool {
 }
 
 /// Skips the lines above the first that is all numbers. Returns the first word in them, as a fault.
-fn skip_title(lexer: &mut Lexer<'_>) -> Result<Option<Fault>, Fault> {
+pub(super) fn skip_title(lexer: &mut Lexer<'_>) -> Result<Option<Fault>, Fault> {
     /// A line with more numbers is a damaged row or case, not a title.
     const MOST_NUMBERS: usize = 3;
     let mut first_word = None;
@@ -139,28 +148,38 @@ fn skip_title(lexer: &mut Lexer<'_>) -> Result<Option<Fault>, Fault> {
 }
 
 fn read_counted<C: Case>(mut lexer: Lexer<'_>, visit: &mut dyn FnMut(C)) -> Result<Notes, Fault> {
+    let count = read_count(&mut lexer)?;
+    read_cases(&mut lexer, Some(count), visit)
+}
+
+pub(super) fn read_count(lexer: &mut Lexer<'_>) -> Result<usize, Fault> {
     let token = lexer.next();
     let count = parser::number(token.clone(), lexer.input)?;
     if !(1..=MAX_CASES as i64).contains(&count) {
         return Err(Fault::new(token.span, Cause::Count(count)));
     }
-    read_cases(lexer, Some(count as usize), visit)
+    Ok(count as usize)
 }
 
-fn read_cases<C: Case>(
-    mut lexer: Lexer<'_>,
+pub(super) fn read_cases<C: Case>(
+    source: &mut impl Source,
     count: Option<usize>,
     visit: &mut dyn FnMut(C),
 ) -> Result<Notes, Fault> {
     let cases = count.unwrap_or(1);
     let (mut first_unofficial, mut unofficial) = (None, 0);
     for number in 1..=cases {
-        lexer.skip_blank_lines();
-        if matches!(lexer.peek().kind, Kind::End | Kind::Label(_)) {
-            let cause = Cause::MissingCases { count: cases, found: number - 1 };
-            return Err(line_fault(lexer, cause).in_case(number));
-        }
-        let case: C = parser::case(&mut lexer).map_err(|fault| fault.in_case(number))?;
+        let case = source.parse(|lexer| {
+            lexer.skip_blank_lines();
+            if matches!(lexer.peek().kind, Kind::End | Kind::Label(_)) {
+                return Err(line_fault(
+                    *lexer,
+                    Cause::MissingCases { count: cases, found: number - 1 },
+                ));
+            }
+            parser::case(lexer)
+        });
+        let case: C = case.map_err(|fault| fault.in_case(number))?;
         if !case.is_official() {
             first_unofficial.get_or_insert(number);
             unofficial += 1;
@@ -168,9 +187,10 @@ fn read_cases<C: Case>(
         visit(case);
     }
 
-    let mut notes = Notes::default();
     let extra = count.map_or(Cause::MissingCount, Cause::ExtraCases);
-    read_answers(lexer, &extra, &mut notes).map_err(|fault| fault.in_case(cases))?;
+    let answers = source.parse(|lexer| read_answers(lexer, &extra));
+    let mut notes =
+        Notes { answers: answers.map_err(|fault| fault.in_case(cases))?, ..Notes::default() };
     if count.is_none() {
         notes.warnings.push("there is no count line, so this is read as one case".into());
     }
@@ -188,19 +208,20 @@ fn read_cases<C: Case>(
 }
 
 /// Reads `#1 12` and so on to the end of the input. Lines without digits, such as a heading, are skipped.
-fn read_answers(mut lexer: Lexer<'_>, extra: &Cause, notes: &mut Notes) -> Result<(), Fault> {
+fn read_answers(lexer: &mut Lexer<'_>, extra: &Cause) -> Result<Vec<i64>, Fault> {
+    let mut answers = Vec::new();
     loop {
         lexer.skip_blank_lines();
-        let mut below = lexer;
+        let mut below = *lexer;
         if !lexer.at_line_end() && below.line().all(|token| !has_digits(&lexer.input[token.span])) {
-            lexer = below;
+            *lexer = below;
             continue;
         }
-        let (start, number) = (lexer, notes.answers.len() + 1);
+        let (start, number) = (*lexer, answers.len() + 1);
         match (lexer.next().kind, lexer.next().kind) {
-            (Kind::End, _) => return Ok(()),
+            (Kind::End, _) => return Ok(answers),
             (Kind::Label(label), Kind::Number(answer)) if label == number as i64 => {
-                notes.answers.push(answer)
+                answers.push(answer)
             }
             _ if number == 1 && is_numeral(&start.peek(), start.input) => {
                 return Err(line_fault(start, extra.clone()));

@@ -22,31 +22,51 @@ pub struct Input {
 
 /// Hands over each case. No path, or `-`, is standard input.
 pub fn each<C: Case>(path: Option<&Path>, visit: impl FnMut(C)) -> Result<Input> {
-    let (name, bytes) = named(path)?;
-    parse(name, &bytes, visit)
+    let (name, source) = open(path)?;
+    parse(name, source, visit)
 }
 
 /// Reads every case, and warns if answers pasted below them are wrong.
 pub fn all<P: Puzzle>(path: Option<&Path>) -> Result<(Input, Vec<P::Case>)> {
-    let (name, bytes) = named(path)?;
-    collect::<P>(name, &bytes)
+    let (name, source) = open(path)?;
+    collect::<P>(name, source)
 }
 
 /// The same, for `check`.
 pub fn for_solution<P: Puzzle>(path: &Path) -> Result<solution::Input<P>> {
-    let (name, bytes) = named(Some(path))?;
-    Ok(solution::Input::as_in_file(collect::<P>(name, &bytes)?.1, &bytes))
+    let ((name, source), mut bytes) = (open(Some(path))?, Vec::new());
+    source
+        .take(MAX_BYTES as u64 + 1)
+        .read_to_end(&mut bytes)
+        .or_usage(format_args!("read {name}"))?;
+    Ok(solution::Input::as_in_file(collect::<P>(name, &bytes[..])?.1, &bytes))
 }
 
-fn named(path: Option<&Path>) -> Result<(String, Vec<u8>)> {
-    let path = path.filter(|path| *path != Path::new("-"));
-    let name = path.map_or("standard input".into(), |path| path.display().to_string());
-    let bytes = load(path).or_usage(format_args!("read {name}"))?;
-    Ok((name, bytes))
+fn open(path: Option<&Path>) -> Result<(String, Box<dyn Read>)> {
+    let Some(path) = path.filter(|path| *path != Path::new("-")) else {
+        if io::stdin().is_terminal() {
+            console::status(format_args!("Paste the input, then press {END_OF_INPUT}."));
+        }
+        return Ok(("standard input".into(), Box::new(io::stdin())));
+    };
+    let open = || {
+        let file = File::open(path)?;
+        if file.metadata()?.len() > MAX_BYTES as u64 {
+            return Err(io::Error::other(format!(
+                "it is over the limit of {} MiB",
+                MAX_BYTES >> 20
+            )));
+        }
+        Ok(file)
+    };
+    let name = path.display().to_string();
+    let file = open().or_usage(format_args!("read {name}"))?;
+    Ok((name, Box::new(file)))
 }
 
-fn parse<C: Case>(name: String, bytes: &[u8], visit: impl FnMut(C)) -> Result<Input> {
-    let notes = text::read_each(bytes, visit)
+fn parse<C: Case>(name: String, source: impl Read, visit: impl FnMut(C)) -> Result<Input> {
+    let notes = text::read_from(source, visit)
+        .or_usage(format_args!("read {name}"))?
         .map_err(|error| Error::Input { file: name.clone(), error })?;
     for warning in notes.warnings {
         console::warn(format_args!("{name}: {warning}"));
@@ -54,9 +74,9 @@ fn parse<C: Case>(name: String, bytes: &[u8], visit: impl FnMut(C)) -> Result<In
     Ok(Input { name, pasted: notes.answers })
 }
 
-fn collect<P: Puzzle>(name: String, bytes: &[u8]) -> Result<(Input, Vec<P::Case>)> {
+fn collect<P: Puzzle>(name: String, source: impl Read) -> Result<(Input, Vec<P::Case>)> {
     let mut cases = Vec::new();
-    let input = parse(name, bytes, |case| cases.push(case))?;
+    let input = parse(name, source, |case| cases.push(case))?;
     if !input.pasted.is_empty() {
         input.compare(&P::core().answers(&cases));
     }
@@ -80,26 +100,4 @@ impl Input {
             ));
         }
     }
-}
-
-fn load(path: Option<&Path>) -> io::Result<Vec<u8>> {
-    let too_large = || io::Error::other(format!("it is over the limit of {} MiB", MAX_BYTES >> 20));
-    let mut bytes = Vec::new();
-    let source: Box<dyn Read> = match path {
-        Some(path) => {
-            let file = File::open(path)?;
-            let size =
-                usize::try_from(file.metadata()?.len()).ok().filter(|&size| size <= MAX_BYTES);
-            bytes.try_reserve_exact(size.ok_or_else(too_large)?)?;
-            Box::new(file)
-        }
-        None => {
-            if io::stdin().is_terminal() {
-                console::status(format_args!("Paste the input, then press {END_OF_INPUT}."));
-            }
-            Box::new(io::stdin())
-        }
-    };
-    source.take(MAX_BYTES as u64 + 1).read_to_end(&mut bytes)?;
-    if bytes.len() > MAX_BYTES { Err(too_large()) } else { Ok(bytes) }
 }

@@ -79,7 +79,7 @@ fn a_hang_in_verify_is_shrunk() {
 #[ignore = "slow; needs cargo-fuzz"]
 fn the_readers_crash_is_minimized_though_the_path_has_a_space() {
     let clone = Sandbox::clone_of_checkout();
-    let line = "let input = to_ascii_compatible(input);";
+    let line = "read_text(&to_ascii_compatible(input), &mut visit)";
     clone.edit(
         "core/src/text/reader.rs",
         line,
