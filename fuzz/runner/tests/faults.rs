@@ -11,13 +11,13 @@ fn every_patch_still_applies_and_every_witness_has_its_right_answers() {
     let checkout = Checkout::find("test").unwrap();
     let faults = faults::list(&checkout, &[]).unwrap();
     assert!(faults.len() >= 8);
-    let sound = checkout.root.join("fuzz/faults/sound-twin-strikes.patch");
-    for patch in faults.iter().map(|fault| &fault.patch).chain([&sound]) {
+    let examples = checkout.root.join("docs/examples");
+    let patches = faults.iter().map(|fault| (fault.patch.clone(), None));
+    let examples = [("last-of-equals.patch", None), ("twin-strikes.patch", Some("--reverse"))]
+        .map(|(name, option)| (examples.join(name), option));
+    for (patch, option) in patches.chain(examples) {
         let mut git = Command::new("git");
-        git.current_dir(&checkout.root)
-            .env("GIT_DIR", "none")
-            .args(["apply", "--check"])
-            .arg(patch);
+        git.current_dir(&checkout.root).env("GIT_DIR", "none").args(["apply", "--check"]).args(option).arg(&patch);
         assert!(git.status().unwrap().success(), "bring {} in line with the core", patch.display());
     }
     for fault in faults {
