@@ -23,6 +23,7 @@ mod text;
 pub use panel::Panel;
 pub use scope::Scope;
 pub use text::misreading;
+pub(crate) use text::streamed;
 
 use crate::Puzzle;
 use crate::outcome::finding::{Failure, Oracle};

@@ -220,6 +220,11 @@ pub fn planted<P: Puzzle>(bytes: &[u8]) -> bool {
 /// Panics if the text reader does, or if it reads `input` as something that it does not say.
 pub fn reader<P: Puzzle>(input: &[u8]) {
     let result = text::read::<P::Case>(input);
+    assert_eq!(
+        crate::oracle::streamed::<P>(input),
+        result,
+        "a stream and a slice read differently"
+    );
     let Ok(input) = std::str::from_utf8(input) else { return };
     if !input.contains('\0') {
         // Tabs keep a file off the fast path, so this compares the two.
