@@ -9,9 +9,21 @@ permissions:
   contents: read
 
 jobs:
-  tests:
+  linux:
     runs-on: ubuntu-latest
     timeout-minutes: 45
     steps:
       - uses: actions/checkout@v5
       - run: bash .ci/run
+
+  # These images have Rust, g++, Python and git.
+  elsewhere:
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [windows-latest, macos-latest, ubuntu-24.04-arm]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 45
+    steps:
+      - uses: actions/checkout@v5
+      - run: cargo test --locked --no-fail-fast

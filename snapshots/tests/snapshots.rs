@@ -60,15 +60,15 @@ fn defects() {
 
 #[test]
 fn finding() {
-    let (out, zeros) =
-        (tempfile::tempdir().unwrap(), r##"read n; for t in $(seq $n); do echo "#$t 0"; done"##);
+    let out = tempfile::tempdir().unwrap();
     let out = out.path().to_str().unwrap();
     pin("finding", Path::new("boards/finding.txt"), |board| {
-        let report = banrye(
-            1,
-            &["check", "bricks", "--input", board, "--out", out, "--", "sh", "-c", zeros],
-        );
-        // What comes before it has the time and the machine.
-        report[report.find("Finding ").unwrap()..].replace(out, "banrye-out")
+        let report =
+            banrye(1, &["check", "bricks", "--input", board, "--out", out, "boards/zeros.c"]);
+        // What comes before it has the time and the machine. Paths and quotes are the system's.
+        report[report.find("Finding ").unwrap()..]
+            .replace(out, "banrye-out")
+            .replace('\\', "/")
+            .replace('\'', "")
     });
 }

@@ -5,6 +5,7 @@ mod support;
 
 use std::process::Command;
 
+use support::manual::assert_page_shows;
 use support::{Ran, Sandbox};
 
 const CACHE: &str = env!("CARGO_TARGET_TMPDIR");
@@ -59,7 +60,10 @@ fn each_known_wrong_patch_fails_with_a_shrunk_board() {
     assert_eq!(names.len(), 8);
     for name in names {
         let clone = patched(&format!("known/{name}"));
-        gate(&clone, "").gives(1, &["do not merge", "wrong-answer"]);
+        let ran = gate(&clone, "").gives(1, &["do not merge", "wrong-answer"]);
+        if name == "bricks-twin-strikes-corner" {
+            assert_page_shows("README.md", "gate", &ran.stdout);
+        }
         assert_eq!(clone.findings()[0]["minimal"], true, "{name}");
     }
 }
@@ -67,7 +71,10 @@ fn each_known_wrong_patch_fails_with_a_shrunk_board() {
 #[test]
 #[ignore = "slow; needs LLVM's tools"]
 fn a_sound_patch_passes_as_faster_and_an_unreachable_line_shows() {
-    let clone = patched("sound-twin-strikes");
+    let clone = Sandbox::clone_of_checkout();
+    clone.git("apply --reverse docs/examples/twin-strikes.patch");
+    clone.commit_all();
+    clone.git("apply docs/examples/twin-strikes.patch");
     gate(&clone, "").gives(
         0,
         &[
@@ -143,7 +150,7 @@ fn a_slowdown_of_eight_percent_fails() {
 #[ignore = "slow"]
 fn another_tie_break_is_summed_up_and_no_variable_hides_it() {
     let clone = Sandbox::clone_of_checkout();
-    clone.edit("core/src/pinball/solver.rs", "score > self.score", "score >= self.score");
+    clone.git("apply docs/examples/last-of-equals.patch");
     let hiding = [
         ("INSTA_UPDATE", "always"),
         ("INSTA_GLOB_FILTER", "none"),

@@ -3,10 +3,9 @@
 mod support;
 
 use std::fs::File;
-use std::io::{BufRead, BufReader};
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 
-use support::{BOARD, CTRL_C_WORKS, Ran, Sandbox, signal};
+use support::{BOARD, Ran, Sandbox};
 
 #[test]
 fn solve_reads_a_file_or_standard_input_with_any_engine() {
@@ -49,7 +48,7 @@ fn bad_input_gets_its_line_shown_and_no_answers() {
 #[test]
 fn an_oversize_file_is_refused_unread() {
     let here = Sandbox::new();
-    File::create(here.path("huge.txt")).unwrap().set_len(1 << 36).unwrap();
+    File::create(here.path("huge.txt")).unwrap().set_len((1 << 30) + 1).unwrap();
     here.run("solve pinball huge.txt").gives(2, &["over the limit of 1024 MiB"]);
 }
 
@@ -126,7 +125,7 @@ fn replay_shows_flagged_accesses() {
 }
 
 #[test]
-fn a_closed_pipe_ends_quietly_and_a_full_disk_does_not() {
+fn a_closed_pipe_ends_quietly() {
     let here = Sandbox::new();
     let mut child = here
         .command("gen pinball --cases 100000")
@@ -136,7 +135,12 @@ fn a_closed_pipe_ends_quietly_and_a_full_disk_does_not() {
         .unwrap();
     drop(child.stdout.take());
     assert_eq!(Ran::from(child.wait_with_output().unwrap()).gives(0, &[]).stderr, "");
+}
 
+#[test]
+#[cfg(target_os = "linux")]
+fn a_full_disk_is_an_error() {
+    let here = Sandbox::new();
     let full = || File::options().write(true).open("/dev/full").unwrap();
     Ran::from(here.command("gen bricks").stdout(full()).output().unwrap())
         .gives(3, &["cannot write the output"]);
@@ -175,47 +179,6 @@ fn a_run_that_compares_nothing_does_not_pass() {
     here.run("verify --cases 8 --shard 90000/90000").gives(3, &["nothing was compared"]);
     here.run("verify --shard 3/2").gives(2, &["K/N"]);
     here.run("verify --time 0s").gives(2, &["over zero"]);
-}
-
-/// A long campaign under a wrapper that sets what its signals do, and the lines of its progress.
-fn campaign(
-    here: &Sandbox,
-    wrapper: &str,
-    options: &str,
-) -> (Child, impl Iterator<Item = String> + use<>) {
-    let mut command = here.wrapped(wrapper, &format!("verify --time 1h {options}"));
-    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    let lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
-    (child, lines.filter(|line| line.contains("cases")))
-}
-
-#[test]
-fn ctrl_c_ends_a_campaign_with_a_report_that_says_so_and_cannot_make_a_merge_pass() {
-    let here = Sandbox::new();
-    for shard in [1, 2] {
-        let (child, mut progress) =
-            campaign(&here, CTRL_C_WORKS, &format!("--shard {shard}/2 --out {shard}"));
-        assert!(progress.next().is_some());
-        signal("INT", child.id());
-        Ran::from(child.wait_with_output().unwrap())
-            .gives(0, &["PASS: cut short; no findings", "was interrupted after"]);
-    }
-    here.write(
-        "2/report.json",
-        here.read("2/report.json").replace("\"interrupted\": true", "\"interrupted\": false"),
-    );
-    here.run("report 1 2").gives(3, &["INCONCLUSIVE: cut short in 1; no findings"]);
-}
-
-#[test]
-fn a_hang_up_does_not_stop_a_campaign_under_nohup() {
-    let here = Sandbox::new();
-    let (child, mut progress) = campaign(&here, "nohup", "");
-    assert!(progress.next().is_some());
-    signal("HUP", child.id());
-    assert!(progress.next().is_some_and(|line| line.contains("features, corpus")));
-    signal("TERM", child.id());
-    Ran::from(child.wait_with_output().unwrap()).gives(0, &["cut short"]);
 }
 
 #[test]

@@ -5,7 +5,7 @@ use crate::c_array::Recorder;
 
 /// The original's four copies of one loop: the step, then the lines that clear and compare.
 const ARMS: [((i32, i32), u32, u32); 4] =
-    [((1, 0), 35, 44), ((0, 1), 58, 66), ((0, -1), 80, 88), ((-1, 0), 100, 109)];
+    [((1, 0), 35, 44), ((0, 1), 58, 66), ((0, -1), 80, 88), ((-1, 0), 101, 109)];
 
 impl<R: Recorder> Process<'_, R> {
     /// Ports `makeMap`.

@@ -2,9 +2,10 @@
 #![allow(dead_code, reason = "each test file uses a part")]
 
 pub mod clone;
+pub mod manual;
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::process::{Command, Output};
 
 use serde_json::Value;
@@ -13,7 +14,7 @@ use tempfile::TempDir;
 pub const BOARD: &str = "1\n1 3 2\n2 0 0\n1 1 1\n";
 
 /// A shell that runs the tests in the background makes them ignore Ctrl-C. This undoes that.
-pub const CTRL_C_WORKS: &str = "env --default-signal=INT";
+pub const CTRL_C_WORKS: &str = r#"perl -e '$SIG{INT} = "DEFAULT"; exec @ARGV'"#;
 
 pub struct Sandbox(TempDir);
 
@@ -26,8 +27,8 @@ pub struct Ran {
 
 impl From<Output> for Ran {
     fn from(output: Output) -> Self {
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        let [stdout, stderr] = [output.stdout, output.stderr]
+            .map(|bytes| String::from_utf8(bytes).unwrap().replace(MAIN_SEPARATOR, "/"));
         assert!(!stderr.contains("thread 'main'"), "{stderr}");
         Self { code: output.status.code().unwrap_or(-1), stdout, stderr }
     }
@@ -109,6 +110,10 @@ impl Sandbox {
         }
         findings
     }
+
+    pub fn kinds(&self) -> Vec<String> {
+        self.findings().iter().map(|finding| finding["kind"].as_str().unwrap().into()).collect()
+    }
 }
 
 pub fn solution(name: &str) -> String {
@@ -132,4 +137,13 @@ pub fn signal(name: &str, process: u32) {
             .unwrap()
             .success()
     );
+}
+
+/// Reports as each released format wrote them. Add a folder for a new format; never edit one.
+pub fn stored(name: &str) -> String {
+    std::fs::read_to_string(format!(
+        "{}/tests/stored/format-1/{name}.json",
+        env!("CARGO_MANIFEST_DIR")
+    ))
+    .unwrap()
 }
