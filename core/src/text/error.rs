@@ -3,6 +3,8 @@
 use std::fmt;
 use std::ops::Range;
 
+use memchr::memchr_iter;
+
 use super::encoding::printable;
 use super::lexer::is_line_end;
 use super::{MAX_BYTES, MAX_CASES};
@@ -86,17 +88,10 @@ impl Fault {
 }
 
 pub(super) fn line_number(input: &[u8], offset: usize) -> usize {
-    let count = |byte: u8| bytecount::count(&input[..offset], byte);
+    let before = &input[..offset];
     // A CR ends a line of its own unless an LF follows.
-    let pairs = || {
-        input[..offset]
-            .iter()
-            .zip(&input[1..])
-            .filter(|&(&a, &b)| (a == b'\r') & (b == b'\n'))
-            .count()
-    };
-    let returns = count(b'\r');
-    1 + count(b'\n') + if returns > 0 { returns - pairs() } else { 0 }
+    let lone_returns = memchr_iter(b'\r', before).filter(|at| input.get(at + 1) != Some(&b'\n'));
+    1 + memchr_iter(b'\n', before).count() + lone_returns.count()
 }
 
 /// Why an input was refused. It displays as the line, the case and the cause.

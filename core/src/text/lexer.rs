@@ -75,11 +75,21 @@ impl Lexer<'_> {
     }
 
     pub fn at_line_end(self) -> bool {
-        matches!(self.peek().kind, Kind::LineEnd | Kind::End)
+        !self.at_digit() && matches!(self.peek().kind, Kind::LineEnd | Kind::End)
+    }
+
+    /// Whether the cases have run out here, once blank lines are skipped.
+    pub fn at_end_of_cases(self) -> bool {
+        !self.at_digit() && matches!(self.peek().kind, Kind::End | Kind::Label(_))
+    }
+
+    /// The usual case, which settles a look ahead without reading the token.
+    fn at_digit(self) -> bool {
+        matches!(self.rest(), [b'0'..=b'9', ..] | [b' ', b'0'..=b'9', ..])
     }
 
     pub fn skip_blank_lines(&mut self) {
-        loop {
+        while !self.rest().first().is_some_and(u8::is_ascii_digit) {
             let token = self.next();
             if token.kind != Kind::LineEnd {
                 self.offset = token.span.start;

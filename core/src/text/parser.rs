@@ -77,7 +77,7 @@ fn row(
 ) -> Result<(), Fault> {
     lexer.skip_blank_lines();
     let start = *lexer;
-    if matches!(start.peek().kind, Kind::End | Kind::Label(_)) {
+    if start.at_end_of_cases() {
         return Err(line_fault(start, Cause::MissingRows { expected: height, found: index }));
     }
     let mut found = 0;

@@ -171,7 +171,7 @@ pub(super) fn read_cases<C: Case>(
     for number in 1..=cases {
         let case = source.parse(|lexer| {
             lexer.skip_blank_lines();
-            if matches!(lexer.peek().kind, Kind::End | Kind::Label(_)) {
+            if lexer.at_end_of_cases() {
                 return Err(line_fault(
                     *lexer,
                     Cause::MissingCases { count: cases, found: number - 1 },

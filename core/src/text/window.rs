@@ -3,7 +3,7 @@
 use std::io::{self, ErrorKind, Read};
 
 use super::error::{CONTEXT, Error, Fault, line_number};
-use super::lexer::{Kind, Lexer, is_line_end};
+use super::lexer::{Lexer, is_line_end};
 
 /// Small enough to stay in a CPU's cache.
 const SIZE: usize = 128 << 10;
@@ -115,7 +115,7 @@ impl<R: Read> Source for Window<R> {
                     beyond.rest().iter().take_while(|&&byte| !is_line_end(byte)).count();
             }
             beyond.skip_blank_lines();
-            if self.has_ended || beyond.peek().kind != Kind::End {
+            if self.has_ended || !beyond.at_line_end() {
                 self.offset = lexer.offset;
                 return result;
             }
