@@ -1,5 +1,6 @@
 //! Prints the table in `docs/figures.md`: the CPU time per case of `banrye solve` and of the
-//! blog's C++ at `-O2`, each as a whole process that reads standard input.
+//! blog's C++ at `-O2`, each as a whole process that reads standard input. banrye is timed
+//! on thousands of cases, and on the blog's own few, where starting up is most of its time.
 //!
 //! `BANRYE_SHARED` names a folder with the blog's programs in `blog/`. Without it, the ports stand in.
 
@@ -14,7 +15,9 @@ const BANRYE: &str = env!("CARGO_BIN_EXE_banrye");
 const ROUNDS: usize = 7;
 
 fn main() {
-    println!("| Workload | Blog, µs a case | banrye, µs a case | Speed-up |\n|---|--:|--:|--:|");
+    println!(
+        "| Workload | Blog, µs a case | banrye, µs a case | Speed-up | On the blog's own file |\n|---|--:|--:|--:|--:|"
+    );
     compare::<Bricks>("bricks-recursive.cpp", "blog-recursive", 10_000);
     compare::<Pinball>("pinball.cpp", "blog-loop", 1000);
 }
@@ -26,7 +29,7 @@ fn compare<P: Puzzle>(original: &str, port: &str, our_cases: usize) {
         banrye.args(["solve", P::NAME, "--engine", engine]);
         banrye
     };
-    let (mut blog, mut ours) = (solve(port), solve("core"));
+    let (mut blog, mut ours, mut ours_again) = (solve(port), solve("core"), solve("core"));
     if let Some(shared) = std::env::var_os("BANRYE_SHARED") {
         let binary = scratch.path().join("blog");
         run(Command::new("g++")
@@ -41,15 +44,17 @@ fn compare<P: Puzzle>(original: &str, port: &str, our_cases: usize) {
     for workload in P::WORKLOADS {
         let blog_cases = if workload.name.ends_with("snake") { 3 } else { 50 };
         let mut sides =
-            [(&mut blog, blog_cases), (&mut ours, our_cases)].map(|(command, cases)| {
-                let input = scratch.path().join(cases.to_string());
-                let arguments =
-                    ["gen", P::NAME, "--shape", workload.name, "--cases", &cases.to_string()];
-                run(Command::new(BANRYE)
-                    .args(arguments)
-                    .stdout(File::create(&input).expect("a new file")));
-                (command, cases, input, Vec::new())
-            });
+            [(&mut blog, blog_cases), (&mut ours, our_cases), (&mut ours_again, blog_cases)].map(
+                |(command, cases)| {
+                    let input = scratch.path().join(cases.to_string());
+                    let arguments =
+                        ["gen", P::NAME, "--shape", workload.name, "--cases", &cases.to_string()];
+                    run(Command::new(BANRYE)
+                        .args(arguments)
+                        .stdout(File::create(&input).expect("a new file")));
+                    (command, cases, input, Vec::new())
+                },
+            );
         for _ in 0..ROUNDS {
             for (command, cases, input, times) in &mut sides {
                 let seconds = run(command
@@ -58,11 +63,16 @@ fn compare<P: Puzzle>(original: &str, port: &str, our_cases: usize) {
                 times.push(1e6 * seconds / *cases as f64);
             }
         }
-        let [blog, ours] = sides.map(|(.., mut times)| {
+        let [blog, ours, on_few] = sides.map(|(.., mut times)| {
             times.sort_by(f64::total_cmp);
             times[ROUNDS / 2]
         });
-        println!("| {} | {blog:.0} | {ours:.1} | {:.0}× |", workload.name, blog / ours);
+        println!(
+            "| {} | {blog:.0} | {ours:.1} | {:.0}× | {:.0}× |",
+            workload.name,
+            blog / ours,
+            blog / on_few
+        );
     }
 }
 

@@ -17,7 +17,11 @@ fn every_patch_still_applies_and_every_witness_has_its_right_answers() {
         .map(|(name, option)| (examples.join(name), option));
     for (patch, option) in patches.chain(examples) {
         let mut git = Command::new("git");
-        git.current_dir(&checkout.root).env("GIT_DIR", "none").args(["apply", "--check"]).args(option).arg(&patch);
+        git.current_dir(&checkout.root)
+            .env("GIT_DIR", "none")
+            .args(["apply", "--check"])
+            .args(option)
+            .arg(&patch);
         assert!(git.status().unwrap().success(), "bring {} in line with the core", patch.display());
     }
     for fault in faults {

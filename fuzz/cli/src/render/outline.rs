@@ -32,7 +32,7 @@ pub type Side = Vec<(String, bool)>;
 
 impl Block {
     pub fn code(label: &str, text: &str) -> Self {
-        let text = if text.is_empty() { "(nothing)" } else { text.trim_end_matches('\n') };
+        let text = if text.is_empty() { "(nothing)" } else { text.trim_end_matches(['\r', '\n']) };
         Self::Code { label: label.into(), text: text.into() }
     }
 }

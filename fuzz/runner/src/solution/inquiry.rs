@@ -65,8 +65,8 @@ impl Inquiry<'_> {
 
     /// A small input on which it does not finish, and whether that is the smallest.
     fn hang<P: Puzzle>(&self, suspect: &Suspect<P>) -> Result<Option<(Suspect<P>, bool)>> {
-        let start_up =
-            self.program.run(Mode::Plain, &suspect.input.with(&[]), STAND_INS[1] / 2)?.time;
+        let idle = self.program.run(Mode::Plain, &suspect.input.with(&[]), STAND_INS[1] / 2)?;
+        let start_up = if suspect.recurs_in(&idle) { Duration::ZERO } else { idle.time };
         for stand_in in STAND_INS {
             let shrunk = self.shrunk(suspect, stand_in + start_up * 3 / 2)?;
             let Some((input, minimal)) = shrunk else { break };

@@ -11,13 +11,15 @@ const DIALECTS: [(&str, &[&str]); 4] = [
     ("C", &["-x", "c"]),
     ("C++14", &["-x", "c++", "-std=gnu++14", "-fpermissive"]),
     ("C++17", &["-x", "c++", "-std=gnu++17", "-fpermissive"]),
-    ("C++20", &["-x", "c++", "-std=gnu++20", "-fpermissive"]),
+    ("C++20", &["-x", "c++", "-std=gnu++2a", "-fpermissive"]),
 ];
 
 pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     folder.write(&folder.copy, &replace(source, r"\bvoid([ \t]+main[ \t]*\()", "int$1"))?;
     folder.write("visual_studio.h", include_str!("shims/visual_studio.h"))?;
-    for header in ["pch.h", "stdafx.h", "targetver.h", "tchar.h", "windows.h", "Windows.h"] {
+    // MinGW's own C++ library needs the real one.
+    let windows = ["windows.h", "Windows.h"].into_iter().filter(|_| !cfg!(windows));
+    for header in ["pch.h", "stdafx.h", "targetver.h", "tchar.h"].into_iter().chain(windows) {
         folder.write(header, "")?;
     }
     folder.write("conio.h", "#define getch() 0\n#define _getch() 0\n")?;
@@ -41,8 +43,11 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
             Err(error) => errors.push(error),
         }
     }
-    // The dialect with the fewest complaints is the one that the author meant.
-    let complaints = |error: &Error| error.to_string().matches("error:").count();
+    // The dialect with the fewest complaints is the one that the author meant, if g++ knows it.
+    let complaints = |error: &Error| {
+        let message = error.to_string();
+        (message.contains("-std="), message.matches("error:").count())
+    };
     Err(errors.into_iter().min_by_key(complaints).expect("a dialect was tried"))
 }
 

@@ -28,6 +28,9 @@ pub fn note(extension: &str, source: &str) -> Option<String> {
     let comment = if extension == "py" { "#.*" } else { r"//.*|/\*(?s:.*?)\*/" };
     let code =
         replace(source, &format!(r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|{comment}"#), " ");
+    // With this import, Python 3.7 does not evaluate an annotation.
+    let is_lazy = code.contains("__future__ import annotations");
+    let code = if is_lazy { replace(&code, r"(:|->)[ \t]*\w+\[", " ") } else { code };
     let found = REFUSED.iter().filter(|(language, pattern, _)| {
         *language == extension && Regex::new(pattern).expect("a valid pattern").is_match(&code)
     });

@@ -1,4 +1,9 @@
 /* Included before C and C++ solutions: the Visual Studio names that they commonly use. */
+#ifdef _WIN32
+/* MinGW declares these names itself, and must do so before they are macros. */
+#include <stdio.h>
+#include <string.h>
+#endif
 #define scanf_s scanf
 #define fscanf_s fscanf
 #define sscanf_s sscanf
