@@ -10,6 +10,7 @@ use crate::error::{Context, Result};
 /// Every file at any depth, sorted.
 pub fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
     let entries = walkdir::WalkDir::new(folder)
+        .min_depth(1)
         .sort_by_file_name()
         .into_iter()
         .collect::<walkdir::Result<Vec<_>>>()?;

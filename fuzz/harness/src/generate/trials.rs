@@ -14,8 +14,13 @@ use crate::{Puzzle, Standing};
 pub struct Trials<P: Puzzle> {
     seed: u64,
     pub standing: Standing,
-    /// Each guided file builds on those before it, so all are kept.
-    guided: Mutex<(Pool<P>, Vec<Vec<P::Case>>)>,
+    guided: Mutex<Guided<P>>,
+}
+
+/// Each guided file builds on those before it, so all are kept.
+struct Guided<P: Puzzle> {
+    pool: Pool<P>,
+    files: Vec<Vec<P::Case>>,
 }
 
 /// Ordinary cases that grow from the smallest size to the largest. It is always the same file, so
@@ -29,7 +34,11 @@ pub fn like_the_judges<P: Puzzle>() -> Vec<P::Case> {
 
 impl<P: Puzzle> Trials<P> {
     pub fn new(seed: u64, standing: Standing) -> Self {
-        Self { seed, standing, guided: Mutex::default() }
+        Self {
+            seed,
+            standing,
+            guided: Mutex::new(Guided { pool: Pool::default(), files: Vec::new() }),
+        }
     }
 
     pub fn file(&self, number: u64) -> Vec<P::Case> {
@@ -74,7 +83,7 @@ impl<P: Puzzle> Trials<P> {
     }
 
     fn guided_file(&self, index: usize) -> Vec<P::Case> {
-        let (pool, files) = &mut *self.guided.lock().expect("no search panicked");
+        let Guided { pool, files } = &mut *self.guided.lock().expect("no search panicked");
         while files.len() <= index {
             let dice = &mut Dice::seeded(!self.seed, files.len() as u64);
             files.push((0..TRIAL_CASES).map(|_| self.novel(pool, dice)).collect());

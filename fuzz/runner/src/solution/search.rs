@@ -203,10 +203,14 @@ impl<'s, P: Puzzle> Search<'s, P> {
             .run_unless(mode, &input, limit, &|| is_overtaken() || is_costly && is_late())?;
         self.count(number, &input, &run);
         let mut suspect = match run.symptom {
-            _ if run.cancelled => return Ok(self.state().repeat(number)),
+            _ if run.cancelled => {
+                self.state().repeat(number);
+                return Ok(());
+            }
             // Correct programs are slow on these too.
             Some(Symptom::Stuck) if is_costly => {
-                return Ok(self.state().record.too_slow.extend(scale));
+                self.state().record.too_slow.extend(scale);
+                return Ok(());
             }
             Some(Symptom::Misformatted) if self.overlooks_format => None,
             _ => Suspect::of(input.clone(), mode, run),
