@@ -29,7 +29,7 @@ fn an_endless_loop_on_the_largest_boards_is_over_the_time_limit() {
 #[test]
 fn time_that_grows_with_the_size_is_only_slow() {
     let slow =
-        "if (n == 4 && w > 9) for (int i = 0; i < w * w * w * w * w * h / 4000; i++) usleep(1500);";
+        "if (n == 4 && w > 9) for (int i = 0; i < 10; i++) usleep(w * w * w * w * w * h / 30);";
     bricks_with(&Sandbox::new(), slow, "--time 1s")
         .gives(1, &["Time limit", "only slow", "The slowest is case"]);
 }

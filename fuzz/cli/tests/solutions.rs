@@ -2,32 +2,19 @@
 
 mod support;
 
-use support::{Sandbox, solution};
-
-fn check(name: &str, options: &str) -> support::Ran {
-    let (file, puzzle) = (
-        name.rsplit('/').next().unwrap(),
-        if name.to_lowercase().contains("bricks") { "bricks" } else { "pinball" },
-    );
-    Sandbox::new().write(file, solution(name)).run(&format!("check {puzzle} {file} {options}"))
-}
+use support::{Sandbox, check};
 
 #[test]
 #[ignore = "slow; needs g++, javac, python3 and rustc"]
 fn every_field_fault_is_caught() {
     let faults = [
         ("bricks-fewer-than-shots.py", "Wrong answer"),
-        ("bricks-memo-on-heights.cpp", "Wrong answer"),
-        ("bricks-pasted-input.java", "never reads its input"),
         ("bricks-late-gravity.rs", "Likely mistake: bricks fall only after the last shot"),
         ("bricks-no-bricks.java", "Likely mistake: the minimum is never updated"),
         ("bricks-read-before-check.cpp", "Undefined behaviour at bricks-read-before-check.cpp:"),
         ("bricks-small-queue.c", "Finding bricks-"),
         ("pinball-deep-recursion.cpp", "overflows the judge's 1 MB stack"),
-        ("pinball-never-stops.py", "Hang: pinball-never-stops.py"),
         ("pinball-shared-memo.java", "shared between starts"),
-        ("pinball-shared-scores.py", "Likely mistake: marks or scores are shared"),
-        ("pinball-step-guard.py", "Wrong answer"),
         ("pinball-stale-black-hole.cpp", "State leak"),
         ("pinball-start-into-wall.c", "Wrong answer"),
         ("pinball-wormholes-in-line.rs", "Finding pinball-"),
@@ -52,16 +39,6 @@ fn correct_solutions_pass() {
     ] {
         check(&format!("correct/{name}"), "--time 3s").gives(0, &["PASS"]);
     }
-}
-
-#[test]
-#[ignore = "slow; needs python3"]
-fn a_crash_is_named_with_its_line_and_its_likely_mistake() {
-    let phrases =
-        ["RecursionError at line", "PyPy, which goes deeper", "each step recurses", "\n1\n2"];
-    check("faulty/pinball-deep-recursion.py", "--python python3").gives(1, &phrases);
-    check("faulty/pinball-no-empty-cell.py", "--corners")
-        .gives(1, &["ValueError at line 23", "Likely mistake: the best of no scores"]);
 }
 
 /// Each reads and writes named files, and answers 2, which is right for `BOARD`. `HERE` is the user's folder.

@@ -147,3 +147,12 @@ pub fn stored(name: &str) -> String {
     ))
     .unwrap()
 }
+
+/// Checks one of `tests/solutions/`, for the puzzle in its name.
+pub fn check(name: &str, options: &str) -> Ran {
+    let (file, puzzle) = (
+        name.rsplit('/').next().unwrap(),
+        if name.to_lowercase().contains("bricks") { "bricks" } else { "pinball" },
+    );
+    Sandbox::new().write(file, solution(name)).run(&format!("check {puzzle} {file} {options}"))
+}

@@ -2,19 +2,21 @@
 
 use std::time::{Duration, Instant};
 
-use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessesToUpdate, System};
+use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
 /// Looking at every process takes milliseconds, and most children end before the first look.
 const INTERVAL: Duration = Duration::from_millis(60);
 /// Even a very busy machine gives a waiting process a tick of CPU time in this long.
-const LONGEST_WAIT: Duration = Duration::from_millis(240);
+const SPELL: Duration = Duration::from_millis(240);
 
 pub struct Gauge {
     child: Pid,
     system: System,
     last_look: Instant,
-    /// When CPU time was last seen to change, and to what.
-    last_activity: (Instant, Duration),
+    /// That of the processes that were alive at the last look.
+    live_cpu: Duration,
+    /// When the current spell began, and the CPU time then.
+    spell: (Instant, Duration),
     pub cpu: Duration,
     pub asleep: Duration,
     pub peak_memory: u64,
@@ -27,7 +29,8 @@ impl Gauge {
             child: Pid::from_u32(child),
             system: System::new(),
             last_look: now,
-            last_activity: (now, zero),
+            live_cpu: zero,
+            spell: (now, zero),
             cpu: zero,
             asleep: zero,
             peak_memory: 0,
@@ -51,15 +54,18 @@ impl Gauge {
         let cpu = Duration::from_millis(ours.iter().map(|it| it.accumulated_cpu_time()).sum());
         self.peak_memory = self.peak_memory.max(ours.iter().map(|it| it.memory()).sum());
 
-        let (since, before) = self.last_activity;
-        if cpu != before {
-            self.cpu += cpu.saturating_sub(before);
-        } else if since.elapsed() > LONGEST_WAIT {
-            self.asleep += since.elapsed();
-        } else {
-            return;
+        self.cpu += cpu.saturating_sub(std::mem::replace(&mut self.live_cpu, cpu));
+
+        let (length, used) = (self.spell.0.elapsed(), self.cpu - self.spell.1);
+        if length > SPELL {
+            // The status alone would not do: a JVM's first thread sleeps while the others work.
+            let is_dozing =
+                used < length / 10 && ours.iter().all(|it| it.status() == ProcessStatus::Sleep);
+            if used.is_zero() || is_dozing {
+                self.asleep += length - used;
+            }
+            self.spell = (self.last_look, self.cpu);
         }
-        self.last_activity = (self.last_look, cpu);
     }
 }
 
