@@ -14,7 +14,9 @@ const HEIGHT: i32 = MAX_HEIGHT as i32;
 
 /// A full-size board of any shape or any mix of powers, with a few variations on top.
 pub fn composed(dice: &mut Dice<'_>) -> Board {
-    let board = if dice.chance(30) {
+    let board = if dice.chance(3) {
+        return relay(dice);
+    } else if dice.chance(30) {
         shape::full::<Bricks>(dice)
     } else {
         let palette = Palette::new(dice);
@@ -44,4 +46,38 @@ pub fn composed(dice: &mut Dice<'_>) -> Board {
     };
     let play = [(); MAX_SHOTS].map(|()| dice.within(0..=board.width() as i32 - 1));
     varied(dice, &board, &play).unwrap_or(board)
+}
+
+/// A long relay of bombs of one power in a field of 1s. Each is within reach of the last and of no
+/// earlier one. Variations seldom get far that way, since a long reach soon cuts the chain short.
+fn relay(dice: &mut Dice<'_>) -> Board {
+    const TRIES: usize = 400;
+    let (power, width) = (dice.pick(&[2, 3, 3, 4, 4, 4, 5, 5, 6, 7, 9]), MAX_WIDTH as i32);
+    let reaches = |from: Cell, to: Cell| {
+        let (down, across) = ((from.0 - to.0).abs(), (from.1 - to.1).abs());
+        down.min(across) == 0 && down.max(across) < power
+    };
+    let mut bombs = vec![(0, dice.edgy(0..=width - 1))];
+    let mut longest = bombs.clone();
+    for _ in 0..TRIES {
+        let (&(row, column), earlier) = bombs.split_last().expect("the first one stays");
+        let cross =
+            (1 - power..power).flat_map(|step| [(row + step, column), (row, column + step)]);
+        let is_free = |&cell: &Cell| {
+            (1..HEIGHT).contains(&cell.0)
+                && (0..width).contains(&cell.1)
+                && cell != (row, column)
+                && !earlier.iter().any(|&bomb| reaches(bomb, cell))
+        };
+        match dice.one_of(&cross.filter(is_free).collect::<Vec<_>>()) {
+            Some(next) => bombs.push(next),
+            None => bombs.truncate(bombs.len().saturating_sub(dice.pick(&[2, 3, 6])).max(1)),
+        }
+        if bombs.len() > longest.len() {
+            longest.clone_from(&bombs);
+        }
+    }
+    let grid =
+        Grid::from_fn(HEIGHT, width, |cell| if longest.contains(&cell) { power as i8 } else { 1 });
+    build(MAX_SHOTS, &grid)
 }
