@@ -101,6 +101,14 @@ fn a_broken_relation_saves_the_board_that_is_answered_wrongly() {
     assert_eq!(confirmed(&engine, &finding).cells(), [0, 0, 0, 9]);
 }
 
+#[test]
+fn a_panic_after_the_first_shot_saves_the_board_that_panics() {
+    let engine = skewed::<Bricks>(|board, _| if board.shots() == 2 { panic!("two") } else { 0 });
+    let finding = finding(vec![engine], workload::<Bricks>(2)).unwrap();
+    assert_eq!((finding.kind(), finding.minimal), (Some(Kind::Panic), true));
+    assert_eq!(finding.input, "1\n2 2 2\n0 0\n0 0\n");
+}
+
 /// Every orbit's launch scores what it says, and none scores more than the best.
 fn hold_orbits_to_spec(table: &Table) {
     let grid = Pinball::grid(table);

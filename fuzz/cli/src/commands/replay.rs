@@ -3,13 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use banrye_core::text;
-use banrye_harness::oracle::optimum::Variants;
-use banrye_harness::oracle::{Panel, Scope, ledger};
 use banrye_harness::outcome::report::Verdict;
-use banrye_harness::outcome::tally::Tally;
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::run::form::{Form, form};
 use banrye_harness::run::guard::guard;
+use banrye_harness::run::replay;
 use banrye_harness::run::targets::{TARGETS, Target};
 use banrye_harness::{Puzzle, with_puzzle};
 
@@ -88,11 +86,7 @@ fn replay<P: Puzzle>(
     target: Option<&Target>,
     blocks: &mut Vec<Block>,
 ) -> bool {
-    let panel = Panel::<P>::standard();
-    let mut failures = panel.failures(cases, Scope::Everything);
-    if failures.is_empty() {
-        failures.extend(panel.study(cases, Variants::All, &mut Tally::default()).1);
-    }
+    let failures = replay::failures::<P>(cases);
     let result =
         if failures.is_empty() { "every engine and oracle agrees" } else { "DISAGREEMENT" };
     blocks.push(Block::Heading(format!("{name}: {result}")));
@@ -119,26 +113,15 @@ fn replay<P: Puzzle>(
 
 /// Each engine's answer to each case, and its out-of-bounds accesses.
 fn results<P: Puzzle>(cases: &[P::Case]) -> Vec<Block> {
-    let engines = P::engines();
-    let mut solvers: Vec<_> = engines.iter().map(|engine| engine.start()).collect();
-    let mut answers =
-        Table::new(["case"].into_iter().chain(engines.iter().map(|engine| engine.name)));
+    let engines = P::engines().into_iter().map(|engine| engine.name);
+    let mut answers = Table::new(["case"].into_iter().chain(engines));
     let mut accesses = Table::new(["case", "engine", "access", "status"]);
-    for (case, number) in cases.iter().zip(1_usize..) {
+    for (attempts, number) in replay::attempts::<P>(cases).into_iter().zip(1_usize..) {
         let mut row = vec![number.to_string()];
-        for (engine, solver) in engines.iter().zip(&mut solvers) {
-            let solved = guard(|| solver.solve(case)).ok();
-            row.push(solved.as_ref().map_or("panic".into(), |solved| solved.answer.to_string()));
-            for stray in solved.iter().flat_map(|solved| &solved.strays) {
-                let status = ledger::excuse(P::DEFECTS, engine.name, case, stray)
-                    .err()
-                    .unwrap_or("known defect");
-                accesses.push([
-                    number.to_string(),
-                    engine.name.into(),
-                    ledger::describe(stray),
-                    status.into(),
-                ]);
+        for attempt in attempts {
+            row.push(attempt.answer.map_or("panic".into(), |answer| answer.to_string()));
+            for (access, status) in attempt.accesses {
+                accesses.push([number.to_string(), attempt.engine.into(), access, status.into()]);
             }
         }
         answers.push(row);

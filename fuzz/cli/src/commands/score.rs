@@ -4,14 +4,14 @@ use std::time::Duration;
 
 use banrye_harness::outcome::journal::{Event, Listener};
 use banrye_harness::outcome::report::Verdict;
-use banrye_harness::run::score::{self, Strategy};
+use banrye_harness::run::score;
 use banrye_runner::libfuzzer::Planted;
 use banrye_runner::process::interrupt;
 use banrye_runner::{Checkout, faults};
 
 use crate::args;
 use crate::console::{Console, Follower};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::render::outline::Block;
 use crate::render::{scores, terminal};
 
@@ -68,17 +68,8 @@ fn in_plain_solvers(options: &Options, listener: Listener<'_>) -> Result<([Block
     let build = || Planted::build(&Checkout::find("score --fuzz")?, listener);
     let fuzzer = options.fuzz.then(build).transpose()?;
 
-    let (faults, mut columns) = (score::faults(), Vec::new());
-    for (name, strategy, seeds) in [
-        ("shapes", Strategy::Shapes, seeds),
-        ("uniform", Strategy::Uniform, seeds),
-        ("quickcheck", Strategy::Quickcheck, seeds),
-        ("exhaustive", Strategy::Exhaustive, 1),
-    ] {
-        columns.push(score::column(name, &faults, seeds, listener, |fault, seed| {
-            Ok::<_, Error>(fault.trial(strategy, seed, cap))
-        })?);
-    }
+    let faults = score::faults();
+    let mut columns = score::strategy_columns(&faults, seeds, cap, listener);
     if let Some(fuzzer) = fuzzer {
         columns.push(score::column("libFuzzer", &faults, seeds, listener, |fault, seed| {
             fuzzer.trial(fault.name, seed, cap)

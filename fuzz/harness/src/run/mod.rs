@@ -2,7 +2,8 @@
 //!
 //! [`verify`] runs a [`campaign`] and a [`guided`] search for each puzzle,
 //! [`targets`] is what libFuzzer calls, and
-//! [`score`] measures both. [`guard`] and [`watchdog`] catch an engine that panics or hangs.
+//! [`score`] measures both. [`replay`] checks cases that the user gives.
+//! [`guard`] and [`watchdog`] catch an engine that panics or hangs.
 
 pub mod campaign;
 pub mod form;
@@ -10,6 +11,7 @@ pub mod guard;
 pub mod guided;
 mod investigate;
 pub mod regressions;
+pub mod replay;
 pub mod score;
 pub mod targets;
 pub mod verify;

@@ -1,5 +1,6 @@
 //! Measures how soon each way of making cases catches a planted fault.
 
+use std::convert::Infallible;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -62,6 +63,28 @@ pub struct Column {
     pub name: &'static str,
     /// For each fault, the result on each seed.
     pub results: Vec<Vec<Option<Catch>>>,
+}
+
+/// A column for each [`Strategy`], with the shapes first.
+pub fn strategy_columns(
+    faults: &[Fault],
+    seeds: u64,
+    cap: Duration,
+    listener: Listener<'_>,
+) -> Vec<Column> {
+    let strategies = [
+        ("shapes", Strategy::Shapes, seeds),
+        ("uniform", Strategy::Uniform, seeds),
+        ("quickcheck", Strategy::Quickcheck, seeds),
+        ("exhaustive", Strategy::Exhaustive, 1),
+    ];
+    let score = |(name, strategy, seeds)| {
+        let Ok(column) = column::<Infallible>(name, faults, seeds, listener, |fault, seed| {
+            Ok(fault.trial(strategy, seed, cap))
+        });
+        column
+    };
+    strategies.into_iter().map(score).collect()
 }
 
 /// Tries every fault on each seed, a fault to a core.
