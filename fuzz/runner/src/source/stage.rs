@@ -44,17 +44,13 @@ impl<'l> Stage<'l> {
             let cache = std::path::absolute(cache)?;
             let [target, binaries] =
                 ["target", "binaries"].map(|name| cache.join("stage").join(name));
+            fs::create_dir_all(&binaries)?;
             let root = dirs::cache_dir()
                 .ok_or(io::ErrorKind::NotFound)?
-                .join(format!("banrye/stage-{:016x}", hash(&cache)));
-            fs::create_dir_all(&root)?;
-            fs::create_dir_all(&binaries)?;
-            Ok(Self {
-                _lock: lock_folder(&cache.join("stage"))?,
-                checkout: Checkout { root, target },
-                binaries,
-                listener,
-            })
+                .join(format!("banrye/stage-{:016x}", hash(cache.canonicalize()?)));
+            let _lock = lock_folder(&cache.join("stage"))?;
+            pair(&root, &cache.join("stage/source"))?;
+            Ok(Self { checkout: Checkout { root, target }, binaries, listener, _lock })
         };
         let stage = open()
             .or_inconclusive(format_args!("use {} and the user's cache folder", cache.display()))?;
@@ -179,6 +175,17 @@ impl<'l> Stage<'l> {
     }
 }
 
+/// Empties the source folder unless `record` says that the last build was of it. Cargo goes by the
+/// files' times, so it would take a later build of another folder for one of this.
+fn pair(root: &Path, record: &Path) -> io::Result<()> {
+    let name = root.as_os_str().as_encoded_bytes();
+    if root.exists() && fs::read(record).ok().as_deref() != Some(name) {
+        fs::remove_dir_all(root)?;
+    }
+    fs::create_dir_all(root)?;
+    fs::write(record, name)
+}
+
 fn affects_builds(variable: &str) -> bool {
     let prefixes = [
         "RUSTFLAGS",
@@ -191,4 +198,23 @@ fn affects_builds(variable: &str) -> bool {
     ];
     prefixes.iter().any(|prefix| variable.starts_with(prefix))
         && !["CARGO_TARGET_DIR", "CARGO_BUILD_JOBS"].contains(&variable)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn old_sources_do_not_outlast_a_build_of_another_folder() {
+        let scratch = tempfile::tempdir().unwrap();
+        let [ours, other, record] = ["a", "b", "record"].map(|name| scratch.path().join(name));
+        pair(&ours, &record).unwrap();
+        fs::write(ours.join("lib.rs"), "").unwrap();
+        pair(&ours, &record).unwrap();
+        assert!(ours.join("lib.rs").exists());
+
+        pair(&other, &record).unwrap();
+        pair(&ours, &record).unwrap();
+        assert!(!ours.join("lib.rs").exists());
+    }
 }
