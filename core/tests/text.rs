@@ -315,6 +315,16 @@ fn a_stream_reads_as_the_whole_does_in_every_form() {
 }
 
 #[test]
+fn a_stream_drops_one_bom_as_the_whole_does() {
+    let twice = "\u{feff}\u{feff}";
+    assert_streams_as_it_reads(twice.as_bytes(), "UTF-8");
+    for bytes in [u16::to_le_bytes, u16::to_be_bytes] {
+        let input: Vec<u8> = twice.encode_utf16().flat_map(bytes).collect();
+        (0..=input.len()).for_each(|end| assert_streams_as_it_reads(&input[..end], "UTF-16"));
+    }
+}
+
+#[test]
 fn a_fault_anywhere_near_the_windows_edge_gives_the_same_error() {
     for form in [long_pinball(1400), long_pinball(1400).replace('\n', "\r\n")] {
         // It slides 24 KiB before its end, which a long comment hides.

@@ -32,13 +32,12 @@ pub fn stream_as_ascii_compatible<'r>(mut input: impl Read + 'r) -> io::Result<B
     let mut start = Vec::new();
     input.by_ref().take(TELLING).read_to_end(&mut start)?;
     let (encoding, bom) = sniff(&start);
-    let rest = io::Cursor::new(start.split_off(bom)).chain(input);
     if encoding == UTF_8 {
-        return Ok(Box::new(rest));
+        return Ok(Box::new(io::Cursor::new(start.split_off(bom)).chain(input)));
     }
-    Ok(Box::new(
-        DecodeReaderBytesBuilder::new().encoding(Some(encoding)).bom_sniffing(false).build(rest),
-    ))
+    // The decoder drops one BOM by itself.
+    let whole = io::Cursor::new(start).chain(input);
+    Ok(Box::new(DecodeReaderBytesBuilder::new().encoding(Some(encoding)).build(whole)))
 }
 
 /// A piece of input made safe to print: UTF-8 or else CP949, with no control characters.
