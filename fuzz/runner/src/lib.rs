@@ -27,6 +27,7 @@ pub mod gate;
 pub mod libfuzzer;
 pub mod process;
 mod provenance;
+mod raw_input;
 pub mod solution;
 mod source;
 pub mod store;

@@ -11,6 +11,7 @@ use banrye_harness::outcome::report::{Report, Saved};
 
 use crate::error::{Context, Result};
 use crate::process::system::{lock_folder, make_public};
+use crate::raw_input;
 
 const FORMS: [&str; 3] = ["report.json", "report.html", "report.md"];
 
@@ -44,13 +45,13 @@ pub fn write_finding(folder: &Path, saved: &Saved) -> io::Result<()> {
     let draft = tempfile::Builder::new().prefix(".draft").tempdir_in(folder)?;
     let (finding, reproduce) = (&saved.finding, format!("{}\n", saved.reproduce));
     let files = [
-        ("input", &finding.input),
-        ("expected", &finding.expected),
-        ("actual", &finding.actual),
-        ("reproduce", &reproduce),
+        ("input", &raw_input::bytes_of(finding)[..]),
+        ("expected", finding.expected.as_bytes()),
+        ("actual", finding.actual.as_bytes()),
+        ("reproduce", reproduce.as_bytes()),
     ];
-    for (name, text) in files {
-        write_through(&mut File::create(draft.path().join(name).with_extension("txt"))?, text)?;
+    for (name, bytes) in files {
+        write_through(&mut File::create(draft.path().join(name).with_extension("txt"))?, bytes)?;
     }
     let place = place_of(folder, saved);
     match fs::rename(&draft, &place) {
@@ -67,7 +68,7 @@ fn add_line(folder: &Path, file: &Path, line: &str) -> io::Result<()> {
         return Ok(());
     }
     let mut draft = draft_file(folder)?;
-    write_through(draft.as_file_mut(), &(lines + line))?;
+    write_through(draft.as_file_mut(), (lines + line).as_bytes())?;
     Ok(draft.persist(file).map(drop)?)
 }
 
@@ -83,7 +84,7 @@ pub fn write_report(folder: &Path, report: &Report, [html, markdown]: [String; 2
         let mut drafts = Vec::new();
         for (name, text) in FORMS.into_iter().zip([json, html, markdown]) {
             let mut draft = draft_file(folder)?;
-            write_through(draft.as_file_mut(), &text)?;
+            write_through(draft.as_file_mut(), text.as_bytes())?;
             drafts.push((draft, folder.join(name)));
         }
         // The lock keeps the three forms from coming out of two runs.
@@ -94,7 +95,7 @@ pub fn write_report(folder: &Path, report: &Report, [html, markdown]: [String; 2
 }
 
 /// A full disk may show only when the data is synced.
-fn write_through(file: &mut File, text: &str) -> io::Result<()> {
-    file.write_all(text.as_bytes())?;
+fn write_through(file: &mut File, bytes: &[u8]) -> io::Result<()> {
+    file.write_all(bytes)?;
     file.sync_all()
 }

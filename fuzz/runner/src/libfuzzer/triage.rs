@@ -19,8 +19,8 @@ use banrye_harness::{Puzzle, with_puzzle};
 
 use super::build::Fuzzers;
 use crate::error::{Context, Result};
-use crate::files;
-use crate::process::{self, Ending, Finished, Job, interrupt};
+use crate::process::{Ending, Finished, Job, interrupt};
+use crate::{files, raw_input};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 /// An input that takes this long is stuck. While shrinking, the shorter time stands in for it.
@@ -239,9 +239,18 @@ fn failure_in(target: &str, log: &str) -> Failure {
                 cause.replace("deadly signal", "deadly signal, such as from a stack overflow")
             ),
             expected: "no crash\n".into(),
-            actual: format!("{}\n", process::last_lines(log, 30)),
+            actual: account(log),
         }
     })
+}
+
+/// The log from the cause on. Under a sanitizer, its end is only the bottom of a backtrace.
+fn account(log: &str) -> String {
+    const MOST: usize = 30;
+    let lines: Vec<&str> = log.trim_end().lines().collect();
+    let is_cause = |line: &&str| line.contains("panicked at ") || line.contains("ERROR: ");
+    let start = lines.iter().position(is_cause).unwrap_or(lines.len().saturating_sub(MOST));
+    lines[start..].iter().take(MOST).flat_map(|line| [line, "\n"]).collect()
 }
 
 fn raw_finding(bytes: &[u8], failure: &Failure) -> Finding {
@@ -249,10 +258,22 @@ fn raw_finding(bytes: &[u8], failure: &Failure) -> Finding {
         kind: failure.oracle.kind().into(),
         bug: failure.bug(),
         summary: format!("{}: {}", failure.engine, failure.summary),
-        input: String::from_utf8_lossy(bytes).into(),
         expected: failure.expected.clone(),
         actual: failure.actual.clone(),
-        notes: vec![format!("The exact bytes: {}", bytes.escape_ascii())],
-        ..Finding::default()
+        ..raw_input::finding_on(bytes)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_long_backtrace_does_not_push_out_the_message() {
+        let log =
+            format!("Running\nthread 'a' panicked at b.rs:1:\nwhy\n{}", "#1 frame\n".repeat(50));
+        assert!(
+            failure_in("reader", &log).actual.starts_with("thread 'a' panicked at b.rs:1:\nwhy\n")
+        );
     }
 }
