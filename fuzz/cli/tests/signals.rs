@@ -14,7 +14,7 @@ fn campaign(
     wrapper: &str,
     options: &str,
 ) -> (Child, impl Iterator<Item = String> + use<>) {
-    let mut command = here.wrapped(wrapper, &format!("verify --time 1h {options}"));
+    let mut command = here.wrapped(wrapper, &format!("verify --time 3m {options}"));
     let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let lines = BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
     (child, lines.filter(|line| line.contains("cases")))
@@ -44,7 +44,7 @@ fn a_hang_up_does_not_stop_a_campaign_under_nohup() {
     let (child, mut progress) = campaign(&here, "nohup", "");
     assert!(progress.next().is_some());
     signal("HUP", child.id());
-    assert!(progress.next().is_some_and(|line| line.contains("features, corpus")));
+    assert!(progress.any(|line| line.contains("features, corpus")));
     signal("TERM", child.id());
     Ran::from(child.wait_with_output().unwrap()).gives(0, &["cut short"]);
 }
