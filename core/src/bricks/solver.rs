@@ -2,7 +2,7 @@
 
 #[cfg(target_arch = "x86_64")]
 use super::avx2::Avx2;
-use super::kernel::{Kernel, Portable};
+use super::kernel::Portable;
 use super::position::Position;
 use super::{Board, Solution, search};
 
@@ -37,7 +37,8 @@ macro_rules! dispatch {
                 $work
             }
             #[cfg(target_arch = "x86_64")]
-            Backend::Avx2($kernel) => $kernel.enter(
+            Backend::Avx2($kernel) => super::kernel::Kernel::enter(
+                $kernel,
                 #[inline(always)]
                 || $work,
             ),
