@@ -1,5 +1,7 @@
 """A brick breaking solution with one mistake."""
 
+from __future__ import annotations
+
 
 def blast(columns: list[list[int]], x: int, y: int) -> None:
     power, columns[x][y] = columns[x][y], 0

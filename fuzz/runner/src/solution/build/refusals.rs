@@ -1,6 +1,6 @@
 //! What the judge's users report that it refuses, though it runs here.
 
-use regex_lite::Regex;
+use regex_lite::{Captures, Regex};
 
 use super::folder::replace;
 
@@ -26,21 +26,28 @@ const C_FILES: &str = r"\b(f|fre)open(_s)?\s*\(|\b[io]?fstream\s+\w";
 /// A note for the report, unless there is nothing to say.
 pub fn note(extension: &str, source: &str) -> Option<String> {
     let comment = if extension == "py" { "#.*" } else { r"//.*|/\*(?s:.*?)\*/" };
-    let code =
-        replace(source, &format!(r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|{comment}"#), " ");
+    let inert = format!(r#""(?:\\.|[^"\\\n])*"|'(?:\\.|[^'\\\n])*'|{comment}"#);
+    let line_ends = |found: &Captures<'_>| format!(" {}", found[0].replace(|c| c != '\n', ""));
+    let code = pattern(&inert).replace_all(source, line_ends).into_owned();
     // With this import, Python 3.7 does not evaluate an annotation.
     let is_lazy = code.contains("__future__ import annotations");
     let code = if is_lazy { replace(&code, r"(:|->)[ \t]*\w+\[", " ") } else { code };
-    let found = REFUSED.iter().filter(|(language, pattern, _)| {
-        *language == extension && Regex::new(pattern).expect("a valid pattern").is_match(&code)
-    });
-    let found: Vec<&str> = found.map(|&(.., what)| what).collect();
+    let located = |&(_, text, what): &(&str, &str, &str)| {
+        let line = code[..pattern(text).find(&code)?.end()].lines().count();
+        Some(format!("{what} (line {line})"))
+    };
+    let found: Vec<String> =
+        REFUSED.iter().filter(|row| row.0 == extension).filter_map(located).collect();
     (!found.is_empty()).then(|| {
         format!(
             "The judge is reported to refuse {}: take that out before you submit.",
             found.join(", and ")
         )
     })
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a valid pattern")
 }
 
 #[cfg(test)]
@@ -52,7 +59,8 @@ mod tests {
         let refused = [
             ("py", "import math, sys", "`import sys`"),
             ("py", "from sys import stdin", "`import sys`"),
-            ("py", "def f(a: list[int]): pass", "newer"),
+            ("py", "# a\ndef f(a: list[int]): pass", "Python 3.7 (line 2)"),
+            ("c", "/* a\nb */\nfopen(a, b);", "a file (line 3)"),
             ("cpp", "freopen(\"//in\", \"r\", stdin);", "a file"),
             ("java", "System.setIn(new FileInputStream(\"in\"));", "a file"),
         ];
