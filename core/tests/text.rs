@@ -315,6 +315,29 @@ fn a_stream_reads_as_the_whole_does_in_every_form() {
 }
 
 #[test]
+fn a_long_stream_may_be_one_case_that_starts_like_many() {
+    let comments = "// and so on\n".repeat(20_000);
+    for (size, row) in [(2, "1 0".into()), (3, "1 0 1".into()), (100, "2 ".repeat(100))] {
+        let input = format!("{size}\n{}{comments}", format!("{row}\n").repeat(size));
+        assert_streams_as_it_reads(input.as_bytes(), &row);
+    }
+}
+
+#[test]
+fn a_signal_does_not_end_a_stream() {
+    struct Interrupted(bool);
+    impl Read for Interrupted {
+        fn read(&mut self, _: &mut [u8]) -> io::Result<usize> {
+            if std::mem::take(&mut self.0) { Err(io::ErrorKind::Interrupted.into()) } else { Ok(0) }
+        }
+    }
+    let ((start, rest), mut count) = (PINBALL.as_bytes().split_at(9), 0);
+    let input = start.chain(Interrupted(true)).chain(rest);
+    text::read_from(input, |_: Table| count += 1).unwrap().unwrap();
+    assert_eq!(count, 2);
+}
+
+#[test]
 fn a_stream_drops_one_bom_as_the_whole_does() {
     let twice = "\u{feff}\u{feff}";
     assert_streams_as_it_reads(twice.as_bytes(), "UTF-8");
