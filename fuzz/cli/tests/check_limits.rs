@@ -8,7 +8,10 @@ use support::{BOARD, Ran, Sandbox, solution};
 fn bricks_with(here: &Sandbox, statement: &str, options: &str) -> Ran {
     let source =
         solution("correct/bricks.cpp").replace("Board b{};", &format!("{statement}\nBoard b{{}};"));
-    here.write("a.cpp", format!("#include <cstdlib>\n#include <unistd.h>\n{source}"));
+    here.write(
+        "a.cpp",
+        format!("#include <cstdlib>\n#include <sys/stat.h>\n#include <unistd.h>\n{source}"),
+    );
     here.run(&format!("check bricks a.cpp {options}"))
 }
 
@@ -60,6 +63,18 @@ fn memory_is_reported_as_memory() {
         bricks_with(&here, &format!("{hoard}{afterwards}"), "--input in.txt")
             .gives(1, &["Out of memory: a.cpp uses over 256 MB"]);
     }
+}
+
+#[test]
+#[cfg(unix)]
+fn a_crash_that_comes_and_goes_once_shrunk_is_shown_where_it_is_steady() {
+    let here = Sandbox::new();
+    here.write("in.txt", format!("2 1 2 15 {} 1 2 2 0 0 0 0", "0 ".repeat(30)));
+    // On smaller boards every other run crashes, much as at the edge of the stack.
+    let toggle = here.path("toggle");
+    let toggle = format!("(rmdir({toggle:?}) == 0 || mkdir({toggle:?}, 0700))");
+    bricks_with(&here, &format!("if (h == 15 || (h > 2 && {toggle})) abort();"), "--input in.txt")
+        .gives(1, &["\nCrash: ", "\n1 2 15\n"]);
 }
 
 #[test]

@@ -8,7 +8,7 @@ use banrye_harness::outcome::finding::{Finding, Kind, judge_output};
 use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::{Puzzle, Standing, shrink};
 
-use super::input::Input;
+use super::input::{Input, area};
 use super::program::{Mode, PATIENCE, Program, Run};
 use super::shrinking::{STAND_INS, Shrinking};
 use super::suspect::Suspect;
@@ -38,21 +38,41 @@ impl Inquiry<'_> {
         }
         let Some((input, minimal)) = self.shrunk(suspect, PATIENCE)? else { return Ok(None) };
         let mode = if suspect.mode == Mode::Sanitized { Mode::Symbolized } else { Mode::Plain };
-        let confirmed = |input: &Input<P>, run: &Run| {
-            let again = Suspect::of(input.clone(), mode, run.clone());
-            again.filter(|again| again.symptom.kind() == suspect.symptom.kind())
-        };
         let runs = self.repeat(mode, &input)?;
         if interrupt::requested() {
             return Ok(None);
         }
-        let shrunk = runs.iter().find_map(|run| confirmed(&input, run));
-        let (minimal, is_shrunk) = (minimal && shrunk.is_some(), shrunk.is_some());
-        let shown = shrunk.unwrap_or_else(|| suspect.clone());
-        let is_steady = if is_shrunk { runs } else { self.repeat(suspect.mode, &suspect.input)? }
-            .iter()
-            .all(|run| shown.recurs_in(run) && run.output.answers == shown.run.output.answers);
+        let shrunk = runs.iter().find_map(|run| suspect.again(&input, mode, run));
+        let is_firm = shrunk.as_ref().is_some_and(|shrunk| shrunk.is_steady_in(&runs));
+        // A crash that was shrunk to the very edge of the stack comes and goes.
+        if !is_firm && let Some(crash) = self.steady_crash(suspect)? {
+            return Ok(Some((self.describe(&crash, false, true)?, crash)));
+        }
+        let (shown, minimal, is_steady) = match shrunk {
+            Some(shrunk) => (shrunk, minimal, is_firm),
+            None => {
+                let runs = self.repeat(suspect.mode, &suspect.input)?;
+                (suspect.clone(), false, suspect.is_steady_in(&runs))
+            }
+        };
         Ok(Some((self.describe(&shown, minimal, is_steady)?, shown)))
+    }
+
+    /// The suspect's largest case that crashes by itself, if it does so every time.
+    fn steady_crash<P: Puzzle>(&self, suspect: &Suspect<P>) -> Result<Option<Suspect<P>>> {
+        if !matches!(suspect.symptom, Symptom::Crash { .. }) {
+            return Ok(None);
+        }
+        let mut cases = suspect.input.cases.clone();
+        cases.sort_by_key(area::<P>);
+        for alone in cases.rchunks(1).map(|case| suspect.input.with(case)) {
+            let run = self.program.run(Mode::Plain, &alone, PATIENCE)?;
+            if let Some(crash) = suspect.again(&alone, Mode::Plain, &run) {
+                let runs = self.repeat(Mode::Plain, &alone)?;
+                return Ok(crash.is_steady_in(&runs).then_some(crash));
+            }
+        }
+        Ok(None)
     }
 
     fn shrunk<P: Puzzle>(
@@ -130,7 +150,7 @@ impl Inquiry<'_> {
                 "Input ignored: {source} never reads its input, and prints the same whatever it is given"
             );
             notes.push("Look for a sample that was pasted into the source.".into());
-        } else if earlier > 0 && kind != Kind::OutputFormat && self.last_passes_alone(shown)? {
+        } else if earlier > 0 && kind != Kind::OutputFormat && self.passes_in_parts(shown)? {
             let before =
                 if earlier == 1 { "case 1".into() } else { format!("cases 1 to {earlier}") };
             (kind, summary) = (
@@ -239,11 +259,12 @@ impl Inquiry<'_> {
         Ok(self.program.run(Mode::Plain, &other, PATIENCE)?.output.text == shown.run.output.text)
     }
 
-    fn last_passes_alone<P: Puzzle>(
-        &self,
-        Suspect { input, mode, .. }: &Suspect<P>,
-    ) -> Result<bool> {
-        let alone = input.with(&input.cases[input.cases.len() - 1..]);
-        Ok(self.program.run(*mode, &alone, PATIENCE)?.is_right())
+    /// Whether the last case passes alone, and so do the others: if shrinking was cut short, one of those may be at fault.
+    fn passes_in_parts<P: Puzzle>(&self, Suspect { input, mode, .. }: &Suspect<P>) -> Result<bool> {
+        let passes = |cases: &[P::Case]| -> Result<bool> {
+            Ok(self.program.run(*mode, &input.with(cases), PATIENCE)?.is_right())
+        };
+        let (earlier, last) = input.cases.split_at(input.cases.len() - 1);
+        Ok(passes(last)? && passes(earlier)?)
     }
 }

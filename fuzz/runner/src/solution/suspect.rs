@@ -20,6 +20,16 @@ impl<P: Puzzle> Suspect<P> {
         Some(Self { input, mode, symptom: run.symptom.clone()?, run })
     }
 
+    /// The suspect for a run on another input, if that went wrong with the same kind of symptom.
+    pub fn again(&self, input: &Input<P>, mode: Mode, run: &Run) -> Option<Self> {
+        let again = Self::of(input.clone(), mode, run.clone());
+        again.filter(|again| again.symptom.kind() == self.symptom.kind())
+    }
+
+    pub fn is_steady_in(&self, runs: &[Run]) -> bool {
+        runs.iter().all(|run| self.recurs_in(run) && run.output.answers == self.run.output.answers)
+    }
+
     /// Whether another run went wrong in the same way.
     pub fn recurs_in(&self, run: &Run) -> bool {
         run.symptom.as_ref().is_some_and(|symptom| symptom.is_like(&self.symptom))
