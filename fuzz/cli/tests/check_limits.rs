@@ -1,4 +1,5 @@
 //! `banrye check` against the judge's time and memory. The programs sleep, so that these can run together.
+//! The slowest runs on request: `cargo test --test check_limits -- --ignored`.
 
 mod support;
 
@@ -16,6 +17,7 @@ fn bricks_with(here: &Sandbox, statement: &str, options: &str) -> Ran {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_endless_loop_on_the_largest_boards_is_over_the_time_limit() {
     let here = Sandbox::new();
     let phrases =

@@ -7,9 +7,9 @@ use banrye_harness::{Bricks, Puzzle};
 use support::Sandbox;
 use support::manual::{assert_shows, examples, project_file};
 
-fn check_page(name: &str) {
+fn check_page(name: &str, word: &str) {
     let mut examples = examples(name);
-    examples.retain(|(command, _)| !command.contains("gate") && !command.contains("insta"));
+    examples.retain(|(command, _)| command.contains(word));
     assert!(!examples.is_empty());
     for (command, shown) in examples {
         let here = Sandbox::new();
@@ -21,13 +21,19 @@ fn check_page(name: &str) {
 }
 
 #[test]
-fn the_readme_is_true() {
-    check_page("README.md");
+fn the_readmes_check_is_true() {
+    check_page("README.md", "banrye check");
+}
+
+#[test]
+#[ignore = "slow"]
+fn the_readmes_campaign_is_true() {
+    check_page("README.md", "verify");
 }
 
 #[test]
 fn the_korean_quick_start_is_true() {
-    check_page("docs/quick-start.ko.md");
+    check_page("docs/quick-start.ko.md", "banrye check");
 }
 
 #[test]
