@@ -12,7 +12,7 @@ fn a_crash_is_named_with_its_line_and_its_likely_mistake() {
         ["RecursionError at line", "PyPy, which goes deeper", "each step recurses", "\n1\n2"];
     check("faulty/pinball-deep-recursion.py", "--python python3").gives(1, &phrases);
     check("faulty/pinball-no-empty-cell.py", "--corners")
-        .gives(1, &["ValueError at line 23", "Likely mistake: the best of no scores"]);
+        .gives(1, &["ValueError at line 24", "Likely mistake: the best of no scores"]);
 }
 
 #[test]
@@ -43,7 +43,7 @@ const EDITS: [(&str, &str, &str, &str); 8] = [
     (
         "bricks.cpp",
         "int best = countBricks(b);",
-        "int best = countBricks(b) || !shots ? countBricks(b) : 987654321;",
+        "int best = countBricks(b); if (shots && !best) return 987654321;",
         "the bricks run out before the shots",
     ),
     (
