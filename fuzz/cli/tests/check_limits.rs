@@ -17,7 +17,6 @@ fn bricks_with(here: &Sandbox, statement: &str, options: &str) -> Ran {
 }
 
 #[test]
-#[ignore = "slow"]
 fn an_endless_loop_on_the_largest_boards_is_over_the_time_limit() {
     let here = Sandbox::new();
     let phrases =
@@ -32,6 +31,7 @@ fn an_endless_loop_on_the_largest_boards_is_over_the_time_limit() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn time_that_grows_with_the_size_is_only_slow() {
     let slow =
         "if (n == 4 && w > 9) for (int i = 0; i < 10; i++) usleep(w * w * w * w * w * h / 30);";
