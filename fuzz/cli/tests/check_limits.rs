@@ -31,7 +31,6 @@ fn an_endless_loop_on_the_largest_boards_is_over_the_time_limit() {
 }
 
 #[test]
-#[ignore = "slow"]
 fn time_that_grows_with_the_size_is_only_slow() {
     let slow =
         "if (n == 4 && w > 9) for (int i = 0; i < 10; i++) usleep(w * w * w * w * w * h / 30);";
@@ -40,6 +39,7 @@ fn time_that_grows_with_the_size_is_only_slow() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn under_twice_the_limit_is_a_warning_and_a_given_input_is_no_finding() {
     let here = Sandbox::new();
     here.write("in.txt", format!("1 4 12 2 {}", "0 ".repeat(24)));
