@@ -2,14 +2,15 @@
 //!
 //! | Module | Job |
 //! |---|---|
-//! | [`puzzles`] | What the harness knows of each puzzle, and the engines that solve it |
+//! | [`outcome`] | What a run leaves behind: findings, counts and the report's data |
+//! | [`puzzle`] | What a puzzle provides: the traits, and no puzzle |
+//! | [`shrink`] | Makes a failing case small |
 //! | [`generate`] | Makes cases |
 //! | [`oracle`] | Decides whether an engine got a case right |
-//! | [`shrink`] | Makes a failing case small |
-//! | [`run`] | Puts those three together: campaigns, and the bodies of the fuzz targets |
-//! | [`outcome`] | What a run leaves behind: findings, counts and the report's data |
+//! | [`puzzles`] | Bricks and pinball, and the engines that solve them |
+//! | [`run`] | Puts those together: campaigns, and the bodies of the fuzz targets |
 //!
-//! Nothing here prints or starts a program.
+//! Each uses only those above it. Nothing here prints or starts a program.
 //!
 //! ```
 //! use banrye_harness::generate::{dice::Dice, shape};
@@ -23,11 +24,13 @@
 pub mod generate;
 pub mod oracle;
 pub mod outcome;
+pub mod puzzle;
 pub mod puzzles;
 pub mod run;
 pub mod shrink;
 
-pub use puzzles::{Bricks, Pinball, Puzzle, Standing};
+pub use puzzle::{Puzzle, Standing};
+pub use puzzles::{Bricks, Pinball};
 // The paths that release 0.1.0 gave these modules.
 #[doc(hidden)]
 pub use {

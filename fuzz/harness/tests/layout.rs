@@ -7,8 +7,8 @@ use banrye_harness::run::targets::TARGETS;
 use banrye_harness::{Bricks, Pinball, Puzzle};
 
 #[test]
-fn the_core_and_the_reference_share_no_code() {
-    for folder in ["../../core", "../../reference"] {
+fn the_core_the_reference_and_the_search_library_share_no_code() {
+    for folder in ["../../core", "../../reference", "../search"] {
         let manifest = fs::read_to_string(format!("{folder}/Cargo.toml")).unwrap();
         let dependencies = manifest.split_once("[lints]").unwrap().1;
         assert!(!dependencies.contains("banrye") && !dependencies.contains("path"), "{folder}");
@@ -58,12 +58,14 @@ fn modules(folder: &str) -> BTreeMap<Vec<String>, String> {
 fn only_the_runner_starts_programs_and_only_the_cli_prints() {
     let rules = [
         ("../cli/src", &["process::Command", "Command::new"][..]),
-        ("src", &["process::Command", "Command::new", " println!"]),
+        ("src", &["process::Command", "Command::new", "println!", "print!", "dbg!", "stderr()"]),
+        ("../search/src", &["process::", "println!", "print!", "dbg!", "static ", "set_hook"]),
         ("../runner/src", &["println!", "print!", "stderr()", "stdout()"]),
     ];
     for (folder, forbidden) in rules {
         assert!(modules(folder).len() > 10);
         for (module, code) in modules(folder) {
+            let code = code.replace("'static ", "");
             assert!(!forbidden.iter().any(|word| code.contains(word)), "{folder}: {module:?}");
         }
     }
@@ -102,4 +104,50 @@ fn no_two_files_of_the_runner_or_the_cli_import_each_other() {
         }
         assert!(edges > all.len());
     }
+}
+
+#[test]
+fn each_folder_of_the_harness_uses_only_those_below_it() {
+    const LAYERS: [&str; 7] =
+        ["outcome", "puzzle", "shrink", "generate", "oracle", "puzzles", "run"];
+    let layer = |name: &str| {
+        let folder = match name {
+            "Puzzle" | "Standing" => "puzzle",
+            "Bricks" | "Pinball" | "with_puzzle" => "puzzles",
+            folder => folder,
+        };
+        LAYERS.iter().position(|&layer| layer == folder).unwrap_or_else(|| panic!("crate::{name}"))
+    };
+    let mut arrows = 0;
+    for (module, code) in modules("src").iter().filter(|(module, _)| !module.is_empty()) {
+        let code: String = code.lines().filter(|line| !line.trim().starts_with("//")).collect();
+        assert!(!code.contains(&"super::".repeat(module.len())), "{module:?} leaves its folder");
+        for path in code.split("crate::").skip(1) {
+            let names = match path.strip_prefix('{') {
+                Some(list) => list.split('}').next().unwrap().split(',').collect(),
+                None => vec![path],
+            };
+            for name in names {
+                let name = name.trim().split(|c: char| c != '_' && !c.is_alphanumeric()).next();
+                assert!(layer(name.unwrap()) <= layer(&module[0]), "{module:?} uses {name:?}");
+                arrows += 1;
+            }
+        }
+    }
+    assert!(arrows > 200);
+}
+
+#[test]
+fn no_files_of_a_puzzle_import_each_other_in_a_circle() {
+    let all = modules("src");
+    let mut left: Vec<_> =
+        all.keys().filter(|file| file.len() > 2 && file[0] == "puzzles").collect();
+    assert!(left.len() > 30);
+    let is_free = |file: &Vec<String>, left: &[&Vec<String>]| {
+        imports(file, &all).iter().all(|&other| other == file || !left.contains(&other))
+    };
+    while let Some(free) = left.iter().position(|file| is_free(file, &left)) {
+        left.remove(free);
+    }
+    assert_eq!(left, [&Vec::<String>::new(); 0]);
 }

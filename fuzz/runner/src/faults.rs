@@ -10,6 +10,7 @@ use banrye_harness::outcome::finding::{Finding, Subject};
 use banrye_harness::outcome::journal::{Event, Listener};
 use banrye_harness::outcome::report::Report;
 use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::run::score;
 use banrye_harness::run::targets::Target;
 
 use crate::error::{Context, Error, Result};
@@ -94,23 +95,33 @@ pub fn score(
             "`verify` fails without any fault, so a catch would mean nothing".into(),
         ));
     }
-    let mut scores = Vec::new();
-    for (fault, number) in faults.iter().zip(1..) {
-        listener(Event::Status(&format!("Fault {number} of {}: {}", faults.len(), fault.name)));
-        let faulty = Build { stage: &stage, binary: stage.build(&tree.patched(&fault.patch)?)? };
-        if !faulty.answers_wrongly(fault.puzzle, &fault.patch.with_extension("txt"))? {
-            return Err(Error::Inconclusive(format!("{} is right on its own witness", fault.name)));
-        }
-        let verify =
-            (1..=plan.seeds).map(|seed| faulty.verify(seed, plan.time)).collect::<Result<_>>()?;
-        let fuzz = plan
-            .fuzz_time
-            .iter()
-            .map(|&time| faulty.fuzz(fault.puzzle, time, listener))
-            .collect::<Result<_>>()?;
-        scores.push(Score { name: fault.name.clone(), verify, fuzz });
-    }
-    Ok(scores)
+    // There is one stage.
+    score::each(
+        faults,
+        |fault| &fault.name,
+        1,
+        listener,
+        |fault| {
+            listener(Event::Status(&format!("Scoring {}", fault.name)));
+            let faulty =
+                Build { stage: &stage, binary: stage.build(&tree.patched(&fault.patch)?)? };
+            if !faulty.answers_wrongly(fault.puzzle, &fault.patch.with_extension("txt"))? {
+                return Err(Error::Inconclusive(format!(
+                    "{} is right on its own witness",
+                    fault.name
+                )));
+            }
+            let verify = (1..=plan.seeds)
+                .map(|seed| faulty.verify(seed, plan.time))
+                .collect::<Result<_>>()?;
+            let fuzz = plan
+                .fuzz_time
+                .iter()
+                .map(|&time| faulty.fuzz(fault.puzzle, time, listener))
+                .collect::<Result<_>>()?;
+            Ok(Score { name: fault.name.clone(), verify, fuzz })
+        },
+    )
 }
 
 /// The `banrye` of the tree that is on the stage.

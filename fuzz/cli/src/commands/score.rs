@@ -12,7 +12,7 @@ use banrye_runner::{Checkout, faults};
 use crate::args;
 use crate::console::{Console, Follower};
 use crate::error::Result;
-use crate::render::outline::Block;
+use crate::render::scores::{Caught, Row};
 use crate::render::{scores, terminal};
 
 /// Measure how many planted faults each way of making cases catches, and how soon
@@ -35,35 +35,48 @@ pub struct Options {
     fuzz: bool,
 }
 
+/// The strategies, with the one that `verify` uses first, and a row for each fault.
+type Scores = (Vec<&'static str>, Vec<Row>);
+
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let follower = Follower::default();
     let listener = |event: Event<'_>| follower.show(&event);
-    let (blocks, caught_all) = match &options.core {
+    let (strategies, rows) = match &options.core {
         Some(filters) => in_the_core(options, filters, &listener)?,
         None => in_plain_solvers(options, &listener)?,
     };
     drop(follower);
-    console.conclude(&terminal::render(&blocks))?;
+    console.conclude(&terminal::render(&scores::outline(&strategies, &rows)))?;
+    let caught_all = rows.iter().flat_map(|row| &row.results[0]).all(Option::is_some);
     Ok(if caught_all { Verdict::Pass } else { Verdict::Fail })
 }
 
-fn in_the_core(
-    options: &Options,
-    filters: &[String],
-    listener: Listener<'_>,
-) -> Result<([Block; 3], bool)> {
+fn in_the_core(options: &Options, filters: &[String], listener: Listener<'_>) -> Result<Scores> {
     let checkout = Checkout::find("score --core")?;
     let fuzz_time = options.fuzz.then(|| options.cap.unwrap_or(Duration::from_secs(60)));
     let plan = faults::Plan { seeds: options.seeds.unwrap_or(1), time: options.cap, fuzz_time };
     interrupt::listen();
     let scores = faults::score(&checkout, &faults::list(&checkout, filters)?, &plan, listener)?;
-    Ok((
-        scores::core_outline(&scores),
-        scores.iter().flat_map(|score| &score.verify).all(Option::is_some),
-    ))
+    let caught = |catch: faults::Catch| Caught {
+        time: catch.time,
+        cases: None,
+        flaw: (!catch.is_shrunk)
+            .then_some("not fully shrunk")
+            .or((!catch.is_wrong_answer).then_some("no wrong answer")),
+    };
+    let row = |score: faults::Score| Row {
+        fault: score.name,
+        results: [score.verify, score.fuzz]
+            .into_iter()
+            .filter(|seeds| !seeds.is_empty())
+            .map(|seeds| seeds.into_iter().map(|catch| catch.map(caught)).collect())
+            .collect(),
+    };
+    let strategies = ["verify"].into_iter().chain(options.fuzz.then_some("fuzz"));
+    Ok((strategies.collect(), scores.into_iter().map(row).collect()))
 }
 
-fn in_plain_solvers(options: &Options, listener: Listener<'_>) -> Result<([Block; 3], bool)> {
+fn in_plain_solvers(options: &Options, listener: Listener<'_>) -> Result<Scores> {
     let (seeds, cap) = (options.seeds.unwrap_or(10), options.cap.unwrap_or(Duration::from_secs(2)));
     let build = || Planted::build(&Checkout::find("score --fuzz")?, listener);
     let fuzzer = options.fuzz.then(build).transpose()?;
@@ -76,9 +89,17 @@ fn in_plain_solvers(options: &Options, listener: Listener<'_>) -> Result<([Block
         })?);
     }
 
-    let names: Vec<&str> = faults.iter().map(|fault| fault.name).collect();
+    let caught =
+        |catch: score::Catch| Caught { time: catch.time, cases: Some(catch.cases), flaw: None };
+    let row = |(index, fault): (usize, &score::Fault)| Row {
+        fault: fault.name.into(),
+        results: columns
+            .iter()
+            .map(|column| column.results[index].iter().map(|catch| catch.map(caught)).collect())
+            .collect(),
+    };
     Ok((
-        scores::outline(&names, &columns),
-        columns[0].results.iter().flatten().all(Option::is_some),
+        columns.iter().map(|column| column.name).collect(),
+        faults.iter().enumerate().map(row).collect(),
     ))
 }

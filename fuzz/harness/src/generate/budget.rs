@@ -1,12 +1,13 @@
 //! How many cases each command makes, and how large. Brute force is the cost, so it is rationed.
 
-use super::shape::Scale;
-use crate::oracle::Scope;
+#[doc(hidden)]
+pub use crate::puzzle::Ration as Guided;
+use crate::puzzle::shape::Scale;
+use crate::puzzle::{Ration, Scope};
 
 /// The random cases per puzzle in a default `verify`.
 pub const DEFAULT_CASES: u64 = 12_000;
 pub(crate) const RANDOM_BATCH: u64 = 24;
-pub(crate) const ENUMERATED_BATCH: u64 = 128;
 /// The ports seldom change, so without `--exhaustive` they meet one enumerated batch in this many.
 pub(crate) const PORTS_EVERY: u64 = 5;
 
@@ -26,8 +27,6 @@ pub(crate) const SCOPES: [Scope; 6] = [
 pub(crate) const HEAVY_EVERY: u64 = 19;
 pub(crate) const WORKLOAD_EVERY: u64 = 251;
 
-/// Of the cheap cases, those in 100 that are at the limit in some dimension.
-pub(crate) const LARGE_PERCENT: usize = 30;
 /// The cells that brute force may look at, over all plays, on a case that counts as cheap.
 pub(crate) const CHEAP_WORK: i32 = 70_000;
 
@@ -65,23 +64,9 @@ pub(crate) fn guided_trial(number: u64) -> Option<usize> {
 pub(crate) const GUIDED_TRIAL_AREA: usize = 400;
 pub(crate) const GUIDED_TRIAL_TRIES: usize = 24;
 
-/// How much guided search a puzzle gets.
-#[derive(Clone, Copy)]
-pub struct Guided {
-    /// The cases in a default `verify`. `--cases` scales this along with the random ones.
-    pub(crate) cases: u64,
-    /// The cases in a file. The pool learns from them only after a round of files.
-    pub(crate) batch: u64,
-    /// Of 100 cases, those that are made from nothing. A table has too many cells for a few
-    /// thousand variations to get far, so more of them start well instead.
-    pub(crate) fresh_percent: usize,
-}
-
-impl Guided {
-    pub(crate) const NONE: Self = Self { cases: 0, batch: 1, fresh_percent: 100 };
-    pub(crate) const BRICKS: Self = Self { cases: 109_000, batch: 32, fresh_percent: 10 };
-    pub(crate) const PINBALL: Self = Self { cases: 16_000, batch: 8, fresh_percent: 45 };
-}
+pub(crate) const BRICKS: Ration = Ration { cases: 109_000, batch: 32, fresh_percent: 10 };
+/// A table has too many cells for a few thousand variations to get far, so more of them start well.
+pub(crate) const PINBALL: Ration = Ration { cases: 16_000, batch: 8, fresh_percent: 45 };
 
 /// The files that each pool breeds in one round.
 pub(crate) const GUIDED_ROUND: u64 = 8;
@@ -89,14 +74,6 @@ pub(crate) const GUIDED_ROUND: u64 = 8;
 pub(crate) fn pools(cases: u64) -> u64 {
     (cases / DEFAULT_CASES).clamp(2, 16)
 }
-/// Of 100 bred cases, those that have two parents.
-pub(crate) const CROSSED_PERCENT: usize = 5;
-/// Of 100 parents, those chosen for one quantity alone, whatever they cost to check.
-pub(crate) const EXTREME_PERCENT: usize = 12;
-/// And those chosen for being costly.
-pub(crate) const HARDEST_PERCENT: usize = 2;
-/// A parent holds the rarest of this many features drawn at random.
-pub(crate) const RAREST_OF: [usize; 4] = [2, 6, 16, 48];
 /// Guided files from one that every variant of the core solves to the next.
 pub(crate) const ALL_VARIANTS_EVERY: u64 = 11;
 /// Guided files from one that also meets brute force to the next.

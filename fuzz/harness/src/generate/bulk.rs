@@ -2,7 +2,7 @@
 
 use super::budget::GEN_SCALES;
 use super::dice::Dice;
-use super::pool::Pool;
+use super::pool::{Pool, study};
 use super::shape::{self, Generator};
 use crate::{Puzzle, Standing};
 
@@ -41,16 +41,9 @@ impl<P: Puzzle> Source<P> {
 fn guided<P: Puzzle>(seed: u64, learns: bool, limit: Standing) -> impl Iterator<Item = P::Case> {
     let (mut pool, mut dice, mut core) =
         (Pool::<P>::default(), Dice::seeded(seed, 0), P::core().start());
-    let breed = move || {
-        let case = pool.breed(&mut dice);
-        if learns && P::has_full_grid(&case) {
-            let answer = core.solve(&case).answer;
-            if let Ok(proof) = P::study(&mut *core, &case, answer) {
-                pool.offer(case.clone(), proof.study);
-            }
-        }
-        case
+    let mut trial = move |case: &P::Case| {
+        (learns && P::has_full_grid(case)).then(|| study(&mut *core, case))?
     };
-    std::iter::repeat_with(breed)
+    std::iter::repeat_with(move || pool.step(&mut dice, &mut trial))
         .filter(move |case| P::is_full_size(case) && P::standing(case) <= limit)
 }

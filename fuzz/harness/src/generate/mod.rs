@@ -9,11 +9,14 @@
 
 pub mod budget;
 pub mod bulk;
-pub mod dice;
-pub mod features;
 pub mod mutator;
 pub mod pool;
 pub mod sample;
-pub mod shape;
 pub mod suite;
 pub mod trials;
+
+pub use crate::puzzle::{features, shape};
+
+pub mod dice {
+    pub use banrye_search::Dice;
+}

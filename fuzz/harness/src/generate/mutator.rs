@@ -3,9 +3,9 @@
 use super::budget::{BYTE_MUTATION_PERCENT, POOL_PERCENT, SMALL_SAMPLE_PERCENT};
 use super::dice::Dice;
 use super::pool::{Pool, variation};
-use super::sample::{MOST_CASES, Sample};
-use super::shape::{self, Scale};
-use crate::run::guard::guard;
+use super::sample::Sample;
+use super::shape;
+use crate::puzzle::guard::guard;
 use crate::{Puzzle, Standing};
 
 /// The longest input that a sample needs: three full-size tables.
@@ -46,11 +46,7 @@ pub fn cross<P: Puzzle>(one: &[u8], other: &[u8], out: &mut [u8], seed: u32) -> 
 
 /// Cheap cases, as `verify` draws them.
 fn small_sample<P: Puzzle>(dice: &mut Dice<'_>) -> Vec<P::Case> {
-    let draw = |dice: &mut Dice<'_>| {
-        let scale = Scale::cheap(dice);
-        shape::mixed::<P>(dice, scale)
-    };
-    let mut cases: Vec<P::Case> = (0..=dice.below(MOST_CASES)).map(|_| draw(dice)).collect();
+    let mut cases = shape::short_file::<P>(dice, shape::cheap::<P>);
     shape::precede_with_copies::<P>(dice, &mut cases, Standing::Unofficial);
     cases
 }

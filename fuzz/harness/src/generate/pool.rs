@@ -1,120 +1,59 @@
-//! Guided search: keeps the cases whose best plays show rare features, and varies them.
+//! A puzzle as a domain of `banrye-search`: its cases are told apart by their best plays.
 
-use std::sync::Arc;
+use banrye_search::{Dice, Domain};
 
-use super::budget::{CROSSED_PERCENT, EXTREME_PERCENT, HARDEST_PERCENT, RAREST_OF};
-use super::dice::Dice;
-use super::features::{FEATURES, SINGLES};
-use crate::oracle::optimum::Study;
-use crate::{Puzzle, Standing};
+use crate::puzzle::engine::Solver;
+use crate::puzzle::features::{FEATURES, SINGLES};
+use crate::puzzle::proof::Study;
+use crate::puzzle::{Puzzle, Standing};
 
-/// A case with what is known of its best play.
-struct Specimen<P: Puzzle> {
-    case: P::Case,
-    play: Vec<P::Move>,
-    _counted: Arc<()>,
+/// Keeps the cases whose best plays show rare features, and varies them.
+pub type Pool<P> = banrye_search::Pool<Boards<P>>;
+
+pub struct Boards<P: Puzzle> {
+    /// Makes the cases that have no parent.
+    pub(crate) fresh: fn(&mut Dice<'_>) -> P::Case,
 }
 
-/// For each feature seen, how often, and one case that shows it. So its size has a limit.
-pub struct Pool<P: Puzzle> {
-    /// The features seen, in the order of their discovery.
-    known: Vec<usize>,
-    singles: Vec<usize>,
-    records: Vec<Record>,
-    holders: Vec<Option<Arc<Specimen<P>>>>,
-    /// Each specimen holds a clone, which counts them.
-    count: Arc<()>,
-}
-
-#[derive(Clone, Copy, Default)]
-struct Record {
-    sightings: u32,
-    /// That of the feature's holder.
-    effort: u32,
-}
-
-impl<P: Puzzle> Default for Pool<P> {
+impl<P: Puzzle> Default for Boards<P> {
     fn default() -> Self {
-        Self {
-            known: Vec::new(),
-            singles: Vec::new(),
-            records: vec![Record::default(); FEATURES],
-            holders: vec![None; FEATURES],
-            count: Arc::default(),
-        }
+        Self { fresh: P::composed }
     }
 }
 
-impl<P: Puzzle> Pool<P> {
-    pub fn features(&self) -> &[usize] {
-        &self.known
+impl<P: Puzzle> Domain for Boards<P> {
+    type Case = P::Case;
+    type Notes = Study<P>;
+
+    const FEATURES: usize = FEATURES;
+    const MAIN_FEATURES: usize = SINGLES;
+    const FRESH_PERCENT: usize = P::GUIDED.fresh_percent;
+
+    fn fresh(&self, dice: &mut Dice<'_>) -> P::Case {
+        (self.fresh)(dice)
     }
 
-    /// How many different cases it holds.
-    pub fn cases(&self) -> usize {
-        Arc::strong_count(&self.count) - 1
+    fn vary(&self, dice: &mut Dice<'_>, parent: &P::Case, study: &Study<P>) -> Option<P::Case> {
+        variation::<P>(dice, parent, &study.play)
     }
 
-    pub fn offer(&mut self, case: P::Case, Study { play, profile, effort }: Study<P>) {
-        let specimen = Arc::new(Specimen { case, play, _counted: Arc::clone(&self.count) });
-        profile.for_each_feature(|feature| {
-            let record = &mut self.records[feature];
-            record.sightings = record.sightings.saturating_add(1);
-            // A feature goes to a much cheaper case, and now and then to any, so that the search
-            // drifts instead of circling.
-            if 4 * effort < 3 * record.effort || record.sightings.is_power_of_two() {
-                record.effort = effort;
-                if self.holders[feature].replace(Arc::clone(&specimen)).is_none() {
-                    self.known.push(feature);
-                    self.singles.extend((feature < SINGLES).then_some(feature));
-                }
-            }
-        });
+    fn cross(&self, dice: &mut Dice<'_>, one: &P::Case, other: &P::Case) -> Option<P::Case> {
+        P::crossed(dice, one, other)
     }
 
-    /// A new case to try: mostly a variation on one with a rare feature.
-    pub fn breed(&self, dice: &mut Dice<'_>) -> P::Case {
-        self.breed_from(dice, P::composed)
+    fn features(&self, study: &Study<P>, visit: impl FnMut(usize)) {
+        study.profile.for_each_feature(visit);
     }
 
-    /// The same, with `fresh` to make the cases that have no parent.
-    pub(crate) fn breed_from(
-        &self,
-        dice: &mut Dice<'_>,
-        fresh: fn(&mut Dice<'_>) -> P::Case,
-    ) -> P::Case {
-        if self.known.is_empty() || dice.chance(P::GUIDED.fresh_percent) {
-            return fresh(dice);
-        }
-        let parent = self.pick(dice);
-        let child = if dice.chance(CROSSED_PERCENT) {
-            let other = self.pick(dice);
-            P::crossed(dice, &parent.case, &other.case)
-        } else {
-            variation::<P>(dice, &parent.case, &parent.play)
-        };
-        child.unwrap_or_else(|| fresh(dice))
+    fn cost(&self, study: &Study<P>) -> u32 {
+        study.effort
     }
+}
 
-    /// Prefers the holders of rare features, and of those the ones that are quick to check. Two
-    /// kinds would starve that way, and get turns of their own: the extremes of single quantities,
-    /// and the cases that take the most searching, where budgets and memos give out.
-    fn pick(&self, dice: &mut Dice<'_>) -> &Specimen<P> {
-        let (features, rank): (_, fn(u64, u64) -> u64) = if dice.chance(HARDEST_PERCENT) {
-            (&self.known, |_, effort| u64::MAX - effort)
-        } else if dice.chance(EXTREME_PERCENT) {
-            (&self.singles, |sightings, _| sightings)
-        } else {
-            (&self.known, |sightings, effort| sightings * effort * effort)
-        };
-        let drawn = (0..dice.pick(&RAREST_OF)).map(|_| dice.pick(features));
-        let best = drawn.min_by_key(|&feature| {
-            let Record { sightings, effort } = self.records[feature];
-            rank(sightings.into(), effort.into())
-        });
-        best.and_then(|feature| self.holders[feature].as_deref())
-            .expect("a known feature has a holder")
-    }
+/// `None` if the solver's answers do not fit together.
+pub(crate) fn study<P: Puzzle>(solver: &mut dyn Solver<P>, case: &P::Case) -> Option<Study<P>> {
+    let answer = solver.solve(case).answer;
+    P::study(solver, case, answer).ok().map(|proof| proof.study)
 }
 
 /// A case that one of its puzzle's edits makes of this one, within the judge's limits.

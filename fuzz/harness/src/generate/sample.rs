@@ -7,11 +7,10 @@ use banrye_core::text;
 use banrye_reference::Grid;
 
 use crate::generate::dice::Dice;
-use crate::generate::shape::{self, Scale};
+pub use crate::puzzle::shape::MOST_CASES;
+use crate::puzzle::shape::{self, Scale};
 use crate::{Puzzle, Standing, shrink};
 
-/// The most cases in a sample: enough for state to leak from one to another.
-pub const MOST_CASES: usize = 3;
 /// The most moves, rows or columns that a verbatim case can ask for.
 const VERBATIM_LIMITS: [usize; 3] = [4, 128, 128];
 
@@ -46,8 +45,7 @@ impl<P: Puzzle, const FULL: bool> Sample<P, FULL> {
     }
 
     fn draw(dice: &mut Dice<'_>) -> P::Case {
-        let scale = if FULL { Scale::Full } else { Scale::cheap(dice) };
-        shape::mixed::<P>(dice, scale)
+        if FULL { shape::mixed::<P>(dice, Scale::Full) } else { shape::cheap::<P>(dice) }
     }
 }
 
@@ -72,8 +70,7 @@ impl<P: Puzzle, const FULL: bool> quickcheck::Arbitrary for Sample<P, FULL> {
     fn arbitrary(source: &mut quickcheck::Gen) -> Self {
         // quickcheck's integers favour 0, 1 and the maximum, so the seed is built from fair bits.
         let seed = (0..64).fold(0, |seed, _| seed << 1 | u64::from(bool::arbitrary(source)));
-        let dice = &mut Dice::seeded(seed, 0);
-        Self((0..=dice.below(MOST_CASES)).map(|_| Self::draw(dice)).collect())
+        Self(shape::short_file::<P>(&mut Dice::seeded(seed, 0), Self::draw))
     }
 
     fn shrink(&self) -> Box<dyn Iterator<Item = Self>> {

@@ -7,18 +7,18 @@ use super::budget::{
     HEAVY_TRIAL_CASES, LONGEST_PLAY_TRIAL, TRIAL_CASES,
 };
 use super::dice::Dice;
-use super::pool::Pool;
+use super::pool::{Boards, Pool, study};
 use super::shape::{self, Generator, Scale};
 use crate::{Puzzle, Standing};
 
 pub struct Trials<P: Puzzle> {
     seed: u64,
     pub standing: Standing,
-    guided: Mutex<Guided<P>>,
+    guided: Mutex<Bred<P>>,
 }
 
 /// Each guided file builds on those before it, so all are kept.
-struct Guided<P: Puzzle> {
+struct Bred<P: Puzzle> {
     pool: Pool<P>,
     files: Vec<Vec<P::Case>>,
 }
@@ -34,11 +34,8 @@ pub fn like_the_judges<P: Puzzle>() -> Vec<P::Case> {
 
 impl<P: Puzzle> Trials<P> {
     pub fn new(seed: u64, standing: Standing) -> Self {
-        Self {
-            seed,
-            standing,
-            guided: Mutex::new(Guided { pool: Pool::default(), files: Vec::new() }),
-        }
+        let pool = Pool::new(Boards { fresh: |dice| shape::mixed::<P>(dice, Scale::Large) });
+        Self { seed, standing, guided: Mutex::new(Bred { pool, files: Vec::new() }) }
     }
 
     pub fn file(&self, number: u64) -> Vec<P::Case> {
@@ -83,7 +80,7 @@ impl<P: Puzzle> Trials<P> {
     }
 
     fn guided_file(&self, index: usize) -> Vec<P::Case> {
-        let Guided { pool, files } = &mut *self.guided.lock().expect("no search panicked");
+        let Bred { pool, files } = &mut *self.guided.lock().expect("no search panicked");
         while files.len() <= index {
             let dice = &mut Dice::seeded(!self.seed, files.len() as u64);
             files.push((0..TRIAL_CASES).map(|_| self.novel(pool, dice)).collect());
@@ -99,15 +96,12 @@ impl<P: Puzzle> Trials<P> {
                 && P::work(case) <= CHEAP_WORK as u64
                 && P::grid(case).values().len() <= GUIDED_TRIAL_AREA
         };
-        let fresh = |dice: &mut Dice<'_>| shape::mixed::<P>(dice, Scale::Large);
         let mut core = P::core().start();
         let breed = || {
-            let case = Some(pool.breed_from(dice, fresh)).filter(is_affordable)?;
-            let (known, answer) = (pool.features().len(), core.solve(&case).answer);
-            if let Ok(proof) = P::study(&mut *core, &case, answer) {
-                pool.offer(case.clone(), proof.study);
-            }
-            Some((pool.features().len() - known, case))
+            let known = pool.features().len();
+            let case =
+                pool.step(dice, |case| is_affordable(case).then(|| study(&mut *core, case))?);
+            is_affordable(&case).then(|| (pool.features().len() - known, case))
         };
         let bred = std::iter::repeat_with(breed).flatten().take(GUIDED_TRIAL_TRIES);
         bred.max_by_key(|&(new_features, _)| new_features).expect("some are bred").1

@@ -1,39 +1,15 @@
 //! Known defects: out-of-bounds accesses that are reported without failing a run.
 
 use banrye_core::text;
-use banrye_reference::Cell;
 use banrye_reference::c_array::{Kind, Stray};
 
 use super::Complaint;
 use crate::Puzzle;
 use crate::outcome::finding::{Failure, Finding, Oracle};
 use crate::outcome::tally::Tally;
-use crate::puzzles::engine::Engine;
-
-/// One faulting site in the blog's code.
-pub struct Defect<P: Puzzle> {
-    pub engines: &'static [&'static str],
-    pub function: &'static str,
-    pub line: u32,
-    pub kind: Kind,
-    /// What goes wrong, in words.
-    pub access: &'static str,
-    /// A whole input on which it must fire, in each of its engines.
-    pub witness: &'static str,
-    /// Whether it may fire on this case, first at this index.
-    pub condition: fn(&P::Case, Cell) -> bool,
-}
-
-impl<P: Puzzle> Defect<P> {
-    pub fn name(&self) -> String {
-        format!("{} {}:{} {}", self.engines.join(", "), self.function, self.line, self.access)
-    }
-
-    fn is_site_of(&self, engine: &str, stray: &Stray) -> bool {
-        self.engines.contains(&engine)
-            && (self.function, self.line, self.kind) == (stray.function, stray.line, stray.kind)
-    }
-}
+use crate::puzzle::engine::Engine;
+use crate::puzzle::guard::guard;
+pub use crate::puzzle::rules::Defect;
 
 /// The defect that allows this access, or why none does.
 pub fn excuse<'l, P: Puzzle>(
@@ -98,9 +74,7 @@ pub fn check_witnesses<P: Puzzle>(
             text::read(defect.witness.as_bytes()).expect("a witness is a valid input");
         tally.defects.entry(defect.name().into()).or_default().witness = defect.witness.into();
         for &name in defect.engines {
-            let solve = |engine: &Engine<P>| {
-                crate::run::guard::guard(|| engine.start().solve(&cases[0])).ok()
-            };
+            let solve = |engine: &Engine<P>| guard(|| engine.start().solve(&cases[0])).ok();
             let solved = engines.iter().find(|engine| engine.name == name).and_then(solve);
             if !solved.is_some_and(|solved| {
                 solved.strays.iter().any(|stray| defect.is_site_of(name, stray))

@@ -9,6 +9,7 @@
 //! | [`relation`] | The answers to two related cases do not fit together |
 //! | `text` | A written case does not read back the same |
 //! | [`ledger`] | A port goes out of bounds where the blog's code is not known to |
+//! | [`watchdog`] | An engine never returns |
 
 mod answer;
 pub mod ledger;
@@ -16,19 +17,19 @@ pub mod optimum;
 mod panel;
 mod play;
 pub mod relation;
-mod scope;
-pub(crate) mod step;
+mod step;
 mod text;
+pub mod watchdog;
 
 pub use panel::Panel;
-pub use scope::Scope;
 pub use text::misreading;
 pub(crate) use text::streamed;
 
 use crate::Puzzle;
-use crate::outcome::finding::{Failure, Oracle};
-use crate::puzzles::engine::Engine;
-use crate::run::guard::Panic;
+use crate::outcome::finding::{Failure, Finding, HANG, Kind, Oracle};
+pub use crate::puzzle::Scope;
+use crate::puzzle::engine::Engine;
+use crate::puzzle::guard::Panic;
 
 /// What one check holds against an engine.
 struct Complaint {
@@ -58,5 +59,21 @@ impl Complaint {
         let Self { oracle, site, summary, expected, actual } = self;
         let (engine, family) = (engine.name.into(), engine.family().into());
         Failure { engine, family, oracle, site, case, summary, expected, actual }
+    }
+}
+
+impl Failure {
+    pub fn into_finding<P: Puzzle>(self, cases: &[P::Case], minimal: bool) -> Finding {
+        Finding {
+            puzzle: P::NAME.into(),
+            kind: if self.site == HANG { Kind::Hang.into() } else { self.oracle.kind() }.into(),
+            bug: self.bug(),
+            summary: format!("{}: {}", self.engine, self.summary),
+            input: banrye_core::text::write(cases),
+            expected: self.expected,
+            actual: self.actual,
+            minimal,
+            ..Finding::default()
+        }
     }
 }

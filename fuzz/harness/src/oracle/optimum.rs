@@ -2,43 +2,14 @@
 //!
 //! Each puzzle has its own way, in its `study.rs`. None shares reasoning with the core's pruning.
 
-use super::step::{self, Probe};
-use super::{Complaint, Panel, play};
+use super::{Complaint, Panel, play, step};
 use crate::Puzzle;
-use crate::generate::features::Profile;
+use crate::oracle::watchdog::Watch;
 use crate::outcome::finding::{Failure, Oracle};
 use crate::outcome::tally::{Compared, Tally};
-use crate::puzzles::engine::{Role, Solved, Solver};
-use crate::run::guard::guard;
-use crate::run::watchdog::Watch;
-
-/// What was learnt of a case whose answer held.
-pub struct Study<P: Puzzle> {
-    /// A best play. It follows from the answers alone, so every right engine leads to the same.
-    pub play: Vec<P::Move>,
-    pub profile: Profile,
-    /// About how long the case takes to check, next to others of its puzzle. At least 1.
-    pub(crate) effort: u32,
-}
-
-/// A study, with the steps of its play where `spec` has worked them out anyway.
-pub struct Proof<P: Puzzle> {
-    pub study: Study<P>,
-    pub(crate) probes: Vec<Probe<P>>,
-}
-
-/// Why an answer cannot stand. Only `spec` can say on which case the engine is wrong.
-pub struct Doubt<P: Puzzle> {
-    pub summary: String,
-    /// The other cases whose answers went into it.
-    pub related: Vec<P::Case>,
-}
-
-impl<P: Puzzle> Proof<P> {
-    pub fn new(play: Vec<P::Move>, profile: Profile) -> Self {
-        Self { study: Study { play, profile, effort: 1 }, probes: Vec::new() }
-    }
-}
+use crate::puzzle::engine::{Role, Solved, Solver};
+use crate::puzzle::guard::guard;
+pub use crate::puzzle::proof::{Doubt, Proof, Study};
 
 /// Which of the core's variants solve a case in full. All make the steps of its best play.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -62,26 +33,26 @@ impl<P: Puzzle> Panel<P> {
             return (Vec::new(), None);
         };
         let watch = Watch::begin::<P>(cases);
-        let (mut exam, mut studies) = (Exam { related, variants, proven: None }, Vec::new());
+        let (mut check, mut studies) = (CaseCheck { related, variants, proven: None }, Vec::new());
         for (index, case) in cases.iter().enumerate() {
             for (engine, solver) in &mut solvers {
                 watch.at(engine, index);
                 let compared = tally.engines.entry(engine.name.into()).or_default();
-                let complaint = guard(|| exam.check(&mut **solver, case, compared));
+                let complaint = guard(|| check.check(&mut **solver, case, compared));
                 if let Some(complaint) =
                     complaint.unwrap_or_else(|panic| Some(Complaint::of_panic(panic)))
                 {
                     return (studies, Some(complaint.against(engine, index)));
                 }
             }
-            studies.extend(exam.proven.take().map(|(_, proof)| proof.study));
+            studies.extend(check.proven.take().map(|(_, proof)| proof.study));
         }
         (studies, None)
     }
 }
 
 /// One case on its way past each variant.
-struct Exam<P: Puzzle> {
+struct CaseCheck<P: Puzzle> {
     /// Solves the related cases, so that the others meet the file's cases alone.
     related: Box<dyn Solver<P>>,
     variants: Variants,
@@ -89,7 +60,7 @@ struct Exam<P: Puzzle> {
     proven: Option<(i64, Proof<P>)>,
 }
 
-impl<P: Puzzle> Exam<P> {
+impl<P: Puzzle> CaseCheck<P> {
     fn check(
         &mut self,
         solver: &mut dyn Solver<P>,

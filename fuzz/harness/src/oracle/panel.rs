@@ -1,14 +1,14 @@
 //! Runs engines on a file of cases and applies every oracle to their results.
 
 use super::ledger::{self, Defect};
-use super::step::{self, Probe};
-use super::{Complaint, Scope, answer, play, relation, text};
+use super::{Complaint, Scope, answer, play, relation, step, text};
 use crate::Puzzle;
+use crate::oracle::watchdog::Watch;
 use crate::outcome::finding::Failure;
 use crate::outcome::tally::{Compared, Tally};
-use crate::puzzles::engine::{Engine, Role, Solver};
-use crate::run::guard::guard;
-use crate::run::watchdog::Watch;
+use crate::puzzle::engine::{Engine, Role, Solver};
+use crate::puzzle::guard::{Panic, guard};
+use crate::puzzle::proof::Probe;
 
 /// Engines to compare with `spec`, and the accesses that they are allowed.
 #[derive(Clone)]
@@ -50,6 +50,23 @@ impl<P: Puzzle> Panel<P> {
     #[doc(hidden)]
     pub fn judge(&self, cases: &[P::Case], scope: Scope, tally: &mut Tally) -> Vec<Failure> {
         self.check(cases, scope, tally)
+    }
+
+    /// The first panic when each engine does nothing but solve the file.
+    pub(crate) fn panic(&self, file: &[P::Case]) -> Option<Failure> {
+        let panic = |engine: &Engine<P>| Some(Complaint::of_panic(answers(engine, file).err()?));
+        self.engines.iter().find_map(|engine| Some(panic(engine)?.against(engine, file.len() - 1)))
+    }
+
+    /// Whether an engine's answer to the file's last case differs from `spec`'s.
+    pub(crate) fn wrong_answer(&self, file: &[P::Case]) -> Option<Failure> {
+        let last = file.len() - 1;
+        let right = self.spec.answers(&file[last..])[0];
+        self.engines.iter().find_map(|engine| {
+            let mut expected = answers(engine, file).ok()?;
+            let answer = std::mem::replace(&mut expected[last], right);
+            Some(answer::check(&expected, answer)?.against(engine, last))
+        })
     }
 
     /// Each engine's failures on the first case that it gets wrong.
@@ -94,6 +111,12 @@ impl<P: Puzzle> Panel<P> {
         }
         failures
     }
+}
+
+fn answers<P: Puzzle>(engine: &Engine<P>, file: &[P::Case]) -> Result<Vec<i64>, Panic> {
+    let watch = Watch::begin::<P>(file);
+    watch.at(engine, file.len() - 1);
+    guard(|| engine.answers(file))
 }
 
 impl<P: Puzzle> Truth<P> {

@@ -1,23 +1,13 @@
 //! Metamorphic relations: checks that need no second solver.
 
-use std::cmp::Ordering;
-
 use banrye_core::text;
 use banrye_reference::Grid;
 
 use super::Complaint;
 use crate::Puzzle;
 use crate::outcome::finding::Oracle;
-use crate::puzzles::engine::{Engine, Solver};
-
-/// A change to a case with a known effect on its answer.
-pub struct Relation<P: Puzzle> {
-    pub name: &'static str,
-    /// The changed case, if it is within the limits and the relation applies.
-    pub change: fn(&P::Case) -> Option<P::Case>,
-    /// Whether the changed case's answer may compare with the original's in this way.
-    pub allows: fn(Ordering) -> bool,
-}
+use crate::puzzle::engine::{Engine, Solver};
+pub use crate::puzzle::rules::Relation;
 
 /// Adds the relations that it tries to `count`.
 pub(super) fn check<P: Puzzle>(

@@ -3,14 +3,8 @@
 use super::Complaint;
 use crate::Puzzle;
 use crate::outcome::finding::Oracle;
-use crate::puzzles::engine::Solver;
-
-/// Moves to make on one position, and what `spec` says that each leads to.
-pub struct Probe<P: Puzzle> {
-    pub position: P::Case,
-    pub moves: Vec<P::Move>,
-    pub effects: Vec<P::Effect>,
-}
+use crate::puzzle::engine::Solver;
+use crate::puzzle::proof::Probe;
 
 pub(super) fn probes<P: Puzzle>(
     spec: &mut dyn Solver<P>,

@@ -1,11 +1,9 @@
 //! A failed check, and the shrunk finding made from it.
 
-use banrye_core::text;
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh64::xxh64;
 
-use crate::Puzzle;
-use crate::puzzles::PuzzleName;
+use super::name::PuzzleName;
 
 /// A way for an engine to fail.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -79,6 +77,9 @@ pub enum Subject {
     Reader,
 }
 
+/// The site of a crash that is a hang.
+pub const HANG: &str = "hang";
+
 /// One failed check.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Failure {
@@ -95,6 +96,13 @@ pub struct Failure {
 }
 
 impl Failure {
+    /// With no site, and no outputs yet.
+    pub fn of_core(engine: &str, oracle: Oracle, case: usize, summary: String) -> Self {
+        let [site, expected, actual] = Default::default();
+        let (engine, family) = (engine.into(), "core".into());
+        Self { engine, family, oracle, site, case, summary, expected, actual }
+    }
+
     /// Whether a shrunk case still fails in this way.
     pub fn is_same(&self, other: &Self) -> bool {
         (&self.engine, self.oracle, &self.site) == (&other.engine, other.oracle, &other.site)
@@ -110,20 +118,6 @@ impl Failure {
             return format!("{} wrong result", self.family);
         }
         format!("{} {} {}", self.family, self.oracle.kind(), self.site)
-    }
-
-    pub fn into_finding<P: Puzzle>(self, cases: &[P::Case], minimal: bool) -> Finding {
-        Finding {
-            puzzle: P::NAME.into(),
-            kind: self.oracle.kind().into(),
-            bug: self.bug(),
-            summary: format!("{}: {}", self.engine, self.summary),
-            input: text::write(cases),
-            expected: self.expected,
-            actual: self.actual,
-            minimal,
-            ..Finding::default()
-        }
     }
 }
 

@@ -2,8 +2,8 @@
 
 use super::journal::{Journal, Listener};
 use super::report::{Command, Report, Verdict};
+use super::shard::Shard;
 use super::words::counted;
-use crate::generate::suite::Shard;
 
 /// Why some reports do not belong together.
 #[derive(Debug, thiserror::Error)]

@@ -9,9 +9,9 @@ use super::change::{ChangedFile, SnapshotChange};
 use super::finding::Finding;
 use super::lines::FileLines;
 use super::search::{Point, Search};
+use super::shard::Shard;
 use super::tally::Tally;
 use super::words::{counted, number};
-use crate::generate::suite::Shard;
 
 /// Raise this, and add a migration to `Report::load`, when a stored report would stop loading.
 const FORMAT: u64 = 1;

@@ -1,268 +1,72 @@
-//! What the harness needs to know about a puzzle, and a folder that says it for each.
+//! A folder for each puzzle, and the one place where a puzzle's name becomes its type.
 
 /// The items of [`Puzzle`] that every puzzle's folder keeps in files of the same names.
 macro_rules! items_from_files {
     () => {
-        const SHAPES: &'static [$crate::generate::shape::Shape<Self>] = shapes::SHAPES;
-        const WORKLOADS: &'static [$crate::generate::shape::Shape<Self>] = shapes::WORKLOADS;
-        const RELATIONS: &'static [$crate::oracle::relation::Relation<Self>] = relations::RELATIONS;
-        const SIGNS: &'static [$crate::puzzles::sign::Sign<Self>] = signs::SIGNS;
+        const SHAPES: &'static [Shape<Self>] = shapes::SHAPES;
+        const WORKLOADS: &'static [Shape<Self>] = shapes::WORKLOADS;
+        const RELATIONS: &'static [Relation<Self>] = relations::RELATIONS;
+        const SIGNS: &'static [Sign<Self>] = signs::SIGNS;
 
-        fn engines() -> Vec<$crate::puzzles::engine::Engine<Self>> {
-            engines::registry()
-        }
-
-        fn core() -> $crate::puzzles::engine::Engine<Self> {
-            engines::fastest()
-        }
-
-        fn planted() -> Vec<$crate::puzzles::engine::Engine<Self>> {
-            planted::catalogue()
-        }
-
-        fn enumerations() -> Vec<$crate::generate::suite::Suite<Self>> {
-            enumerations::in_every_run()
-        }
-
-        fn kernels() -> Vec<$crate::generate::suite::Suite<Self>> {
-            Self::enumerations()
-        }
-
-        fn exhaustive() -> $crate::generate::suite::Suite<Self> {
-            enumerations::exhaustive()
-        }
-
-        fn enlarged(
-            dice: &mut $crate::generate::dice::Dice<'_>,
-            case: &Self::Case,
-        ) -> Option<Self::Case> {
-            shapes::enlarged(dice, case)
-        }
-
-        fn ordinary(dice: &mut $crate::generate::dice::Dice<'_>, share: f64) -> Self::Case {
-            shapes::ordinary(dice, share)
-        }
-
-        fn ladder() -> Vec<Self::Case> {
-            shrinking::ladder()
-        }
-
-        fn edits(case: &Self::Case) -> Vec<$crate::shrink::edit::Edit<Self>> {
-            shrinking::edits(case)
-        }
-
-        fn observe(
-            case: &Self::Case,
-            play: &[Self::Move],
-            seen: &mut $crate::outcome::tally::Coverage,
-        ) {
-            coverage::observe(case, play, seen);
-        }
-
-        fn study(
-            solver: &mut dyn $crate::puzzles::engine::Solver<Self>,
-            case: &Self::Case,
-            answer: i64,
-        ) -> Result<$crate::oracle::optimum::Proof<Self>, $crate::oracle::optimum::Doubt<Self>> {
-            study::study(solver, case, answer)
-        }
-
-        fn varied(
-            dice: &mut $crate::generate::dice::Dice<'_>,
-            case: &Self::Case,
-            play: &[Self::Move],
-        ) -> Option<Self::Case> {
-            variations::varied(dice, case, play)
-        }
-
-        fn crossed(
-            dice: &mut $crate::generate::dice::Dice<'_>,
-            case: &Self::Case,
-            other: &Self::Case,
-        ) -> Option<Self::Case> {
-            variations::crossed(dice, case, other)
-        }
-
-        fn composed(dice: &mut $crate::generate::dice::Dice<'_>) -> Self::Case {
-            compositions::composed(dice)
+        items_from_files! {
+            engines::engines() -> Vec<Engine<Self>>;
+            engines::core() -> Engine<Self>;
+            planted::planted() -> Vec<Engine<Self>>;
+            enumerations::kernels() -> Vec<Suite<Self>>;
+            enumerations::exhaustive() -> Suite<Self>;
+            shapes::enlarged(dice: &mut Dice<'_>, case: &Self::Case) -> Option<Self::Case>;
+            shapes::ordinary(dice: &mut Dice<'_>, share: f64) -> Self::Case;
+            shrinking::ladder() -> Vec<Self::Case>;
+            shrinking::edits(case: &Self::Case) -> Vec<Edit<Self>>;
+            coverage::observe(case: &Self::Case, play: &[Self::Move], seen: &mut Coverage) -> ();
+            study::study(solver: &mut dyn Solver<Self>, case: &Self::Case, answer: i64)
+                -> Result<Proof<Self>, Doubt<Self>>;
+            variations::varied(dice: &mut Dice<'_>, case: &Self::Case, play: &[Self::Move])
+                -> Option<Self::Case>;
+            variations::crossed(dice: &mut Dice<'_>, case: &Self::Case, other: &Self::Case)
+                -> Option<Self::Case>;
+            compositions::composed(dice: &mut Dice<'_>) -> Self::Case;
         }
     };
+    ($($file:ident::$name:ident($($argument:ident: $type:ty),*) -> $result:ty;)*) => {$(
+        fn $name($($argument: $type),*) -> $result {
+            $file::$name($($argument),*)
+        }
+    )*};
 }
 
 mod bricks;
-pub mod engine;
-mod name;
 mod pinball;
-pub mod sign;
 
-use std::fmt::Debug;
-use std::hash::Hash;
-
-use banrye_core::text::Case;
-use banrye_reference::Grid;
+use banrye_search::Dice;
 pub use bricks::Bricks;
-pub use name::PuzzleName;
 pub use pinball::Pinball;
 
-use crate::generate::budget::Guided;
-use crate::generate::dice::Dice;
-use crate::generate::features::Profile;
-use crate::generate::shape::{self, Shape};
-use crate::generate::suite::Suite;
-use crate::oracle::ledger::Defect;
-use crate::oracle::optimum::{Doubt, Proof};
-use crate::oracle::relation::Relation;
+pub use crate::outcome::name::PuzzleName;
 use crate::outcome::tally::Coverage;
-use crate::puzzles::engine::{Engine, Solver};
-use crate::puzzles::sign::Sign;
-use crate::shrink::edit::Edit;
+use crate::puzzle::Edit;
+use crate::puzzle::engine::{Engine, Solver};
+use crate::puzzle::proof::{Doubt, Proof};
+use crate::puzzle::rules::Relation;
+use crate::puzzle::shape::Shape;
+use crate::puzzle::sign::Sign;
+use crate::puzzle::suite::Suite;
+#[doc(hidden)]
+pub use crate::puzzle::{Puzzle, Standing, engine, sign};
 
-/// How far a valid case is from what the judge gives.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Standing {
-    /// The judge could give it.
-    Judge,
-    /// Within the judge's limits, but the statement leaves its answer open.
-    Corner,
-    /// Outside the judge's limits.
-    Unofficial,
-}
-
-/// A puzzle. Campaigns, oracles and shrinking are written once against this trait.
-pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
-    type Case: Case + Clone + Debug + Eq + Hash + Send + Sync + 'static;
-    /// One shot, or one launch.
-    type Move: Copy + Debug + Send + Sync;
-    /// What one move leads to.
-    type Effect: PartialEq;
-
-    const NAME: &'static str;
-    /// The cases that `is_corner` picks out, in words.
-    const CORNER: &'static str;
-    /// Every cell value, the simplest first.
-    const VALUES: &'static [i8];
-    /// The first is `uniform`, the baseline that the others are scored against.
-    const SHAPES: &'static [Shape<Self>];
-    const WORKLOADS: &'static [Shape<Self>] = &[];
-    const RELATIONS: &'static [Relation<Self>] = &[];
-    const DEFECTS: &'static [Defect<Self>] = &[];
-    const SIGNS: &'static [Sign<Self>] = &[];
-
-    /// The registry: `spec` first, and each variant of the core under its own name.
-    fn engines() -> Vec<Engine<Self>>;
-    /// The variant that the core itself picks on this CPU.
-    fn core() -> Engine<Self>;
-    /// Deliberately faulty engines, which measure the harness.
-    fn planted() -> Vec<Engine<Self>>;
-    /// The families of small cases that every run tries in full.
-    fn enumerations() -> Vec<Suite<Self>> {
-        Self::kernels()
-    }
-    /// The name that release 0.1.0 gave `enumerations`.
-    #[doc(hidden)]
-    fn kernels() -> Vec<Suite<Self>> {
-        Vec::new()
-    }
-    fn exhaustive() -> Suite<Self>;
-
-    fn grid(case: &Self::Case) -> Grid;
-    /// The number of moves in a play, where the case sets it.
-    fn moves_allowed(_case: &Self::Case) -> usize {
-        1
-    }
-    /// The case with this grid, less anything that breaks a pairing rule. `None` past the limits.
-    fn assemble(moves_allowed: usize, grid: &Grid) -> Option<Self::Case>;
-    fn is_corner(case: &Self::Case) -> bool;
-    /// The case with one more row below and one more column to the right, both disruptive.
-    fn enlarged(dice: &mut Dice<'_>, case: &Self::Case) -> Option<Self::Case>;
-    /// A case such as the judge gives, with every dimension at this share of its range, from 0 to 1.
-    fn ordinary(dice: &mut Dice<'_>, _share: f64) -> Self::Case {
-        shape::mixed::<Self>(dice, shape::Scale::Small)
-    }
-    /// Cheap cases of rising size, each with as long a play as fits. No edit can fold a long play
-    /// into less room, so these are where a fault that needs one is smallest.
-    fn ladder() -> Vec<Self::Case> {
-        Vec::new()
-    }
-    /// Ways to make a case simpler, the boldest first.
-    fn edits(case: &Self::Case) -> Vec<Edit<Self>>;
-
-    /// The answer that a play achieves under `spec`. `None` if the play is illegal.
-    fn replay(case: &Self::Case, play: &[Self::Move]) -> Option<i64>;
-    /// Positions and moves on which to compare single steps, given a best play.
-    fn probes(case: &Self::Case, play: &[Self::Move]) -> Vec<(Self::Case, Vec<Self::Move>)>;
-    fn describe_move(step: Self::Move) -> String;
-    fn describe_effect(effect: &Self::Effect) -> String;
-    /// Notes the rules and extremes that a best play exercises.
-    fn observe(case: &Self::Case, play: &[Self::Move], coverage: &mut Coverage);
-
-    /// How much guided search it gets. With none, the items from here to `work` can stay as they are.
-    const GUIDED: Guided = Guided::NONE;
-    /// The moves allowed, the height and the width of the largest case.
-    const FULL_SIZE: (usize, i32, i32) = (0, 0, 0);
-
-    /// Checks that an answer is the best, far sooner than `spec` could. It may put other cases to `solver`.
-    fn study(
-        _solver: &mut dyn Solver<Self>,
-        case: &Self::Case,
-        answer: i64,
-    ) -> Result<Proof<Self>, Doubt<Self>> {
-        let solved = Engine::<Self>::spec().start().solve(case);
-        if solved.answer != answer {
-            return Err(Doubt {
-                summary: format!("answers {answer}, but spec says {}", solved.answer),
-                related: Vec::new(),
-            });
+/// Evaluates `$work` with `$puzzle` standing for the named puzzle's type.
+#[macro_export]
+macro_rules! with_puzzle {
+    ($name:expr, $puzzle:ident => $work:expr) => {
+        match $name {
+            $crate::puzzles::PuzzleName::Bricks => {
+                type $puzzle = $crate::Bricks;
+                $work
+            }
+            $crate::puzzles::PuzzleName::Pinball => {
+                type $puzzle = $crate::Pinball;
+                $work
+            }
         }
-        Ok(Proof::new(solved.play.unwrap_or_default(), Profile::default()))
-    }
-
-    /// A full-size case for guided search to start from.
-    fn composed(dice: &mut Dice<'_>) -> Self::Case {
-        shape::full::<Self>(dice)
-    }
-
-    /// The case after an edit that knows the puzzle. `play` is a best play, or a guess at one.
-    fn varied(
-        _dice: &mut Dice<'_>,
-        _case: &Self::Case,
-        _play: &[Self::Move],
-    ) -> Option<Self::Case> {
-        None
-    }
-
-    /// A case with parts of both.
-    fn crossed(
-        _dice: &mut Dice<'_>,
-        _case: &Self::Case,
-        _other: &Self::Case,
-    ) -> Option<Self::Case> {
-        None
-    }
-
-    /// About how many cells brute force looks at.
-    fn work(_case: &Self::Case) -> u64 {
-        0
-    }
-
-    fn has_full_grid(case: &Self::Case) -> bool {
-        let grid = Self::grid(case);
-        (grid.height(), grid.width()) == (Self::FULL_SIZE.1, Self::FULL_SIZE.2)
-    }
-
-    fn is_full_size(case: &Self::Case) -> bool {
-        Self::has_full_grid(case) && Self::moves_allowed(case) == Self::FULL_SIZE.0
-    }
-
-    fn with_grid(case: &Self::Case, grid: &Grid) -> Option<Self::Case> {
-        Self::assemble(Self::moves_allowed(case), grid)
-    }
-
-    fn standing(case: &Self::Case) -> Standing {
-        match (case.is_official(), Self::is_corner(case)) {
-            (false, _) => Standing::Unofficial,
-            (true, true) => Standing::Corner,
-            (true, false) => Standing::Judge,
-        }
-    }
+    };
 }

@@ -15,7 +15,7 @@ use crate::generate::suite::{Shard, Suite};
 use crate::oracle::{Panel, Scope, ledger};
 use crate::outcome::finding::{Failure, Finding};
 use crate::outcome::tally::Tally;
-use crate::puzzles::engine::Role;
+use crate::puzzle::engine::Role;
 use crate::run::regressions;
 
 /// What to run.

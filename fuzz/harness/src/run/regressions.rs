@@ -4,7 +4,7 @@ use banrye_core::text;
 
 use crate::Puzzle;
 use crate::outcome::finding::{Failure, Finding, Oracle, judge_output};
-use crate::puzzles::engine::Engine;
+use crate::puzzle::engine::Engine;
 
 /// Each file's puzzle, name and contents.
 pub const FILES: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/regressions.rs"));

@@ -12,8 +12,8 @@ use crate::generate::sample::Sample;
 use crate::generate::suite::{Batch, Suite};
 use crate::oracle::{Panel, Scope};
 use crate::outcome::journal::{Event, Listener};
+use crate::puzzle::engine::Engine;
 use crate::puzzles::PuzzleName;
-use crate::puzzles::engine::Engine;
 use crate::{Puzzle, with_puzzle};
 
 /// A source of cases.
@@ -96,16 +96,31 @@ pub fn column<E: Send>(
     trial: impl Fn(&Fault, u64) -> Result<Option<Catch>, E> + Sync,
 ) -> Result<Column, E> {
     listener(Event::Status(&format!("Scoring {name}")));
-    let begun = AtomicUsize::new(0);
-    let each_seed = |fault: &Fault| {
-        let fraction = begun.fetch_add(1, Ordering::Relaxed) as f64 / faults.len() as f64;
-        listener(Event::Progress { fraction, message: fault.name });
-        (1..=seeds).map(|seed| trial(fault, seed)).collect()
-    };
+    let each_seed = |fault: &Fault| (1..=seeds).map(|seed| trial(fault, seed)).collect();
     Ok(Column {
         name,
-        results: faults.par_iter().with_max_len(1).map(each_seed).collect::<Result<_, E>>()?,
+        results: each(faults, |fault| fault.name, faults.len(), listener, each_seed)?,
     })
+}
+
+/// Scores faults of any kind, at most `at_once` of them side by side.
+pub fn each<F: Sync, S: Send, E: Send>(
+    faults: &[F],
+    name: fn(&F) -> &str,
+    at_once: usize,
+    listener: Listener<'_>,
+    score: impl Fn(&F) -> Result<S, E> + Sync,
+) -> Result<Vec<S>, E> {
+    let (begun, mut scores) = (AtomicUsize::new(0), Vec::new());
+    let follow = |fault: &F| {
+        let fraction = begun.fetch_add(1, Ordering::Relaxed) as f64 / faults.len() as f64;
+        listener(Event::Progress { fraction, message: name(fault) });
+        score(fault)
+    };
+    for group in faults.chunks(at_once.max(1)) {
+        scores.extend(group.par_iter().with_max_len(1).map(follow).collect::<Result<Vec<S>, E>>()?);
+    }
+    Ok(scores)
 }
 
 /// Runs one strategy against one fault on this thread, until it is caught or `cap` has passed.

@@ -13,8 +13,8 @@ use crate::oracle::optimum::{Study, Variants};
 use crate::oracle::{Panel, Scope, misreading};
 use crate::outcome::finding::Failure;
 use crate::outcome::tally::Tally;
+use crate::puzzle::engine::Role;
 use crate::puzzles::PuzzleName;
-use crate::puzzles::engine::Role;
 use crate::{Bricks, Pinball, Puzzle, with_puzzle};
 
 /// A fuzz target, as `banrye fuzz` lists it.
@@ -91,15 +91,15 @@ pub const TARGETS: [Target; 5] = [
     Target { name: "blog_defects", puzzle: Some(Bricks::NAME), differential: false },
 ];
 
-/// With this variable set, a target shows each sample before running it, which may be fatal.
+#[doc(hidden)]
 pub const SHOW_CASES: &str = "BANRYE_SHOW_CASES";
-/// With this one, a target only has the core solve the sample's own cases.
+/// With this variable set, a target only has the core solve the sample's own cases.
 pub const CORE_ALONE: &str = "BANRYE_CORE_ALONE";
 /// With this one, a target keeps no pool, whose edges depend on the order of the inputs.
 pub const NO_POOL: &str = "BANRYE_NO_POOL";
 /// Names the engine for the `planted` target.
 pub const PLANTED: &str = "BANRYE_PLANTED";
-/// Starts the line with a sample's text, as a JSON string.
+#[doc(hidden)]
 pub const CASES_PREFIX: &str = "banrye-cases: ";
 /// Starts the line with a [`Failure`], as JSON.
 pub const FAILURE_PREFIX: &str = "banrye-failure: ";
@@ -115,7 +115,6 @@ pub fn differential<P: Puzzle, const FULL: bool>(
     sample: &Sample<P, FULL>,
     scope: Scope,
 ) {
-    show::<P>(&sample.0);
     if let Some(failure) = panel.failures(&sample.0, scope).into_iter().next() {
         crash(panel, &sample.0, scope, failure);
     }
@@ -129,7 +128,6 @@ pub fn guided<P: Puzzle>(
     mut learn: impl FnMut(&P::Case, Study<P>),
 ) {
     let cases = &sample.0;
-    show::<P>(cases);
     if std::env::var_os(CORE_ALONE).is_some() {
         let variants = panel.engines.iter().filter(|engine| engine.role == Role::Core);
         return variants.for_each(|engine| drop(engine.answers(cases)));
@@ -161,12 +159,6 @@ pub fn guided<P: Puzzle>(
 
 fn is_cheap<P: Puzzle>(case: &P::Case) -> bool {
     P::work(case) <= CHEAP_WORK as u64
-}
-
-fn show<P: Puzzle>(cases: &[P::Case]) {
-    if std::env::var_os(SHOW_CASES).is_some() {
-        eprintln!("{CASES_PREFIX}{}", serde_json::Value::from(text::write(cases)));
-    }
 }
 
 fn crash<P: Puzzle>(panel: &Panel<P>, cases: &[P::Case], scope: Scope, failure: Failure) -> ! {

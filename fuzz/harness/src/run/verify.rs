@@ -27,7 +27,7 @@ struct News {
 }
 
 /// A campaign or a guided search.
-struct Source {
+struct Feed {
     news: Box<dyn Iterator<Item = News> + Send>,
     /// The part of a default run that it has done, and the part that one case is.
     done: f64,
@@ -88,35 +88,35 @@ pub fn run(
     Ok(())
 }
 
-/// Runs all sources side by side. `None` marks the end. Also returns how many cases to expect.
+/// Runs all feeds side by side. `None` marks the end. Also returns how many cases to expect.
 fn start(plan: Plan, stop: &'static AtomicBool) -> (Receiver<Option<News>>, u64) {
-    let (mut sources, mut expected) = (Vec::new(), 0_u64);
+    let (mut feeds, mut expected) = (Vec::new(), 0_u64);
     for name in PuzzleName::ALL {
         with_puzzle!(name, P => {
             let campaign = Campaign::new(Panel::<P>::standard(), plan, stop);
             let mut guided = Guided::new(Panel::<P>::standard(), plan, stop);
             guided.bugs = campaign.bugs.clone();
             expected = expected.saturating_add(campaign.expected_cases()).saturating_add(guided.expected_cases());
-            sources.push(Source::new(campaign.map(|round| News { puzzle: P::NAME, round, point: None }), DEFAULT_CASES));
+            feeds.push(Feed::new(campaign.map(|round| News { puzzle: P::NAME, round, point: None }), DEFAULT_CASES));
             let next = move || Some(News { puzzle: P::NAME, round: guided.next()?, point: Some(guided.point()) });
-            sources.push(Source::new(std::iter::from_fn(next), P::GUIDED.cases));
+            feeds.push(Feed::new(std::iter::from_fn(next), P::GUIDED.cases));
         });
     }
     let (sender, receiver) = mpsc::channel();
     std::thread::spawn(move || {
         // The turns go by cases and not by the clock, so that a seed gives the same findings.
         while let Some(next) =
-            (0..sources.len()).min_by(|&a, &b| sources[a].done.total_cmp(&sources[b].done))
+            (0..feeds.len()).min_by(|&a, &b| feeds[a].done.total_cmp(&feeds[b].done))
         {
-            let source = &mut sources[next];
-            match source.news.next() {
+            let feed = &mut feeds[next];
+            match feed.news.next() {
                 Some(news) => {
-                    source.done += source.pace * news.round.tally.drawn() as f64;
+                    feed.done += feed.pace * news.round.tally.drawn() as f64;
                     if sender.send(Some(news)).is_err() {
                         return;
                     }
                 }
-                None => _ = sources.remove(next),
+                None => _ = feeds.remove(next),
             }
         }
         _ = sender.send(None);
@@ -124,7 +124,7 @@ fn start(plan: Plan, stop: &'static AtomicBool) -> (Receiver<Option<News>>, u64)
     (receiver, expected)
 }
 
-impl Source {
+impl Feed {
     fn new(news: impl Iterator<Item = News> + Send + 'static, default_cases: u64) -> Self {
         Self { news: Box::new(news), done: 0.0, pace: 1.0 / default_cases.max(1) as f64 }
     }

@@ -4,10 +4,8 @@ use std::ops::Range;
 
 use banrye_reference::{Cell, Grid};
 
-use crate::Puzzle;
-
-/// A change to a case. `None` where it would leave the limits.
-pub type Edit<P> = Box<dyn Fn(&<P as Puzzle>::Case) -> Option<<P as Puzzle>::Case>>;
+pub use crate::puzzle::Edit;
+use crate::puzzle::Puzzle;
 
 /// An edit that changes only the grid.
 pub fn of_grid<P: Puzzle>(change: impl Fn(Grid) -> Grid + 'static) -> Edit<P> {
@@ -16,7 +14,7 @@ pub fn of_grid<P: Puzzle>(change: impl Fn(Grid) -> Grid + 'static) -> Edit<P> {
 
 /// `0..length` cut into halves, then quarters, and so on down to single lines.
 pub fn spans(length: i32) -> impl Iterator<Item = Range<i32>> {
-    sizes(length).flat_map(move |size| tiles(length, size))
+    banrye_search::spans(length as usize).map(|span| span.start as i32..span.end as i32)
 }
 
 pub fn sizes(length: i32) -> impl Iterator<Item = i32> {

@@ -2,18 +2,13 @@
 
 pub(crate) mod edit;
 
-use std::collections::HashSet;
-use std::hash::{BuildHasher, RandomState};
+use std::marker::PhantomData;
 use std::rc::Rc;
 
+use banrye_search::{Dice, Domain, Step, spans};
+
 use self::edit::rank;
-use crate::{Puzzle, Standing};
-
-type File<P> = Vec<<P as Puzzle>::Case>;
-type Step<P> = Box<dyn Fn() -> Option<File<P>>>;
-
-/// On a large table, going back to the start after each fine cut would repeat thousands of steps.
-const WORTH_REPEATING: usize = 1000;
+use crate::puzzle::{File, Puzzle, Standing, shape};
 
 /// Limits on a shrink.
 pub struct Shrinker<'s> {
@@ -36,49 +31,30 @@ impl<'s> Shrinker<'s> {
     pub fn shrink<P: Puzzle>(
         &self,
         file: &mut File<P>,
-        mut first_failing: impl FnMut(&[File<P>]) -> Option<usize>,
+        first_failing: impl FnMut(&[File<P>]) -> Option<usize>,
     ) -> bool {
-        // On a quiet board, many steps give the same candidate.
-        let (mut passed, hasher) = (HashSet::new(), RandomState::new());
-        // After a success the scan resumes where it was, and so ends only after a full lap of passes.
-        let mut resume = 0;
-        'progress: loop {
-            let steps = steps::<P>(file, self.standing);
-            let mut candidates = (0..steps.len())
-                .map(|offset| (resume + offset) % steps.len())
-                .filter_map(|place| Some((place, steps[place]()?)));
-            loop {
-                if (self.should_stop)() {
-                    return false;
-                }
-                let fresh = candidates
-                    .by_ref()
-                    .filter(|(_, file)| !passed.contains(&hasher.hash_one(file)));
-                let (places, mut group): (Vec<_>, Vec<_>) = fresh.take(self.group).unzip();
-                if group.is_empty() {
-                    return true;
-                }
-                let failing = first_failing(&group);
-                passed.extend(
-                    group[..failing.unwrap_or(group.len())]
-                        .iter()
-                        .map(|file| hasher.hash_one(file)),
-                );
-                if let Some(failing) = failing {
-                    let smaller = group.swap_remove(failing);
-                    // A smaller board makes the bold steps worth another try, and renumbers the rest.
-                    let resized = area::<P>(&smaller) < area::<P>(file);
-                    let next = if resized && places[failing] < WORTH_REPEATING {
-                        0
-                    } else {
-                        places[failing]
-                    };
-                    drop(candidates);
-                    (*file, resume) = (smaller, next);
-                    continue 'progress;
-                }
-            }
-        }
+        let files = Files::<P>(self.standing, PhantomData);
+        banrye_search::shrink(&files, file, self.group, self.should_stop, first_failing)
+    }
+}
+
+/// The files whose cases are no further from the judge than this.
+struct Files<P>(Standing, PhantomData<P>);
+
+impl<P: Puzzle> Domain for Files<P> {
+    type Case = File<P>;
+    type Notes = ();
+
+    fn fresh(&self, dice: &mut Dice<'_>) -> File<P> {
+        shape::short_file::<P>(dice, shape::cheap::<P>)
+    }
+
+    fn simplify(&self, file: &File<P>) -> Vec<Step<File<P>>> {
+        steps::<P>(file, self.0)
+    }
+
+    fn size(&self, file: &File<P>) -> usize {
+        file.iter().map(|case| P::grid(case).values().len()).sum()
     }
 }
 
@@ -94,16 +70,14 @@ pub fn standing<P: Puzzle>(file: &[P::Case]) -> Standing {
     file.iter().map(P::standing).max().unwrap_or(Standing::Judge)
 }
 
-fn steps<P: Puzzle>(file: &[P::Case], limit: Standing) -> Vec<Step<P>> {
+fn steps<P: Puzzle>(file: &[P::Case], limit: Standing) -> Vec<Step<File<P>>> {
     let shared: Rc<[P::Case]> = file.into();
-    let mut steps: Vec<Step<P>> = Vec::new();
+    let mut steps: Vec<Step<File<P>>> = Vec::new();
     let last = file.len() - 1;
-    let drops = std::iter::once(0..last as i32).chain(edit::spans(file.len() as i32));
+    let drops = std::iter::once(0..last).chain(spans(file.len()));
     for dropped in drops.filter(|span| (1..file.len()).contains(&span.len())) {
         let file = Rc::clone(&shared);
-        steps.push(Box::new(move || {
-            Some([&file[..dropped.start as usize], &file[dropped.end as usize..]].concat())
-        }));
+        steps.push(Box::new(move || Some([&file[..dropped.start], &file[dropped.end..]].concat())));
     }
     // Cases that must line up with each other can only lose a row or column together.
     for (rows, columns) in [(1, 1), (1, 0), (0, 1)].into_iter().filter(|_| last > 0) {
@@ -113,7 +87,7 @@ fn steps<P: Puzzle>(file: &[P::Case], limit: Standing) -> Vec<Step<P>> {
     }
     for (index, case) in file.iter().enumerate().rev() {
         let before = complexity::<P>(case);
-        steps.extend(P::edits(case).into_iter().map(|edit| -> Step<P> {
+        steps.extend(P::edits(case).into_iter().map(|edit| -> Step<File<P>> {
             let file = Rc::clone(&shared);
             Box::new(move || {
                 let case = edit(&file[index]).filter(|case| *case != file[index])?;
@@ -123,10 +97,6 @@ fn steps<P: Puzzle>(file: &[P::Case], limit: Standing) -> Vec<Step<P>> {
         }));
     }
     steps
-}
-
-fn area<P: Puzzle>(file: &[P::Case]) -> usize {
-    file.iter().map(|case| P::grid(case).values().len()).sum()
 }
 
 /// Every step must lower this, which is why shrinking ends.

@@ -8,13 +8,14 @@ use std::time::{Duration, Instant};
 
 use banrye_core::text;
 use banrye_harness::generate::budget::BULK;
-use banrye_harness::outcome::finding::{Finding, Kind, judge_output};
+use banrye_harness::outcome::finding::{Failure, Finding, Oracle, judge_output};
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::Status;
 use banrye_harness::outcome::words::{counted, number};
+use banrye_harness::puzzle::File;
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::puzzles::engine::Engine;
-use banrye_harness::shrink::Shrinker;
+use banrye_harness::run::retrial::{Lead, Retrial};
 use banrye_harness::{Puzzle, with_puzzle};
 use rayon::prelude::*;
 
@@ -197,71 +198,45 @@ impl Pair<'_> {
         (0..cases.len()).find(|&index| base[index] != candidate[index])
     }
 
-    /// The base stands in for `spec` while shrinking, and `spec` has the last word.
     fn finding<P: Puzzle>(&self, input: &[u8]) -> Result<Finding> {
-        let original: Vec<P::Case> = text::read(input).or_inconclusive("read the base's cases")?;
-        let (started, mut cases) = (Instant::now(), original.clone());
-        let should_stop = || interrupt::requested() || started.elapsed() > PATIENCE;
-        let differs = |file: &Vec<P::Case>| self.first_difference::<P>(file).is_some();
-        if differs(&cases[cases.len() - 1..].to_vec()) {
-            cases.drain(..cases.len() - 1);
-        }
-        let group = if cases.len() == 1 { 64 } else { 1 };
-        let minimal = Shrinker { group, ..Shrinker::for_engines::<P>(&cases, &should_stop) }
-            .shrink::<P>(&mut cases, |files| {
-                // Starting a process costs more than a case does, so single cases share one first.
-                let first = if files.iter().all(|file| file.len() == 1) {
-                    self.first_difference::<P>(&files.concat())?
-                } else {
-                    0
-                };
-                if differs(&files[first]) { Some(first) } else { files.iter().position(differs) }
-            });
-        for (cases, minimal) in [(cases, minimal), (original, false)] {
-            if let Some(finding) = self.confirmed::<P>(&cases)? {
-                return Ok(Finding { minimal, ..finding });
-            }
-        }
-        Err(Error::Inconclusive(
+        let cases: File<P> = text::read(input).or_inconclusive("read the base's cases")?;
+        let failure = Retrial::<P>::failure(self, &cases).ok_or(Error::Inconclusive(
             "the candidate was wrong once, and right on the same input the next time".into(),
-        ))
+        ))?;
+        let mut lead = Lead::<P>::new(cases, failure, &interrupt::FLAG);
+        lead.adopt(self, lead.file.last().cloned().map(|last| vec![last]));
+        lead.shrink(self);
+        Ok(lead.into_finding())
+    }
+}
+
+/// The base stands in for `spec` while shrinking, and `spec` has the last word.
+impl<P: Puzzle> Retrial<P> for Pair<'_> {
+    const GROUP: usize = 64;
+
+    fn failure(&self, cases: &[P::Case]) -> Option<Failure> {
+        let [base, candidate] = self.solve::<P>(text::write(cases).as_bytes(), cases.len()).ok()?;
+        let (mut expected, last) = (base?, cases.len() - 1);
+        let Some(answers) = candidate else {
+            let summary = "`banrye solve` dies or hangs, though the base's answers".into();
+            let failure = Failure::of_core("core", Oracle::Crash, last, summary);
+            return Some(Failure { expected: judge_output(&expected), ..failure });
+        };
+        let case = (0..=last).rfind(|&index| expected[index] != answers[index])?;
+        expected[case] = Engine::<P>::spec().answers(&cases[case..=case])[0];
+        let summary = format!("answers {}, but spec says {}", answers[case], expected[case]);
+        (answers[case] != expected[case]).then(|| Failure {
+            expected: judge_output(&expected),
+            actual: judge_output(&answers),
+            ..Failure::of_core("core", Oracle::Answer, case, summary)
+        })
     }
 
-    fn confirmed<P: Puzzle>(&self, cases: &[P::Case]) -> Result<Option<Finding>> {
-        let input = text::write(cases);
-        let [base, candidate] = self.solve::<P>(input.as_bytes(), cases.len())?;
-        let last = base
-            .iter()
-            .zip(&candidate)
-            .find_map(|(base, ours)| (0..cases.len()).rfind(|&index| base[index] != ours[index]))
-            .unwrap_or(cases.len() - 1);
-        let (right, mut expected) = (
-            Engine::<P>::spec().answers(&cases[last..=last])[0],
-            base.unwrap_or_else(|| vec![0; cases.len()]),
-        );
-        expected[last] = right;
-        let (kind, bug, summary) = match &candidate {
-            Some(answers) if answers[last] == right => return Ok(None),
-            Some(answers) => (
-                Kind::WrongAnswer,
-                "core wrong result",
-                format!("core: answers {}, but spec says {right}", answers[last]),
-            ),
-            None => (
-                Kind::Crash,
-                "core crash",
-                "core: `banrye solve` dies or hangs, though the base's answers".into(),
-            ),
-        };
-        Ok(Some(Finding {
-            puzzle: P::NAME.into(),
-            kind: kind.to_string(),
-            bug: bug.into(),
-            summary,
-            input,
-            expected: judge_output(&expected),
-            actual: judge_output(&candidate.unwrap_or_default()),
-            ..Finding::default()
-        }))
+    fn first_failing(&self, files: &[File<P>], _: &Failure) -> Option<usize> {
+        let differs = |file: &File<P>| self.first_difference::<P>(file).is_some();
+        // Starting a process costs more than a case does, so single cases share one first.
+        let are_single = files.iter().all(|file| file.len() == 1);
+        let first = if are_single { self.first_difference::<P>(&files.concat())? } else { 0 };
+        if differs(&files[first]) { Some(first) } else { files.par_iter().position_first(differs) }
     }
 }

@@ -5,16 +5,16 @@
 
 use std::path::Path;
 use std::process::Command;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::generate::sample::{MOST_CASES, Sample};
-use banrye_harness::oracle::relation::relatives;
-use banrye_harness::outcome::finding::{Failure, Finding, Kind, Oracle, Subject};
+use banrye_harness::generate::sample::Sample;
+use banrye_harness::outcome::finding::{Failure, Finding, HANG, Kind, Oracle, Subject};
+use banrye_harness::puzzle::File;
+use banrye_harness::run::retrial::{Lead, Retrial};
 use banrye_harness::run::targets::{
-    CASES_PREFIX, CORE_ALONE, FAILURE_PREFIX, FINDING_PREFIX, INVESTIGATE, SHOW_CASES, Target,
+    CORE_ALONE, FAILURE_PREFIX, FINDING_PREFIX, INVESTIGATE, Target,
 };
-use banrye_harness::shrink::Shrinker;
 use banrye_harness::{Puzzle, with_puzzle};
 
 use super::build::Fuzzers;
@@ -32,13 +32,14 @@ const STUCK: &str = "libFuzzer: timeout";
 /// The finding for a target's artifact. `log` is that of the campaign that crashed.
 pub fn crash(fuzzers: &Fuzzers, target: &Target, artifact: &Path, log: &str) -> Result<Finding> {
     let bytes = std::fs::read(artifact).or_inconclusive("read the crashing input")?;
-    let triage = Triage { command: &|| fuzzers.command(target.name), target: target.name };
+    let triage = Triage { command: &|| fuzzers.command(target.name), target, variable: None };
     if let Some(name) = target.puzzle_name() {
         return with_puzzle!(name, P => triage.boards::<P>(&bytes, log)).map(with_build_note);
     }
     let (bytes, minimal) = minimized(fuzzers, target, bytes)?;
     files::write(artifact, &bytes)?;
-    let failure = triage.failure(&bytes, TIMEOUT)?.unwrap_or_else(|| failure_in(target.name, log));
+    let failure =
+        triage.failure_on(&bytes, TIMEOUT).unwrap_or_else(|| failure_in(target.name, log));
     Ok(Finding { minimal, ..raw_finding(&bytes, &failure) })
 }
 
@@ -46,32 +47,25 @@ pub fn crash(fuzzers: &Fuzzers, target: &Target, artifact: &Path, log: &str) -> 
 /// If the case does not hang there too, the finding stays as it is.
 pub fn hang(finding: Finding) -> Finding {
     fn shrunk<P: Puzzle>(triage: &Triage<'_>, finding: &Finding) -> Option<Finding> {
-        let mut cases: Vec<P::Case> = text::read(finding.input.as_bytes()).ok()?;
-        cases.drain(..cases.len().saturating_sub(MOST_CASES));
-        let failure =
-            triage.failure(&Sample::<P>::encode(&cases), TIMEOUT).ok()?.filter(is_hang)?;
-        let (failure, minimal) = triage.shrink::<P>(&mut cases, failure).ok()?;
-        let engine = finding.bug.trim_end_matches(" hang");
-        let summary = format!("{engine} does not finish within {TIMEOUT:?}");
-        is_hang(&failure).then(|| Finding {
-            summary,
-            input: text::write(&cases),
-            minimal,
-            ..finding.clone()
-        })
+        let cases: File<P> = text::read(finding.input.as_bytes()).ok()?;
+        let failure = Failure::of_core("core", Oracle::Crash, cases.len() - 1, String::new());
+        let mut lead = Lead::<P>::new(cases, failure, &interrupt::FLAG);
+        let (input, minimal) = (lead.adopt_culprit(triage) && lead.shrink(triage))
+            .then(|| (text::write(&lead.file), lead.is_minimal))?;
+        Some(Finding { input, minimal, ..finding.clone() })
     }
     let (Some(Subject::Puzzle(puzzle)), Ok(program)) = (finding.subject(), std::env::current_exe())
     else {
         return finding;
     };
-    let target = Target::guided_for(puzzle).name;
+    let target = Target::guided_for(puzzle);
     let command = || {
         let mut command = Command::new(&program);
-        command.args(["run-target", target]);
+        command.args(["run-target", target.name]);
         command
     };
-    with_puzzle!(puzzle, P => shrunk::<P>(&Triage { command: &command, target }, &finding))
-        .unwrap_or(finding)
+    let triage = Triage { command: &command, target, variable: Some(CORE_ALONE) };
+    with_puzzle!(puzzle, P => shrunk::<P>(&triage, &finding)).unwrap_or(finding)
 }
 
 /// What libFuzzer shrinks raw bytes to, and whether it says that they are the smallest it can find.
@@ -94,115 +88,72 @@ fn minimized(fuzzers: &Fuzzers, target: &Target, bytes: Vec<u8>) -> Result<(Vec<
     ))
 }
 
+#[derive(Clone, Copy)]
 struct Triage<'t> {
     /// Runs the target on the file that is added to it.
-    command: &'t dyn Fn() -> Command,
-    target: &'t str,
+    command: &'t (dyn Fn() -> Command + Sync),
+    target: &'t Target,
+    /// It is set for each run.
+    variable: Option<&'t str>,
 }
 
 impl Triage<'_> {
-    fn boards<P: Puzzle>(&self, bytes: &[u8], log: &str) -> Result<Finding> {
+    fn boards<P: Puzzle>(self, bytes: &[u8], log: &str) -> Result<Finding> {
         // A target that survives its failure shrinks it far sooner than a process for each candidate could.
+        let [inside, alone] =
+            [INVESTIGATE, CORE_ALONE].map(|name| Self { variable: Some(name), ..self });
         if log.contains(FAILURE_PREFIX)
             && let Some(finding) =
-                json_after(&self.run(bytes, INVESTIGATE, 4 * PATIENCE)?.stderr, FINDING_PREFIX)
+                json_after(&inside.run(bytes, 4 * PATIENCE)?.stderr, FINDING_PREFIX)
         {
             return Ok(finding);
         }
-        let first = self.run(bytes, SHOW_CASES, TIMEOUT)?;
-        let shown: Option<String> = json_after(&first.stderr, CASES_PREFIX);
-        let Some(mut cases) = shown.and_then(|input| text::read::<P::Case>(input.as_bytes()).ok())
-        else {
-            return Ok(Finding {
-                puzzle: P::NAME.into(),
-                ..raw_finding(bytes, &failure_in(self.target, log))
-            });
-        };
-        let Some(failure) = self.failure_of(&first) else {
-            let mut finding = failure_in(self.target, log).into_finding::<P>(&cases, false);
-            finding.notes.push("It did not fail again when run alone.".into());
-            return Ok(finding);
-        };
-        let (failure, minimal) = self.shrink::<P>(&mut cases, failure)?;
-        let kind = if is_hang(&failure) { Kind::Hang.into() } else { failure.oracle.kind() };
-        Ok(Finding { kind: kind.into(), ..failure.into_finding::<P>(&cases, minimal) })
-    }
-
-    /// Returns how the shrunk cases fail, and whether shrinking got to the end. Where the core
-    /// dies on a relative of the case that was checked, that relative is the one kept.
-    fn shrink<P: Puzzle>(
-        &self,
-        cases: &mut Vec<P::Case>,
-        failure: Failure,
-    ) -> Result<(Failure, bool)> {
-        let (failure, minimal) = self.shrink_under::<P>(SHOW_CASES, cases, failure)?;
-        if failure.oracle != Oracle::Crash {
-            return Ok((failure, minimal));
+        let cases = self.target.decode::<P>(bytes);
+        let failure = Failure { case: cases.len() - 1, ..failure_in(self.target.name, log) };
+        let mut lead = Lead::<P>::new(cases.clone(), failure, &interrupt::FLAG);
+        if self.target.is_guided() && lead.adopt_culprit(&alone) {
+            lead.shrink(&alone);
+        } else if lead.adopt(&self, [cases]) {
+            lead.shrink(&self);
+        } else {
+            let notes = vec!["It did not fail again when run alone.".into()];
+            return Ok(Finding { notes, ..lead.into_finding() });
         }
-        let timeout = if is_hang(&failure) { QUICK_TIMEOUT } else { TIMEOUT };
-        let relatives = cases.last().into_iter().flat_map(relatives::<P>).map(|case| vec![case]);
-        for file in std::iter::once(cases.clone()).chain(relatives).collect::<Vec<_>>() {
-            if self
-                .failure_of(&self.run(&Sample::<P>::encode(&file), CORE_ALONE, timeout)?)
-                .is_none()
-            {
-                continue;
-            } else if file == *cases {
-                break;
-            }
-            *cases = file;
-            return self.shrink_under::<P>(CORE_ALONE, cases, failure);
-        }
-        Ok((failure, minimal))
+        Ok(lead.into_finding())
     }
 
-    fn shrink_under<P: Puzzle>(
-        &self,
-        variable: &str,
-        cases: &mut Vec<P::Case>,
-        failure: Failure,
-    ) -> Result<(Failure, bool)> {
-        let (started, mut smaller) = (Instant::now(), cases.clone());
-        let should_stop = || interrupt::requested() || started.elapsed() > PATIENCE;
-        let timeout = if is_hang(&failure) { QUICK_TIMEOUT } else { TIMEOUT };
-        let fails = |file: &[P::Case], timeout: Duration| -> Result<Option<Failure>> {
-            Ok(self
-                .failure_of(&self.run(&Sample::<P>::encode(file), variable, timeout)?)
-                .filter(|other| other.bug() == failure.bug()))
-        };
-        let minimal = Shrinker::for_engines::<P>(cases, &should_stop)
-            .shrink::<P>(&mut smaller, |files| fails(&files[0], timeout).ok()?.map(|_| 0));
-        let Some(confirmed) = fails(&smaller, TIMEOUT)? else { return Ok((failure, false)) };
-        *cases = smaller;
-        Ok((confirmed, minimal))
+    fn run(&self, bytes: &[u8], timeout: Duration) -> Result<Finished> {
+        let folder = files::scratch()?;
+        let (file, mut command) = (folder.path().join("input"), (self.command)());
+        files::write(&file, bytes)?;
+        command.envs(self.variable.map(|name| (name, "1"))).arg(file);
+        Job { timeout: Some(timeout), ..Job::default() }.run(&mut command)
     }
 
-    /// Runs the target on one input, with this variable set.
-    fn run(&self, bytes: &[u8], variable: &str, timeout: Duration) -> Result<Finished> {
-        let file = tempfile::NamedTempFile::new()
-            .and_then(|file| std::fs::write(&file, bytes).map(|()| file));
-        let file = file.or_inconclusive("write a temporary file")?;
-        Job { timeout: Some(timeout), ..Job::default() }
-            .run((self.command)().env(variable, "1").arg(file.path()))
-    }
-
-    fn failure(&self, bytes: &[u8], timeout: Duration) -> Result<Option<Failure>> {
-        Ok(self.failure_of(&self.run(bytes, SHOW_CASES, timeout)?))
-    }
-
-    fn failure_of(&self, run: &Finished) -> Option<Failure> {
+    fn failure_on(&self, bytes: &[u8], timeout: Duration) -> Option<Failure> {
+        let run = self.run(bytes, timeout).ok()?;
         match run.ending {
-            Ending::TimedOut => Some(failure_in(self.target, &format!("SUMMARY: {STUCK}"))),
+            Ending::TimedOut => Some(failure_in(self.target.name, &format!("SUMMARY: {STUCK}"))),
             Ending::Exited(status) if !status.success() => {
-                Some(failure_in(self.target, &run.stderr))
+                Some(failure_in(self.target.name, &run.stderr))
             }
             _ => None,
         }
     }
 }
 
-fn is_hang(failure: &Failure) -> bool {
-    failure.site == STUCK
+impl<P: Puzzle> Retrial<P> for Triage<'_> {
+    const GROUP: usize = 1;
+
+    fn failure(&self, file: &[P::Case]) -> Option<Failure> {
+        self.failure_on(&Sample::<P>::encode(file), TIMEOUT)
+    }
+
+    fn first_failing(&self, files: &[File<P>], like: &Failure) -> Option<usize> {
+        let timeout = if like.site == HANG { QUICK_TIMEOUT } else { TIMEOUT };
+        let failure = self.failure_on(&Sample::<P>::encode(&files[0]), timeout)?;
+        (failure.bug() == like.bug()).then_some(0)
+    }
 }
 
 fn with_build_note(mut finding: Finding) -> Finding {
@@ -232,7 +183,7 @@ fn failure_in(target: &str, log: &str) -> Failure {
             family: "fuzz target".into(),
             oracle: Oracle::Crash,
             // Addresses and mangled names follow, and differ from build to build.
-            site: cause.split(' ').take(2).collect::<Vec<_>>().join(" "),
+            site: cause.replace(STUCK, HANG).split(' ').take(2).collect::<Vec<_>>().join(" "),
             case: 0,
             summary: format!(
                 "dies: {}",

@@ -8,7 +8,7 @@ use super::shapes::either_way;
 use super::variations::varied;
 use super::{Bricks, build};
 use crate::generate::dice::Dice;
-use crate::generate::shape;
+use crate::puzzle::shape;
 
 const HEIGHT: i32 = MAX_HEIGHT as i32;
 

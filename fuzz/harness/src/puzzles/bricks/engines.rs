@@ -7,9 +7,9 @@ use banrye_reference::spec::bricks as spec;
 
 use super::Bricks;
 use crate::Puzzle;
-use crate::puzzles::engine::{Engine, Role, Solved, Solver};
+use crate::puzzle::engine::{Engine, Role, Solved, Solver};
 
-pub fn registry() -> Vec<Engine<Bricks>> {
+pub fn engines() -> Vec<Engine<Bricks>> {
     let mut engines = vec![
         Engine::new("spec", Role::Spec, || Spec),
         Engine::new("blog-recursive", Role::Port, || Port(BricksProgram::Recursive)),
@@ -25,7 +25,7 @@ pub fn registry() -> Vec<Engine<Bricks>> {
     engines
 }
 
-pub fn fastest() -> Engine<Bricks> {
+pub fn core() -> Engine<Bricks> {
     Engine::new("core", Role::Core, || Core(bricks::Solver::new()))
 }
 

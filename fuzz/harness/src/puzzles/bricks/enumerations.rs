@@ -4,9 +4,10 @@ use banrye_core::bricks::Board;
 use banrye_reference::Grid;
 
 use super::{Bricks, build};
-use crate::generate::suite::{Digits, Suite};
+use crate::puzzle::suite::{Digits, Suite};
 
-pub fn in_every_run() -> Vec<Suite<Bricks>> {
+/// Those that every run tries.
+pub fn kernels() -> Vec<Suite<Bricks>> {
     vec![
         Suite::enumeration("column masks", 2 << 15, column_mask),
         Suite::enumeration("blasts", 2 * 9 * 12 * 15, blast),

@@ -8,7 +8,7 @@ use banrye_reference::Grid;
 use banrye_reference::spec::bricks as spec;
 
 use super::blast::{self, Hit};
-use crate::generate::features::Profile;
+use crate::puzzle::features::Profile;
 
 const CELLS: usize = MAX_WIDTH * MAX_HEIGHT;
 const LAST_COLUMN: usize = MAX_WIDTH - 1;

@@ -21,9 +21,10 @@ use banrye_core::bricks::{Board, MAX_HEIGHT, MAX_SHOTS, MAX_WIDTH};
 use banrye_reference::Grid;
 use banrye_reference::spec::bricks as spec;
 
-use crate::Puzzle;
-use crate::generate::budget::Guided;
+use super::*;
+use crate::generate::budget;
 use crate::oracle::ledger::Defect;
+use crate::puzzle::Ration;
 
 /// SWEA 5656.
 #[derive(Clone, Copy, Debug)]
@@ -35,12 +36,12 @@ impl Puzzle for Bricks {
     type Move = i32;
     type Effect = Grid;
 
-    const NAME: &'static str = "bricks";
+    const NAME: &'static str = PuzzleName::Bricks.name();
     const CORNER: &'static str = "floating bricks";
     const VALUES: &'static [i8] = &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
     const DEFECTS: &'static [Defect<Self>] = defects::DEFECTS;
 
-    const GUIDED: Guided = Guided::BRICKS;
+    const GUIDED: Ration = budget::BRICKS;
     const FULL_SIZE: (usize, i32, i32) = (MAX_SHOTS, MAX_HEIGHT as i32, MAX_WIDTH as i32);
 
     items_from_files!();

@@ -10,8 +10,8 @@ use super::{Bricks, build, settled};
 use crate::Puzzle;
 use crate::generate::budget::CHEAP_WORK;
 use crate::generate::dice::Dice;
-use crate::generate::shape::{self, Scale, Shape};
 use crate::oracle::relation::mirrored;
+use crate::puzzle::shape::{self, Scale, Shape};
 
 pub const SHAPES: &[Shape<Bricks>] = &[
     Shape { name: "uniform", weight: 1, generate: uniform },

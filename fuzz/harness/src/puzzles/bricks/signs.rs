@@ -6,7 +6,7 @@ use banrye_reference::spec::bricks as spec;
 
 use super::{Bricks, build};
 use crate::Puzzle;
-use crate::puzzles::sign::{Sign, Trouble};
+use crate::puzzle::sign::{Sign, Trouble};
 
 pub const SIGNS: &[Sign<Bricks>] = &[
     Sign {

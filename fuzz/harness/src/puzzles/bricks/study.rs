@@ -12,8 +12,8 @@ use super::features::{self, Choice, Turn};
 use super::{Bricks, build};
 use crate::Puzzle;
 use crate::oracle::optimum::{Doubt, Proof, Study};
-use crate::oracle::step::Probe;
-use crate::puzzles::engine::Solver;
+use crate::puzzle::engine::Solver;
+use crate::puzzle::proof::Probe;
 
 pub fn study(
     solver: &mut dyn Solver<Bricks>,

@@ -9,10 +9,10 @@ use super::Pinball;
 use super::carver::{UNUSED, any_cell};
 use super::layer::{Layer, Style};
 use super::patterns::{square_waves, weave, winding};
-use super::shapes::{add_holes, blocks};
-use super::variations::{finished, turned};
+use super::relations::turned;
+use super::shapes::{add_holes, blocks, finished};
 use crate::generate::dice::Dice;
-use crate::generate::shape;
+use crate::puzzle::shape;
 
 const SIZE: i32 = MAX_SIZE as i32;
 

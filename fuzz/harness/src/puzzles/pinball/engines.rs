@@ -6,9 +6,9 @@ use banrye_reference::spec::pinball::{self as spec, HEADINGS, Heading};
 
 use super::{Launch, Pinball};
 use crate::Puzzle;
-use crate::puzzles::engine::{Engine, Role, Solved, Solver};
+use crate::puzzle::engine::{Engine, Role, Solved, Solver};
 
-pub fn registry() -> Vec<Engine<Pinball>> {
+pub fn engines() -> Vec<Engine<Pinball>> {
     vec![
         Engine::new("spec", Role::Spec, || Spec),
         Engine::new("blog-loop", Role::Port, || Port),
@@ -16,7 +16,7 @@ pub fn registry() -> Vec<Engine<Pinball>> {
     ]
 }
 
-pub fn fastest() -> Engine<Pinball> {
+pub fn core() -> Engine<Pinball> {
     Engine::new("core", Role::Core, Core::default)
 }
 

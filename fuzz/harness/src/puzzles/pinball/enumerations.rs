@@ -3,12 +3,13 @@
 use banrye_core::pinball::Table;
 
 use super::Pinball;
-use crate::generate::suite::{Digits, Suite};
+use crate::puzzle::suite::{Digits, Suite};
 
 /// The values -1 to 5: everything but wormholes.
 const PLAIN_VALUES: u64 = 7;
 
-pub fn in_every_run() -> Vec<Suite<Pinball>> {
+/// Those that every run tries.
+pub fn kernels() -> Vec<Suite<Pinball>> {
     vec![
         Suite::enumeration("1 x 1 tables", count(1), |number| small_table(number, 1)),
         Suite::enumeration("2 x 2 tables", count(2), |number| small_table(number, 2)),

@@ -20,8 +20,9 @@ use banrye_core::pinball::{MAX_SIZE, Table};
 use banrye_reference::spec::pinball::{self as spec, DOWN, Heading, LEFT, UP, WORMHOLES};
 use banrye_reference::{Cell, Grid};
 
-use crate::Puzzle;
-use crate::generate::budget::Guided;
+use super::*;
+use crate::generate::budget;
+use crate::puzzle::Ration;
 
 /// SWEA 5650.
 #[derive(Clone, Copy, Debug)]
@@ -35,11 +36,11 @@ impl Puzzle for Pinball {
     /// A score.
     type Effect = usize;
 
-    const NAME: &'static str = "pinball";
+    const NAME: &'static str = PuzzleName::Pinball.name();
     const CORNER: &'static str = "no empty cell";
     const VALUES: &'static [i8] = &[0, 5, 1, 2, 3, 4, -1, 6, 7, 8, 9, 10];
 
-    const GUIDED: Guided = Guided::PINBALL;
+    const GUIDED: Ration = budget::PINBALL;
     const FULL_SIZE: (usize, i32, i32) = (1, MAX_SIZE as i32, MAX_SIZE as i32);
 
     items_from_files!();

@@ -3,6 +3,7 @@
 use std::cmp::Ordering;
 
 use banrye_reference::Grid;
+use banrye_search::Dice;
 
 use super::Pinball;
 use crate::Puzzle;
@@ -42,6 +43,14 @@ pub fn rotated(grid: &Grid) -> Grid {
             value => value,
         }
     })
+}
+
+/// Any way up.
+pub fn turned(mut grid: Grid, dice: &mut Dice<'_>) -> Grid {
+    if dice.chance(50) {
+        grid = flipped(&grid);
+    }
+    (0..dice.below(4)).fold(grid, |grid, _| rotated(&grid))
 }
 
 fn renumbered(grid: &Grid) -> Grid {

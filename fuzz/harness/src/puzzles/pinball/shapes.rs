@@ -9,11 +9,11 @@ use banrye_reference::spec::pinball::{BLACK_HOLE, SQUARE, WORMHOLES};
 
 use super::carver::{Carver, UNUSED, any_cell};
 use super::patterns::{outline, square_waves, weave, winding};
-use super::variations::turned;
+use super::relations::turned;
 use super::{Pinball, build};
 use crate::Puzzle;
 use crate::generate::dice::Dice;
-use crate::generate::shape::{self, Scale, Shape};
+use crate::puzzle::shape::{self, Scale, Shape};
 
 pub const SHAPES: &[Shape<Pinball>] = &[
     Shape { name: "uniform", weight: 1, generate: uniform },
@@ -37,7 +37,7 @@ pub const WORKLOADS: &[Shape<Pinball>] = &[
     Shape { name: "pinball-snake", weight: 0, generate: snake_workload },
 ];
 
-pub const MOST_BLACK_HOLES: usize = 5;
+const MOST_BLACK_HOLES: usize = 5;
 
 fn size(dice: &mut Dice<'_>, scale: Scale) -> i32 {
     match scale {
@@ -68,6 +68,18 @@ pub fn add_holes(dice: &mut Dice<'_>, grid: &mut Grid) {
             grid[any_cell(dice, size)] = number;
         }
     }
+}
+
+/// The table with no more black holes than the judge allows. The rest become squares.
+pub fn finished(grid: Grid) -> Table {
+    let (mut values, mut holes) = (grid.values().to_vec(), 0);
+    if values.iter().filter(|&&value| value == BLACK_HOLE).count() > MOST_BLACK_HOLES {
+        for value in values.iter_mut().filter(|value| **value == BLACK_HOLE) {
+            holes += 1;
+            *value = if holes > MOST_BLACK_HOLES { SQUARE } else { BLACK_HOLE };
+        }
+    }
+    build(&Grid::new(grid.width() as usize, values))
 }
 
 /// Turns a pattern any way up, and sets it at an edge, a corner or anywhere in a table.

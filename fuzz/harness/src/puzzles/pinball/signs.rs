@@ -8,8 +8,8 @@ use super::relations::{flipped, rotated};
 use super::{Pinball, build};
 use crate::generate::budget::TRIAL_CASES;
 use crate::generate::dice::Dice;
-use crate::generate::shape::{self, Scale};
-use crate::puzzles::sign::{Evidence, Sign, Trouble};
+use crate::puzzle::shape::{self, Scale};
+use crate::puzzle::sign::{Evidence, Sign, Trouble};
 use crate::{Puzzle, Standing};
 
 pub const SIGNS: &[Sign<Pinball>] = &[

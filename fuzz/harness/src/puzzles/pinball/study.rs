@@ -9,9 +9,9 @@ use banrye_reference::{Cell, Grid};
 use super::Pinball;
 use super::track::{End, Step, Track, is_slope};
 use crate::Puzzle;
-use crate::generate::features::Profile;
 use crate::oracle::optimum::{Doubt, Proof};
-use crate::puzzles::engine::Solver;
+use crate::puzzle::engine::Solver;
+use crate::puzzle::features::Profile;
 
 const LAST_LINE: usize = MAX_SIZE - 1;
 

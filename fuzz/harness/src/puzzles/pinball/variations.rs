@@ -5,11 +5,12 @@ use banrye_reference::spec::pinball::{BLACK_HOLE, SQUARE, WORMHOLES, bounce, lau
 use banrye_reference::{Cell, Grid};
 
 use super::carver::any_cell;
+use super::compositions::background;
 use super::layer::{Layer, Style};
-use super::relations::{flipped, rotated};
-use super::shapes::MOST_BLACK_HOLES;
+use super::relations::{flipped, turned};
+use super::shapes::finished;
 use super::track::{Step, Track, ahead, is_slope, opposite};
-use super::{Launch, Pinball, build};
+use super::{Launch, Pinball};
 use crate::Puzzle;
 use crate::generate::dice::Dice;
 
@@ -50,18 +51,6 @@ pub fn crossed(dice: &mut Dice<'_>, upper: &Table, lower: &Table) -> Option<Tabl
     let seam = dice.within(0..=ours.height() - 1);
     let value = |cell: Cell| theirs.get(cell).filter(|_| cell.0 > seam).unwrap_or(ours[cell]);
     Some(finished(Grid::from_fn(ours.height(), ours.width(), value)))
-}
-
-/// The table with no more black holes than the judge allows. The rest become squares.
-pub fn finished(grid: Grid) -> Table {
-    let (mut values, mut holes) = (grid.values().to_vec(), 0);
-    if values.iter().filter(|&&value| value == BLACK_HOLE).count() > MOST_BLACK_HOLES {
-        for value in values.iter_mut().filter(|value| **value == BLACK_HOLE) {
-            holes += 1;
-            *value = if holes > MOST_BLACK_HOLES { SQUARE } else { BLACK_HOLE };
-        }
-    }
-    build(&Grid::new(grid.width() as usize, values))
 }
 
 /// A ball that leaves the track's first cell backwards.
@@ -195,7 +184,7 @@ fn add_decoys(grid: Grid, track: &Track, dice: &mut Dice<'_>) -> Option<Grid> {
 
 /// Gives the track a new background.
 fn repaint_the_rest(grid: Grid, track: &Track, dice: &mut Dice<'_>) -> Option<Grid> {
-    let mut fresh = super::compositions::background(dice, grid.width());
+    let mut fresh = background(dice, grid.width());
     let (back, last) = (leaving_backwards(track)?, track.steps.last()?);
     let ends = [ahead(back.0, back.1), ahead(last.cell, last.heading)];
     for cell in
@@ -233,13 +222,6 @@ fn stretch(grid: Grid, track: &Track, dice: &mut Dice<'_>) -> Option<Grid> {
         Some(source) => grid[if by_rows { (source, column) } else { (row, source) }],
         None => 0,
     }))
-}
-
-pub fn turned(mut grid: Grid, dice: &mut Dice<'_>) -> Grid {
-    if dice.chance(50) {
-        grid = flipped(&grid);
-    }
-    (0..dice.below(4)).fold(grid, |grid, _| rotated(&grid))
 }
 
 fn turn(grid: Grid, _: &Track, dice: &mut Dice<'_>) -> Option<Grid> {

@@ -6,7 +6,7 @@ use banrye_core::bricks::Board;
 use banrye_reference::spec::bricks as spec;
 use banrye_reference::{Cell, Grid};
 
-use crate::puzzles::engine::{Engine, Role, Solved, Solver};
+use crate::puzzle::engine::{Engine, Role, Solved, Solver};
 use crate::{Bricks, Puzzle};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -8,7 +8,7 @@ use banrye_reference::spec::bricks as spec;
 use banrye_reference::{Cell, Grid};
 use xxhash_rust::xxh64::Xxh64;
 
-use crate::puzzles::engine::{Engine, Role, Solved, Solver};
+use crate::puzzle::engine::{Engine, Role, Solved, Solver};
 use crate::{Bricks, Puzzle};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -5,8 +5,8 @@ mod brute_force;
 mod unguarded;
 
 use super::Bricks;
-use crate::puzzles::engine::Engine;
+use crate::puzzle::engine::Engine;
 
-pub fn catalogue() -> Vec<Engine<Bricks>> {
+pub fn planted() -> Vec<Engine<Bricks>> {
     brute_force::engines().chain(blind::engines()).chain([unguarded::engine()]).collect()
 }

@@ -4,7 +4,7 @@ use banrye_core::bricks::Board;
 use banrye_reference::spec::bricks as spec;
 use banrye_reference::{Cell, Grid};
 
-use crate::puzzles::engine::{Engine, Role};
+use crate::puzzle::engine::{Engine, Role};
 use crate::{Bricks, Puzzle};
 
 /// Stands in for the stack. A sound blast nests once per brick at most.

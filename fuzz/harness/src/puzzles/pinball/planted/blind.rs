@@ -6,7 +6,7 @@ use banrye_core::pinball::Table;
 use banrye_reference::spec::pinball::{self as spec, BLACK_HOLE, Heading, SQUARE, WORMHOLES};
 use banrye_reference::{Cell, Grid};
 
-use crate::puzzles::engine::{Engine, Role, Solved, Solver};
+use crate::puzzle::engine::{Engine, Role, Solved, Solver};
 use crate::{Pinball, Puzzle};
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -4,8 +4,8 @@ mod blind;
 mod brute_force;
 
 use super::Pinball;
-use crate::puzzles::engine::Engine;
+use crate::puzzle::engine::Engine;
 
-pub fn catalogue() -> Vec<Engine<Pinball>> {
+pub fn planted() -> Vec<Engine<Pinball>> {
     brute_force::engines().chain(blind::engines()).collect()
 }

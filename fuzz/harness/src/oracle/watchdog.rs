@@ -8,7 +8,7 @@ use banrye_core::text;
 
 use crate::Puzzle;
 use crate::outcome::finding::{Finding, Kind};
-use crate::puzzles::engine::{Engine, Role};
+use crate::puzzle::engine::{Engine, Role};
 
 static WATCHES: Mutex<Vec<Weak<Watch>>> = Mutex::new(Vec::new());
 
@@ -52,7 +52,7 @@ impl Watch {
 }
 
 /// A finding for an engine that has been on one case for far longer than any honest one.
-pub(super) fn hung() -> Option<Finding> {
+pub(crate) fn hung() -> Option<Finding> {
     // Brute force takes a few seconds on a full-size snake, and the core a millisecond at most.
     stalled_beyond(|place| Duration::from_secs(if place.is_core { 10 } else { 45 }))
 }

@@ -1,8 +1,11 @@
 //! Named generators, and the mix of them that a run draws from.
 
-use super::budget::LARGE_PERCENT;
-use crate::generate::dice::Dice;
-use crate::{Puzzle, Standing};
+use banrye_search::Dice;
+
+use super::{File, Puzzle, Standing};
+
+/// Of the cheap cases, those in 100 that are at the limit in some dimension.
+const LARGE_PERCENT: usize = 30;
 
 /// How costly a case may be for a brute-force solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,6 +41,21 @@ pub struct Shape<P: Puzzle> {
 pub fn mixed<P: Puzzle>(dice: &mut Dice<'_>, scale: Scale) -> P::Case {
     let shape = &P::SHAPES[dice.weighted(P::SHAPES.iter().map(|shape| shape.weight))];
     (shape.generate)(dice, scale)
+}
+
+pub(crate) fn cheap<P: Puzzle>(dice: &mut Dice<'_>) -> P::Case {
+    let scale = Scale::cheap(dice);
+    mixed::<P>(dice, scale)
+}
+
+/// The most cases in a sample: enough for state to leak from one to another.
+pub const MOST_CASES: usize = 3;
+
+pub(crate) fn short_file<P: Puzzle>(
+    dice: &mut Dice<'_>,
+    draw: fn(&mut Dice<'_>) -> P::Case,
+) -> File<P> {
+    (0..=dice.below(MOST_CASES)).map(|_| draw(dice)).collect()
 }
 
 /// The shapes, then the benchmark workloads.

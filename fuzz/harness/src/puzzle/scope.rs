@@ -1,6 +1,6 @@
 //! How much checking a file of cases gets.
 
-use crate::puzzles::engine::Role;
+use crate::puzzle::engine::Role;
 
 /// Which engines and oracles a file goes through. Brute force is thousands of times slower than
 /// the core, so leaving some out buys many more cases.
@@ -18,7 +18,7 @@ pub enum Scope {
 }
 
 impl Scope {
-    pub(super) fn includes(self, role: Role) -> bool {
+    pub(crate) fn includes(self, role: Role) -> bool {
         match self {
             Self::NoPorts => role != Role::Port,
             Self::SelfChecks => role == Role::Core,

@@ -8,9 +8,9 @@ use rand_chacha::rand_core::{Rng, SeedableRng};
 
 /// Choices from a seed or from a fuzzer's bytes. Bytes that have run out choose the first option
 /// for ever, so a generator must never wait for a choice to change.
-pub struct Dice<'a>(Source<'a>);
+pub struct Dice<'a>(Stream<'a>);
 
-enum Source<'a> {
+enum Stream<'a> {
     Seeded(Box<ChaCha8Rng>),
     Bytes(Unstructured<'a>),
 }
@@ -20,37 +20,39 @@ impl<'a> Dice<'a> {
     pub fn seeded(seed: u64, stream: u64) -> Self {
         let mut rng = ChaCha8Rng::seed_from_u64(seed);
         rng.set_stream(stream);
-        Self(Source::Seeded(Box::new(rng)))
+        Self(Stream::Seeded(Box::new(rng)))
     }
 
+    /// The choices that a fuzzer's bytes spell.
     pub fn from_bytes(bytes: &'a [u8]) -> Self {
-        Self(Source::Bytes(Unstructured::new(bytes)))
+        Self(Stream::Bytes(Unstructured::new(bytes)))
     }
 
     /// How many choices remain. A seed never runs out.
     pub fn remaining(&self) -> usize {
         match &self.0 {
-            Source::Seeded(_) => usize::MAX,
-            Source::Bytes(bytes) => bytes.len(),
+            Stream::Seeded(_) => usize::MAX,
+            Stream::Bytes(bytes) => bytes.len(),
         }
     }
 
     /// The fuzzer's next bytes, if it has that many.
-    pub(crate) fn take(&mut self, count: usize) -> Option<&'a [u8]> {
+    pub fn take(&mut self, count: usize) -> Option<&'a [u8]> {
         match &mut self.0 {
-            Source::Seeded(_) => None,
-            Source::Bytes(bytes) => bytes.bytes(count).ok(),
+            Stream::Seeded(_) => None,
+            Stream::Bytes(bytes) => bytes.bytes(count).ok(),
         }
     }
 
     /// One of `0..count`. It takes exactly one byte when `count` is 2 to 256.
     pub fn below(&mut self, count: usize) -> usize {
         match &mut self.0 {
-            Source::Seeded(rng) => ((u64::from(rng.next_u32()) * count as u64) >> 32) as usize,
-            Source::Bytes(bytes) => bytes.choose_index(count).unwrap_or(0),
+            Stream::Seeded(rng) => ((u64::from(rng.next_u32()) * count as u64) >> 32) as usize,
+            Stream::Bytes(bytes) => bytes.choose_index(count).unwrap_or(0),
         }
     }
 
+    /// One of the range, which must not be empty.
     pub fn within(&mut self, range: RangeInclusive<i32>) -> i32 {
         range.start() + self.below((range.end() - range.start() + 1) as usize) as i32
     }
@@ -69,12 +71,13 @@ impl<'a> Dice<'a> {
         self.below(100) >= 100 - percent
     }
 
+    /// One of the options, of which there must be some.
     pub fn pick<T: Copy>(&mut self, options: &[T]) -> T {
         options[self.below(options.len())]
     }
 
     /// Like `pick`, for options that may be none.
-    pub(crate) fn one_of<T: Copy>(&mut self, options: &[T]) -> Option<T> {
+    pub fn one_of<T: Copy>(&mut self, options: &[T]) -> Option<T> {
         (!options.is_empty()).then(|| self.pick(options))
     }
 

@@ -1,0 +1,94 @@
+//! The one route from a failure to a finding: try the file again, shrink it, and confirm it.
+
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
+
+use banrye_search::Budget;
+use rayon::prelude::*;
+
+use crate::oracle::relation::relatives;
+use crate::outcome::finding::{Failure, Finding};
+use crate::puzzle::{File, Puzzle};
+use crate::shrink::Shrinker;
+
+/// Only a fault that needs a huge board comes near this.
+const PATIENCE: Duration = Duration::from_secs(120);
+
+/// A way to try files again: in this process, or in another that has the faulty code.
+pub trait Retrial<P: Puzzle>: Sync {
+    /// How many candidates `first_failing` takes at once.
+    const GROUP: usize = 8;
+
+    /// How the file fails, if it does. This has the last word.
+    fn failure(&self, file: &[P::Case]) -> Option<Failure>;
+
+    /// Which candidate still fails in this way. It may be hasty.
+    fn first_failing(&self, files: &[File<P>], like: &Failure) -> Option<usize> {
+        let fails = |file: &File<P>| self.failure(file).is_some_and(|it| it.bug() == like.bug());
+        files.par_iter().position_first(fails)
+    }
+}
+
+impl<P: Puzzle, F: Fn(&[P::Case]) -> Option<Failure> + Sync> Retrial<P> for F {
+    fn failure(&self, file: &[P::Case]) -> Option<Failure> {
+        self(file)
+    }
+}
+
+/// A file that failed, on its way to becoming a finding.
+pub struct Lead<'l, P: Puzzle> {
+    pub file: File<P>,
+    pub failure: Failure,
+    /// Whether no step makes the file smaller.
+    pub is_minimal: bool,
+    pub patience: Budget<'l>,
+}
+
+impl<'l, P: Puzzle> Lead<'l, P> {
+    pub fn new(mut file: File<P>, failure: Failure, stop: &'l AtomicBool) -> Self {
+        file.truncate(failure.case + 1);
+        Self { file, failure, is_minimal: false, patience: Budget::lasting(PATIENCE, Some(stop)) }
+    }
+
+    /// Takes up the first of these files that fails. False if none does.
+    pub fn adopt(
+        &mut self,
+        retrial: &impl Retrial<P>,
+        files: impl IntoIterator<Item = File<P>>,
+    ) -> bool {
+        for file in files {
+            if let Some(failure) = retrial.failure(&file) {
+                (self.file, self.failure, self.is_minimal) = (file, failure, false);
+                return true;
+            } else if self.patience.is_over() {
+                break;
+            }
+        }
+        false
+    }
+
+    /// For a retrial in which an engine only solves the file. The checks also put relatives of the
+    /// last case to it, and a crash may be theirs.
+    pub fn adopt_culprit(&mut self, retrial: &impl Retrial<P>) -> bool {
+        let last = self.file[self.file.len() - 1].clone();
+        self.adopt(retrial, [vec![last.clone()], self.file.clone()]) || {
+            let relatives = relatives::<P>(&last);
+            self.adopt(retrial, relatives.chunks(1).chain([&relatives[..]]).map(<[_]>::to_vec))
+        }
+    }
+
+    /// The file stays as it is unless the retrial confirms the smaller one.
+    pub fn shrink<R: Retrial<P>>(&mut self, retrial: &R) -> bool {
+        let (mut smaller, should_stop) = (self.file.clone(), || self.patience.is_over());
+        let is_minimal =
+            Shrinker { group: R::GROUP, ..Shrinker::for_engines::<P>(&smaller, &should_stop) }
+                .shrink::<P>(&mut smaller, |files| retrial.first_failing(files, &self.failure));
+        let is_confirmed = self.adopt(retrial, [smaller]);
+        self.is_minimal = is_confirmed && is_minimal;
+        is_confirmed
+    }
+
+    pub fn into_finding(self) -> Finding {
+        self.failure.into_finding::<P>(&self.file, self.is_minimal)
+    }
+}
