@@ -10,21 +10,30 @@ use banrye_harness::run::targets::NO_POOL;
 #[allow(unsafe_code)]
 // SAFETY: libFuzzer only reads and zeroes this section's bytes, between runs, and any byte is valid.
 #[cfg_attr(target_os = "linux", unsafe(link_section = "__libfuzzer_extra_counters"))]
-static COUNTERS: [AtomicU8; FEATURES] = [const { AtomicU8::new(0) }; FEATURES];
+static COUNTERS: Counters = Counters([const { AtomicU8::new(0) }; _]);
+
+/// libFuzzer reads and clears them eight at a time.
+#[repr(C, align(8))]
+struct Counters([AtomicU8; FEATURES.next_multiple_of(8)]);
 
 pub static KEEPS_POOL: LazyLock<bool> = LazyLock::new(|| std::env::var_os(NO_POOL).is_none());
 
 pub fn mark(feature: usize) {
-    COUNTERS[feature].store(1, Ordering::Relaxed);
+    COUNTERS.0[feature].store(1, Ordering::Relaxed);
 }
 
-/// Lets libFuzzer save the input that overflows the stack. Its handler needs a stack of its own for
-/// that, and uses one only if it finds one set up, as ASan would.
+/// Gives the engines their usual stack, and lets libFuzzer save the input that overflows it. Its
+/// handler needs a stack of its own for that,
+/// and uses one only if it finds one set up, as ASan would.
 #[allow(unsafe_code)]
 pub fn catch_stack_overflows() {
     #[cfg(unix)]
-    // SAFETY: all-zero `sigaction`s are valid, the stack is never freed, and no handler is installed.
+    // SAFETY: these structs are valid as zeros, the stack is never freed, and no handler is installed.
     unsafe {
+        let mut limit: libc::rlimit = std::mem::zeroed();
+        libc::getrlimit(libc::RLIMIT_STACK, &mut limit);
+        limit.rlim_cur = limit.rlim_max.min(banrye_harness::puzzle::engine::STACK as _);
+        libc::setrlimit(libc::RLIMIT_STACK, &limit);
         let mut action: libc::sigaction = std::mem::zeroed();
         libc::sigaction(libc::SIGSEGV, std::ptr::null(), &mut action);
         if action.sa_flags & libc::SA_ONSTACK == 0 {

@@ -6,6 +6,7 @@
 //! | `commands` | A file for each command, with its name |
 //! | `render` | Reports and drawings, for the terminal, Markdown and HTML |
 //! | `recorder` | Follows a long run, and writes its `--out` folder |
+//! | `deaths` | Outlives an engine that dies or hangs |
 //! | `args`, `input`, `console` | Shared options, reading boards, and the two output streams |
 //!
 //! ```
@@ -17,6 +18,7 @@
 mod args;
 mod commands;
 mod console;
+mod deaths;
 mod error;
 mod input;
 mod recorder;

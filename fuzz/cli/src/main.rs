@@ -1,5 +1,10 @@
 use std::process::ExitCode;
 
-fn main() -> ExitCode {
-    banrye::run(std::env::args_os(), &mut anstream::stdout()).into()
+use banrye_harness::puzzle::engine::STACK;
+
+fn main() -> std::io::Result<ExitCode> {
+    // The first thread's stack differs from system to system.
+    let run = || banrye::run(std::env::args_os(), &mut anstream::stdout());
+    let thread = std::thread::Builder::new().name("main".into()).stack_size(STACK).spawn(run)?;
+    Ok(thread.join().unwrap_or(101).into())
 }

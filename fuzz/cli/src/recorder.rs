@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::time::Instant;
 
-use banrye_harness::outcome::finding::{Finding, Subject};
+use banrye_harness::outcome::finding::{Finding, Kind, Subject};
 use banrye_harness::outcome::journal::{Event, Journal};
 use banrye_harness::outcome::report::{Command, Report, Revision, Verdict};
 use banrye_runner::process::interrupt;
@@ -18,15 +18,31 @@ pub type Reproduce<'r> = &'r (dyn Fn(&Finding, &Path) -> String + Sync);
 
 /// How to reproduce a finding in the harness's own engines.
 pub fn replay_command(finding: &Finding, input: &Path) -> String {
-    format!("banrye replay {} {}", quoted(&finding.puzzle), quoted(input))
+    // In the checkout that it was built from, the mended code is what should run.
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2);
+    if checkout.is_some_and(|root| std::env::current_dir().is_ok_and(|here| here == root)) {
+        return checkout_replay_command(finding, input);
+    }
+    format!("banrye {}", replay_arguments(finding, input))
 }
 
 /// The same for a finding in a checkout, whose edits the running binary may predate.
 pub fn checkout_replay_command(finding: &Finding, input: &Path) -> String {
-    if finding.subject() == Some(Subject::Reader) {
-        return format!("cargo fuzz run -s none reader {}", quoted(input));
+    format!("cargo run --release -- {}", replay_arguments(finding, input))
+}
+
+fn replay_arguments(finding: &Finding, input: &Path) -> String {
+    // These are faults of what every run starts with, and no input shows them.
+    if finding.kind() == Some(Kind::SilentWitness) || finding.bug.starts_with("regression case") {
+        return "verify --cases 0".into();
     }
-    replay_command(finding, input).replacen("banrye", "cargo run --release --", 1)
+    let subject = match finding.subject() {
+        Some(Subject::Reader) => "--target reader".into(),
+        _ => quoted(&finding.puzzle),
+    };
+    let options = finding.replay_options().into_iter().flat_map(str::split_whitespace);
+    let options: String = options.map(|word| quoted(word) + " ").collect();
+    format!("replay {options}{subject} {}", quoted(input))
 }
 
 /// The source that this binary was built from.

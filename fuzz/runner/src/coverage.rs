@@ -109,6 +109,7 @@ impl<'m> Meter<'m> {
         let unwanted = files::scratch()?;
         let binary = Checkout::built_by(
             cargo.env("LLVM_PROFILE_FILE", unwanted.path().join("%p")),
+            "banrye",
             listener,
         )?;
         Ok(Some(Self { checkout, binary, tools, profiles }))

@@ -8,6 +8,7 @@
 //! | [`coverage`] | Counts how often each line of the core runs |
 //! | [`faults`] | Plants faults in a copy of the core, and counts those that are caught |
 //! | [`libfuzzer`] | Builds and drives the fuzz targets, and shrinks their crashes |
+//! | [`probe`] | Runs engines in another process, and shrinks their deaths |
 //! | [`store`] | Writes the `--out` folder, which several processes may share |
 //! | [`process`] | Runs one child under limits, for all of those |
 //!
@@ -25,6 +26,7 @@ pub mod faults;
 mod files;
 pub mod gate;
 pub mod libfuzzer;
+pub mod probe;
 pub mod process;
 mod provenance;
 mod raw_input;

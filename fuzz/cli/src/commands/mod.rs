@@ -7,6 +7,7 @@ mod explain;
 mod fuzz;
 mod gate;
 mod r#gen;
+mod probe;
 mod replay;
 mod report;
 mod run_target;
@@ -56,6 +57,7 @@ pub enum Command {
     Score(score::Options),
     Report(report::Options),
     RunTarget(run_target::Options),
+    Probe(probe::Options),
     /// Print a shell's completion script
     #[command(
         after_help = "Example:\n  banrye completions bash > ~/.local/share/bash-completion/completions/banrye"
@@ -93,6 +95,7 @@ impl Command {
             Self::Replay(options) => replay::run(&options, console),
             Self::Corpus(options) => corpus::run(&options, console),
             Self::Coverage(options) => coverage::run(&options, console),
+            Self::Probe(options) => probe::run(&options),
             Self::RunTarget(options) => run_target::run(&options),
             Self::Check(options) => {
                 with_puzzle!(options.puzzle, P => check::run::<P>(&options, console))

@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use banrye_core::text;
+use banrye_harness::oracle::Panel;
+use banrye_harness::outcome::finding::Failure;
+use banrye_harness::outcome::journal::Event;
 use banrye_harness::outcome::report::Verdict;
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::run::form::{Form, form};
@@ -10,12 +13,13 @@ use banrye_harness::run::guard::guard;
 use banrye_harness::run::replay;
 use banrye_harness::run::targets::{TARGETS, Target};
 use banrye_harness::{Puzzle, with_puzzle};
+use banrye_runner::{Checkout, gate};
 
-use crate::console::Console;
+use crate::console::{Console, Follower};
 use crate::error::{Context, Error, Result};
 use crate::render::outline::{Block, Table};
 use crate::render::terminal;
-use crate::{args, input};
+use crate::{args, deaths, input};
 
 /// Run inputs through every engine and oracle
 #[derive(clap::Args)]
@@ -23,92 +27,167 @@ use crate::{args, input};
     after_help = "Examples:\n  banrye replay bricks input.txt\n  banrye replay banrye-out/findings/*\n  banrye replay fuzz/artifacts/pinball/crash-*"
 )]
 pub struct Options {
-    /// The puzzle (bricks or pinball), unless the paths say it. Then text inputs, findings' folders, or
+    /// The puzzle (bricks or pinball), unless the paths say it. Then text inputs, findings' folders, folders of inputs, or
     /// libFuzzer's artifacts and corpus files; - or none is standard input
     #[arg(value_name = "PUZZLE|PATH", required = true)]
     words: Vec<PathBuf>,
     /// Read the files as inputs of this fuzz target, whatever their names
     #[arg(long, value_name = "NAME")]
     target: Option<String>,
+    /// First run them under ASan and overflow checks (needs a checkout)
+    #[arg(long)]
+    checked: bool,
+    /// Count the blog's known defects as failures
+    #[arg(long)]
+    strict: bool,
+    /// The folder for the finding if an engine dies or hangs
+    #[arg(long, value_name = "DIR", default_value = "banrye-out")]
+    out: PathBuf,
 }
+
+/// What to print of one input, and whether all was well.
+type Replayed = (Vec<Block>, bool);
+
+/// Of a longer input, the table has only the last cases.
+const MOST_ROWS: usize = 1000;
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let puzzle = options.words[0].to_str().and_then(PuzzleName::parse);
     let targets = TARGETS.iter().map(|target| (target.name, target));
     let target =
         options.target.as_deref().map(|name| args::choose("target", name, targets)).transpose()?;
-    let (paths, standard_input) =
-        (&options.words[usize::from(puzzle.is_some())..], [PathBuf::from("-")]);
+    let mut files = Vec::new();
+    for path in &options.words[usize::from(puzzle.is_some())..] {
+        files.extend(inputs_in(path)?);
+    }
+    files.extend(files.is_empty().then(|| "-".into()));
 
-    let (mut blocks, mut verdict) = (Vec::new(), Verdict::Pass);
-    for path in if paths.is_empty() { &standard_input } else { paths } {
-        let file = if path.is_dir() { path.join("input.txt") } else { path.clone() };
-        let agrees = match target.map(Form::Fuzzed).or_else(|| form(&file, puzzle)) {
-            Some(Form::Text(puzzle)) => with_puzzle!(puzzle, P => {
-                let (input, cases) = input::all::<P>(Some(&file))?;
-                replay::<P>(&input.name, &cases, None, &mut blocks)
-            }),
-            Some(Form::Fuzzed(target)) => replay_bytes(&file, target, &mut blocks)?,
-            None => {
-                return Err(Error::usage(format!(
-                    "{} is no puzzle, and its path does not say which one it is for: put bricks or pinball first",
-                    path.display()
-                )));
-            }
-        };
+    // Every input is read, and every other build has had its turn, before an engine runs here.
+    let mut replays = Vec::new();
+    for file in &files {
+        let form = target.map(Form::Fuzzed).or_else(|| form(file, puzzle)).ok_or_else(|| {
+            Error::usage(format!(
+                "{} is no puzzle, and its path does not say which one it is for: put bricks or pinball first",
+                file.display()
+            ))
+        })?;
+        replays.push(prepare(file, form, options)?);
+    }
+    let (mut verdict, mut is_first) = (Verdict::Pass, true);
+    for replay in replays {
+        let replayed = deaths::attend(&options.out, console, replay)?;
+        let (blocks, agrees) = replayed.unwrap_or_default();
+        let text = terminal::render(&blocks);
+        console.conclude(if std::mem::take(&mut is_first) {
+            text.trim_start_matches('\n')
+        } else {
+            &text
+        })?;
         verdict = if agrees { verdict } else { Verdict::Fail };
     }
-    console.conclude(terminal::render(&blocks).trim_start_matches('\n'))?;
     Ok(verdict)
 }
 
-fn replay_bytes(file: &Path, target: &Target, blocks: &mut Vec<Block>) -> Result<bool> {
-    let name = file.display().to_string();
-    let bytes = std::fs::read(file).or_usage(format_args!("read {name}"))?;
-    if let Some(puzzle) = target.puzzle_name() {
-        return Ok(
-            with_puzzle!(puzzle, P => replay::<P>(&name, &target.decode::<P>(&bytes), Some(target), blocks)),
-        );
+/// A finding's input, or each input in a folder of them, or the file itself.
+fn inputs_in(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        Ok(vec![path.into()])
+    } else if path.join("input.txt").exists() {
+        Ok(vec![path.join("input.txt")])
+    } else {
+        let entries =
+            std::fs::read_dir(path).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
+        Ok(entries
+            .or_usage(format_args!("read {}", path.display()))?
+            .iter()
+            .map(|it| it.path())
+            .collect())
     }
-    let panic = guard(|| target.run(&bytes)).err();
-    blocks.push(Block::Heading(format!(
-        "{name}: {}",
-        if panic.is_some() { "THE READER FAILS" } else { "the reader's checks hold" }
-    )));
-    blocks.extend(panic.iter().map(|panic| Block::code(&panic.location, &panic.message)));
-    Ok(panic.is_none())
 }
 
-/// Whether every engine and oracle agrees.
+fn prepare(
+    file: &Path,
+    form: Form,
+    options: &Options,
+) -> Result<Box<dyn FnOnce() -> Replayed + Send>> {
+    let (name, strict) = (file.display().to_string(), options.strict);
+    let bytes = || std::fs::read(file).or_usage(format_args!("read {name}"));
+    let (puzzle, target) = match form {
+        Form::Text(puzzle) => (Some(puzzle), None),
+        Form::Fuzzed(target) => (target.puzzle_name(), Some(target)),
+    };
+    let (failure, here): (_, Box<dyn FnOnce() -> Replayed + Send>) = match (puzzle, target) {
+        (Some(puzzle), _) => with_puzzle!(puzzle, P => {
+            let (name, cases) = match target {
+                Some(target) => (name.clone(), target.decode::<P>(&bytes()?)),
+                None => input::all::<P>(Some(file)).map(|(input, cases)| (input.name, cases))?,
+            };
+            let failure = elsewhere(&[puzzle], text::write(&cases).as_bytes(), options)?;
+            (failure, Box::new(move || replay::<P>(&name, &cases, target, strict)))
+        }),
+        (None, target) => {
+            let (name, bytes, target) = (name.clone(), bytes()?, target.expect("it is no text"));
+            (
+                elsewhere(&PuzzleName::ALL, &bytes, options)?,
+                Box::new(move || replay_bytes(&name, &bytes, target)),
+            )
+        }
+    };
+    let Some(failure) = failure else { return Ok(here) };
+    Ok(Box::new(move || {
+        let heading = Block::Heading(format!("{name}: FAILS"));
+        ([heading].into_iter().chain(described(&failure)).collect(), false)
+    }))
+}
+
+/// How an input fails in the other builds that were asked for.
+fn elsewhere(puzzles: &[PuzzleName], input: &[u8], options: &Options) -> Result<Option<Failure>> {
+    let follower = Follower::default();
+    let listener = |event: Event<'_>| follower.show(&event);
+    if options.checked {
+        return Ok(gate::replay_checked(
+            &Checkout::find("replay --checked")?,
+            puzzles,
+            input,
+            &listener,
+        )?);
+    }
+    Ok(None)
+}
+
+fn replay_bytes(name: &str, bytes: &[u8], target: &Target) -> Replayed {
+    let panic = guard(|| target.run(bytes)).err();
+    let result = if panic.is_some() { "THE READER FAILS" } else { "the reader's checks hold" };
+    let mut blocks = vec![Block::Heading(format!("{name}: {result}"))];
+    blocks.extend(panic.iter().map(|panic| Block::code(&panic.location, &panic.message)));
+    (blocks, panic.is_none())
+}
+
 fn replay<P: Puzzle>(
     name: &str,
     cases: &[P::Case],
     target: Option<&Target>,
-    blocks: &mut Vec<Block>,
-) -> bool {
-    let failures = replay::failures::<P>(cases);
+    strict: bool,
+) -> Replayed {
+    let mut panel = Panel::<P>::standard();
+    panel.ledger = if strict { &[] } else { panel.ledger };
+    let failures = replay::failures_of(&panel, cases);
     let result =
         if failures.is_empty() { "every engine and oracle agrees" } else { "DISAGREEMENT" };
-    blocks.push(Block::Heading(format!("{name}: {result}")));
+    let mut blocks = vec![Block::Heading(format!("{name}: {result}"))];
     blocks.extend(results::<P>(cases));
     blocks.extend(
         target.map(|target| {
             Block::code(&format!("As {} reads it", target.name), &text::write(cases))
         }),
     );
-    for failure in &failures {
-        blocks.extend([
-            Block::Heading(format!(
-                "Case {}, {}: {}",
-                failure.case + 1,
-                failure.engine,
-                failure.summary
-            )),
-            Block::code("Expected", &failure.expected),
-            Block::code("Actual", &failure.actual),
-        ]);
-    }
-    failures.is_empty()
+    blocks.extend(failures.iter().flat_map(described));
+    (blocks, failures.is_empty())
+}
+
+fn described(Failure { case, engine, summary, expected, actual, .. }: &Failure) -> [Block; 3] {
+    let heading = Block::Heading(format!("Case {}, {engine}: {summary}", case + 1));
+    [heading, Block::code("Expected", expected), Block::code("Actual", actual)]
 }
 
 /// Each engine's answer to each case, and its out-of-bounds accesses.
@@ -116,7 +195,11 @@ fn results<P: Puzzle>(cases: &[P::Case]) -> Vec<Block> {
     let engines = P::engines().into_iter().map(|engine| engine.name);
     let mut answers = Table::new(["case"].into_iter().chain(engines));
     let mut accesses = Table::new(["case", "engine", "access", "status"]);
-    for (attempts, number) in replay::attempts::<P>(cases).into_iter().zip(1_usize..) {
+    for (attempts, number) in replay::attempts::<P>(cases)
+        .into_iter()
+        .zip(1_usize..)
+        .skip(cases.len().saturating_sub(MOST_ROWS))
+    {
         let mut row = vec![number.to_string()];
         for attempt in attempts {
             row.push(attempt.answer.map_or("panic".into(), |answer| answer.to_string()));

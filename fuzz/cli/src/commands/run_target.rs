@@ -1,4 +1,4 @@
-//! `banrye run-target`, which the runner starts to count lines and to shrink a hang.
+//! `banrye run-target`, which the runner starts to count lines.
 
 use std::path::PathBuf;
 

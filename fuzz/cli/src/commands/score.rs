@@ -1,5 +1,6 @@
 //! `banrye score`
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_harness::outcome::journal::{Event, Listener};
@@ -9,14 +10,14 @@ use banrye_runner::libfuzzer::Planted;
 use banrye_runner::process::interrupt;
 use banrye_runner::{Checkout, faults};
 
-use crate::args;
 use crate::console::{Console, Follower};
 use crate::error::Result;
 use crate::render::scores::{Caught, Row};
 use crate::render::{scores, terminal};
+use crate::{args, deaths};
 
 /// Measure how many planted faults each way of making cases catches, and how soon
-#[derive(clap::Args)]
+#[derive(clap::Args, Clone)]
 #[command(
     after_help = "It exits 1 if `verify` misses a fault on any seed.\n\nExamples:\n  banrye score --fuzz\n  banrye score --core known --seeds 5"
 )]
@@ -33,19 +34,29 @@ pub struct Options {
     /// Also score libFuzzer (needs a checkout and cargo-fuzz)
     #[arg(long)]
     fuzz: bool,
+    /// The folder for the finding if an engine dies or hangs
+    #[arg(long, value_name = "DIR", default_value = "banrye-out")]
+    out: PathBuf,
 }
 
 /// The strategies, with the one that `verify` uses first, and a row for each fault.
 type Scores = (Vec<&'static str>, Vec<Row>);
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let follower = Follower::default();
-    let listener = |event: Event<'_>| follower.show(&event);
-    let (strategies, rows) = match &options.core {
-        Some(filters) => in_the_core(options, filters, &listener)?,
-        None => in_plain_solvers(options, &listener)?,
+    let ours = options.clone();
+    let score = move || {
+        let follower = Follower::default();
+        let listener = |event: Event<'_>| follower.show(&event);
+        match &ours.core {
+            Some(filters) => in_the_core(&ours, filters, &listener),
+            None => in_plain_solvers(&ours, &listener),
+        }
     };
-    drop(follower);
+    // Other programs would inherit the limit on memory, and each attends to its own engines.
+    let starts_programs = options.core.is_some() || options.fuzz;
+    let scores =
+        if starts_programs { Some(score()) } else { deaths::attend(&options.out, console, score)? };
+    let Some((strategies, rows)) = scores.transpose()? else { return Ok(Verdict::Fail) };
     console.conclude(&terminal::render(&scores::outline(&strategies, &rows)))?;
     let caught_all = rows.iter().flat_map(|row| &row.results[0]).all(Option::is_some);
     Ok(if caught_all { Verdict::Pass } else { Verdict::Fail })

@@ -1,19 +1,20 @@
 //! `banrye verify`
 
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use banrye_harness::generate::budget::DEFAULT_CASES;
 use banrye_harness::generate::suite::Shard;
-use banrye_harness::outcome::finding::Finding;
-use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::{Command, Verdict};
+use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::run::campaign::Plan;
 use banrye_harness::run::verify;
 use banrye_runner::process::interrupt;
 
 use crate::args::{self, Out};
 use crate::console::Console;
-use crate::error::{Error, Result};
+use crate::deaths;
+use crate::error::{Context, Error, Result};
 use crate::recorder::{Recorder, replay_command};
 
 /// Compare every engine on both puzzles, and flag the blog's known defects
@@ -37,6 +38,12 @@ pub struct Options {
     /// Run only part K of N
     #[arg(long, value_name = "K/N", default_value_t = Shard::WHOLE)]
     shard: Shard,
+    /// Only this puzzle
+    #[arg(long, value_parser = args::puzzle())]
+    puzzle: Option<PuzzleName>,
+    /// Save the hardest cases that guided search found, as DIR/PUZZLE.txt
+    #[arg(long, value_name = "DIR")]
+    keep: Option<PathBuf>,
     #[command(flatten)]
     pub out: Out,
 }
@@ -52,14 +59,29 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let budget = options.time.map_or(format!("--cases {}", options.cases), |time| {
         format!("--time {}", humantime::format_duration(time))
     });
+    let only = options.puzzle.map_or(String::new(), |it| format!(" --puzzle {}", it.name()));
+    let puzzles = options.puzzle.map_or(PuzzleName::ALL.into(), |puzzle| vec![puzzle]);
+    if let Some(folder) = &options.keep {
+        std::fs::create_dir_all(folder).or_usage(format_args!("write to {}", folder.display()))?;
+    }
+    let shrink = deaths::outlive(plan.most_memory(), console);
     Recorder::open(&options.out.out, &replay_command)?.record(Command::Verify, console, |journal| {
-        journal.report.budget = budget + if options.exhaustive { " --exhaustive" } else { "" };
+        journal.report.budget =
+            budget + if options.exhaustive { " --exhaustive" } else { "" } + &only;
         (journal.report.seed, journal.report.shard) = (Some(options.seed), Some(options.shard));
         journal.status(format_args!("Verifying with seed {}", options.seed));
-        let shrink_hang = |finding: Finding, journal: &Journal<'_>| {
-            journal.status(format_args!("{}; shrinking", finding.summary));
-            banrye_runner::libfuzzer::shrink_hang(finding)
-        };
-        verify::run(plan, &interrupt::FLAG, journal, shrink_hang).map_err(Error::inconclusive)
+        let kept = verify::run_on(&puzzles, plan, &interrupt::FLAG, journal, |it, _| shrink(it));
+        for (puzzle, input) in kept.map_err(Error::inconclusive)? {
+            if let Some(file) =
+                options.keep.as_ref().map(|it| it.join(puzzle).with_extension("txt"))
+            {
+                std::fs::write(&file, input)
+                    .or_inconclusive(format_args!("write {}", file.display()))?;
+            }
+        }
+        if interrupt::is_termination() && !verify::has_default_amount(&journal.report) {
+            journal.report.withhold_pass();
+        }
+        Ok::<(), Error>(())
     })
 }

@@ -51,7 +51,10 @@ pub fn outline(report: &Report) -> Vec<Block> {
 }
 
 fn steps(report: &Report) -> Table {
-    let mut table = Table::new(["step", "result", "detail"]);
+    let is_timed = !report.step_seconds.is_empty();
+    let mut table = Table::new(
+        ["step", "result"].into_iter().chain(is_timed.then_some("seconds")).chain(["detail"]),
+    );
     for step in &report.steps {
         let (status, tone) = match step.status {
             Status::Passed => ("passed", None),
@@ -60,12 +63,16 @@ fn steps(report: &Report) -> Table {
             Status::CouldNotRun => ("COULD NOT RUN", Some(Verdict::Inconclusive)),
             Status::Review => ("review", Some(Verdict::Inconclusive)),
         };
-        table.push_toned(tone, [step.name.clone(), status.into(), step.detail.clone()]);
+        let seconds =
+            report.step_seconds.get(&step.name).map_or("-".into(), |it| format!("{it:.1}"));
+        let cells =
+            [step.name.clone(), status.into()].into_iter().chain(is_timed.then_some(seconds));
+        table.push_toned(tone, cells.chain([step.detail.clone()]));
     }
     table
 }
 
-fn finding(saved: &Saved) -> Vec<Block> {
+pub fn finding(saved: &Saved) -> Vec<Block> {
     let finding = &saved.finding;
     let mut blocks =
         vec![Block::Heading(format!("Finding {}", saved.id)), Block::Text(finding.summary.clone())];

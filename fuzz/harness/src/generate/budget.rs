@@ -74,6 +74,8 @@ pub(crate) const GUIDED_ROUND: u64 = 8;
 pub(crate) fn pools(cases: u64) -> u64 {
     (cases / DEFAULT_CASES).clamp(2, 16)
 }
+/// Of the features that pair two quantities, `verify --keep` saves the case for one in this many.
+pub(crate) const KEPT_PAIRS_EVERY: usize = 23;
 /// Guided files from one that every variant of the core solves to the next.
 pub(crate) const ALL_VARIANTS_EVERY: u64 = 11;
 /// Guided files from one that also meets brute force to the next.
@@ -91,6 +93,11 @@ pub(crate) const SMALL_SAMPLE_PERCENT: usize = 12;
 pub(crate) const WRAPPING_GAPS: [usize; 3] = [255, 256, 128];
 /// Files of that length in every run.
 pub(crate) const LONG_FILES: u64 = 12;
+
+/// The same for 16 bits. Each is a file with nothing but tiny cases between two copies of a large one.
+pub(crate) const MARATHON_GAPS: [usize; 2] = [65_535, 65_536];
+/// One more such file is longer, and has a large case after every so many.
+pub(crate) const MIXED_MARATHON: (usize, usize) = (66_600, 111);
 
 /// The files that the gate has the base make and both binaries solve: the puzzle, the shape, the
 /// cases in a file, and how many such files. Each file is under 64 MB.

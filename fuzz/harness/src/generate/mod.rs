@@ -2,13 +2,14 @@
 //!
 //! [`dice`] gives the choices, a [`shape`] turns them into a case, and [`budget`] says how many
 //! of what size. The rest pack cases for their users: [`suite`] for `verify`, [`sample`] for
-//! libFuzzer and quickcheck, and [`trials`] for `check`.
+//! libFuzzer and quickcheck, [`trials`] for `check`, and [`extremes`] for the gate.
 //!
 //! Guided search makes full-size cases: a [`pool`] keeps and varies those whose best plays have
 //! rare [`features`]. The [`mutator`] gives libFuzzer the same variations.
 
 pub mod budget;
 pub mod bulk;
+pub mod extremes;
 pub mod mutator;
 pub mod pool;
 pub mod sample;

@@ -3,11 +3,14 @@
 use banrye_search::Dice;
 
 use super::budget::{HEAVY_EVERY, LONG_FILES, RANDOM_BATCH, SCOPES, WORKLOAD_EVERY, WRAPPING_GAPS};
+use super::extremes::{MARATHONS, marathon};
 pub use crate::outcome::shard::Shard;
 use crate::outcome::tally::SHAPES;
 use crate::puzzle::shape::{self, Generator, Scale};
 pub use crate::puzzle::suite::{Batch, Suite};
 use crate::puzzle::{Puzzle, Scope, Standing};
+
+pub(crate) const MARATHON: &str = "marathons";
 
 impl<P: Puzzle> Suite<P> {
     /// The first `cases` of the mix of shapes for this seed.
@@ -33,6 +36,20 @@ impl<P: Puzzle> Suite<P> {
         };
         let cases = (0..LONG_FILES).map(|number| gap(number) as u64 + 1).sum();
         Self { name: "long files", cases, batches: LONG_FILES, make: Box::new(make) }
+    }
+
+    /// The same for a count of 16 bits.
+    pub(crate) fn marathons(seed: u64) -> Self {
+        let make = move |number: u64| Batch {
+            cases: marathon::<P>(seed, number as usize),
+            scope: Scope::SelfChecks,
+        };
+        Self {
+            name: MARATHON,
+            cases: (MARATHONS as u64) << 16,
+            batches: MARATHONS as u64,
+            make: Box::new(make),
+        }
     }
 
     /// The `uniform` shape alone, at the same scales.

@@ -7,11 +7,13 @@
 //! | `play` | The best play, replayed on `spec`, does not achieve the answer |
 //! | `step` | One shot or launch has another effect than in `spec` |
 //! | [`relation`] | The answers to two related cases do not fit together |
+//! | `endurance` | A solver that has met very many cases differs from a fresh one |
 //! | `text` | A written case does not read back the same |
 //! | [`ledger`] | A port goes out of bounds where the blog's code is not known to |
-//! | [`watchdog`] | An engine never returns |
+//! | [`watchdog`] | An engine never returns, or dies |
 
 mod answer;
+mod endurance;
 pub mod ledger;
 pub mod optimum;
 mod panel;
@@ -26,7 +28,7 @@ pub use text::misreading;
 pub(crate) use text::streamed;
 
 use crate::Puzzle;
-use crate::outcome::finding::{Failure, Finding, HANG, Kind, Oracle};
+use crate::outcome::finding::{Failure, Finding, Oracle};
 pub use crate::puzzle::Scope;
 use crate::puzzle::engine::Engine;
 use crate::puzzle::guard::Panic;
@@ -66,7 +68,7 @@ impl Failure {
     pub fn into_finding<P: Puzzle>(self, cases: &[P::Case], minimal: bool) -> Finding {
         Finding {
             puzzle: P::NAME.into(),
-            kind: if self.site == HANG { Kind::Hang.into() } else { self.oracle.kind() }.into(),
+            kind: self.kind().into(),
             bug: self.bug(),
             summary: format!("{}: {}", self.engine, self.summary),
             input: banrye_core::text::write(cases),

@@ -1,6 +1,9 @@
-//! Notices an engine that never returns. A thread cannot be killed, so all that can be done is
-//! to say which case it is stuck on.
+//! Notices an engine that never returns, or that a signal stops. Its thread is lost, so all that
+//! can be done here is to say which case it was on.
 
+use std::cell::RefCell;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
@@ -8,9 +11,13 @@ use banrye_core::text;
 
 use crate::Puzzle;
 use crate::outcome::finding::{Finding, Kind};
-use crate::puzzle::engine::{Engine, Role};
+use crate::puzzle::engine::{Engine, Role, STACK};
 
 static WATCHES: Mutex<Vec<Weak<Watch>>> = Mutex::new(Vec::new());
+
+thread_local! {
+    static CURRENT: RefCell<Weak<Watch>> = const { RefCell::new(Weak::new()) };
+}
 
 /// One thread's progress through one file of cases.
 pub(crate) struct Watch {
@@ -18,6 +25,7 @@ pub(crate) struct Watch {
     /// The file up to and including a case.
     input: Box<dyn Fn(usize) -> String + Send + Sync>,
     place: Mutex<Place>,
+    has_died: AtomicBool,
 }
 
 #[derive(Default)]
@@ -34,7 +42,9 @@ impl Watch {
     pub fn begin<P: Puzzle>(cases: &[P::Case]) -> Arc<Self> {
         let cases = cases.to_vec();
         let input = Box::new(move |case: usize| text::write(&cases[..=case]));
-        let watch = Arc::new(Self { puzzle: P::NAME, input, place: Mutex::default() });
+        let (place, has_died) = Default::default();
+        let watch = Arc::new(Self { puzzle: P::NAME, input, place, has_died });
+        CURRENT.set(Arc::downgrade(&watch));
         let mut watches = lock(&WATCHES);
         watches.retain(|watch| watch.strong_count() > 0);
         watches.push(Arc::downgrade(&watch));
@@ -51,8 +61,36 @@ impl Watch {
     }
 }
 
-/// A finding for an engine that has been on one case for far longer than any honest one.
-pub(crate) fn hung() -> Option<Finding> {
+/// For a signal handler: marks the engine that this thread is running as dead. False if it runs none.
+pub fn note_death() -> bool {
+    let watch = CURRENT.try_with(|watch| watch.try_borrow().ok()?.upgrade()).ok().flatten();
+    watch.inspect(|watch| watch.has_died.store(true, Ordering::Relaxed)).is_some()
+}
+
+/// Starts work that runs engines, on the stack that they are promised.
+pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) -> std::thread::JoinHandle<()> {
+    std::thread::Builder::new().stack_size(STACK).spawn(work).expect("a thread starts")
+}
+
+/// The result of some work, or else the unshrunk finding for an engine that died or hung in it.
+pub fn attend<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<T, Box<Finding>> {
+    let (sender, receiver) = mpsc::channel();
+    let worker = spawn(move || _ = sender.send(work()));
+    loop {
+        match receiver.recv_timeout(Duration::from_millis(200)) {
+            Ok(result) => return Ok(result),
+            Err(RecvTimeoutError::Timeout) => lost().map_or(Ok(()), Err)?,
+            Err(RecvTimeoutError::Disconnected) => {
+                std::panic::resume_unwind(worker.join().expect_err("it sent nothing"))
+            }
+        }
+    }
+}
+
+/// A finding for an engine that has died, or has been on one case far longer than any honest one.
+pub(crate) fn lost() -> Option<Finding> {
     // Brute force takes a few seconds on a full-size snake, and the core a millisecond at most.
     stalled_beyond(|place| Duration::from_secs(if place.is_core { 10 } else { 45 }))
 }
@@ -63,26 +101,32 @@ pub fn stalled(limit: Duration) -> Option<Finding> {
 }
 
 fn stalled_beyond(limit: impl Fn(&Place) -> Duration) -> Option<Finding> {
-    lock(&WATCHES).iter().filter_map(Weak::upgrade).find_map(|watch| {
+    let mut watches = lock(&WATCHES);
+    let (index, finding) = watches.iter().enumerate().find_map(|(index, watch)| {
+        let watch = watch.upgrade()?;
         let mut place = lock(&watch.place);
         let (limit, gap) =
             (limit(&place), place.last_seen.replace(Instant::now()).map(|seen| seen.elapsed()));
         // A long gap between two looks may mean that the whole process was suspended.
         place.stuck_for += gap.unwrap_or_default().min(limit / 2);
-        (place.stuck_for > limit).then(|| Finding {
+        let (kind, what) = match watch.has_died.load(Ordering::Relaxed) {
+            true => (Kind::Crash, "died".into()),
+            false if place.stuck_for > limit => (Kind::Hang, format!("took over {limit:?}")),
+            false => return None,
+        };
+        let finding = Finding {
             puzzle: watch.puzzle.into(),
-            kind: Kind::Hang.to_string(),
-            bug: format!("{} hang", place.engine),
-            summary: format!(
-                "{} did not finish case {} within {limit:?}",
-                place.engine,
-                place.case + 1
-            ),
+            kind: kind.to_string(),
+            bug: format!("{} {kind}", place.engine),
+            summary: format!("{} {what} on case {}", place.engine, place.case + 1),
             input: (watch.input)(place.case),
             expected: "an answer\n".into(),
             ..Finding::default()
-        })
-    })
+        };
+        Some((index, finding))
+    })?;
+    watches.remove(index);
+    Some(finding)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

@@ -79,6 +79,8 @@ pub enum Subject {
 
 /// The site of a crash that is a hang.
 pub const HANG: &str = "hang";
+/// Starts the site of a crash that a sanitizer caused.
+pub const SANITIZER: &str = "AddressSanitizer:";
 
 /// One failed check.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -101,6 +103,14 @@ impl Failure {
         let [site, expected, actual] = Default::default();
         let (engine, family) = (engine.into(), "core".into());
         Self { engine, family, oracle, site, case, summary, expected, actual }
+    }
+
+    pub(crate) fn kind(&self) -> &'static str {
+        match self.site.as_str() {
+            HANG => Kind::Hang.into(),
+            site if site.starts_with(SANITIZER) => Kind::UndefinedBehaviour.into(),
+            _ => self.oracle.kind(),
+        }
     }
 
     /// Whether a shrunk case still fails in this way.
@@ -138,6 +148,8 @@ pub struct Finding {
     pub notes: Vec<String>,
 }
 
+const SHOWN_BY: &str = "It shows only where replay is given ";
+
 impl Finding {
     /// `None` for a kind that only a later release knows.
     pub fn kind(&self) -> Option<Kind> {
@@ -150,6 +162,16 @@ impl Finding {
             "" => Some(Subject::Reader),
             name => PuzzleName::parse(name).map(Subject::Puzzle),
         }
+    }
+
+    /// Notes that it takes these options for `banrye replay` to show it.
+    pub fn shown_by(mut self, options: &str) -> Self {
+        self.notes.push(format!("{SHOWN_BY}{options}"));
+        self
+    }
+
+    pub fn replay_options(&self) -> Option<&str> {
+        self.notes.iter().find_map(|note| note.strip_prefix(SHOWN_BY))
     }
 
     /// A folder name made from the contents, so that saving a finding never replaces another.

@@ -98,6 +98,9 @@ pub struct Report {
     pub changes: Vec<ChangedFile>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub snapshots: Vec<SnapshotChange>,
+    /// How long each step took, by its name.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub step_seconds: BTreeMap<String, f64>,
     /// The report that this one is set beside.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub earlier: Option<Box<Report>>,
@@ -262,6 +265,14 @@ impl Report {
             0 => (Verdict::Pass, format!("no findings in {extent}")),
             findings => (Verdict::Fail, format!("{} in {extent}", counted(findings, "finding"))),
         };
+    }
+
+    /// For a run that something other than its user ended early.
+    pub fn withhold_pass(&mut self) {
+        if self.verdict == Verdict::Pass {
+            self.verdict = Verdict::Inconclusive;
+            self.headline += ", which is less than a default run";
+        }
     }
 
     /// Records how the run ended, once it has its verdict.

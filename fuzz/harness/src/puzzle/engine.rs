@@ -6,6 +6,9 @@ use banrye_reference::c_array::Stray;
 
 use crate::Puzzle;
 
+/// The stack on which every engine runs, in bytes, so that an overflow repeats.
+pub const STACK: usize = 2 << 20;
+
 /// What an engine is for, which decides the oracles that it faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {

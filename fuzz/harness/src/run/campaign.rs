@@ -10,8 +10,8 @@ use rayon::prelude::*;
 pub use super::investigate::investigate;
 use crate::Puzzle;
 pub use crate::generate::budget::DEFAULT_CASES;
-use crate::generate::budget::PORTS_EVERY;
-use crate::generate::suite::{Shard, Suite};
+use crate::generate::budget::{PORTS_EVERY, pools};
+use crate::generate::suite::{MARATHON, Shard, Suite};
 use crate::oracle::{Panel, Scope, ledger};
 use crate::outcome::finding::{Failure, Finding};
 use crate::outcome::tally::Tally;
@@ -33,6 +33,11 @@ pub struct Plan {
 impl Plan {
     pub fn new(seed: u64) -> Self {
         Self { seed, cases: DEFAULT_CASES, deadline: None, exhaustive: false, shard: Shard::WHOLE }
+    }
+
+    /// Far more bytes than the run needs. An engine that takes it past them has run away.
+    pub fn most_memory(&self) -> u64 {
+        (2 + pools(self.deadline.map_or(self.cases, |_| 0))) << 29
     }
 }
 
@@ -81,6 +86,7 @@ impl<P: Puzzle> Campaign<P> {
         let mut suites = VecDeque::from([Suite::files("regressions", files)]);
         suites.extend(P::enumerations());
         suites.push_back(Suite::long_files(plan.seed));
+        suites.extend((plan.cases >= DEFAULT_CASES).then(|| Suite::marathons(plan.seed)));
         suites.extend(plan.exhaustive.then(P::exhaustive));
         suites.push_back(Suite::shapes(plan.seed, plan.cases));
         let next_batch = u64::from(plan.shard.index - 1);
@@ -141,7 +147,10 @@ impl<P: Puzzle> Iterator for Campaign<P> {
                     || self.plan.exhaustive
                     || number % PORTS_EVERY == self.plan.seed % PORTS_EVERY;
                 let panel = if is_ports_turn { &self.panel } else { &without_ports };
-                let failures = panel.check(&batch.cases, batch.scope, &mut tally);
+                let failures = match suite.name {
+                    MARATHON => Vec::from_iter(panel.endure(&batch.cases, &mut tally)),
+                    _ => panel.check(&batch.cases, batch.scope, &mut tally),
+                };
                 (number, tally, failures)
             })
             .collect();

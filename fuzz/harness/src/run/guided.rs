@@ -1,5 +1,6 @@
 //! One puzzle's guided search in `verify`: full-size cases under the check of optimality.
 
+use std::collections::HashSet;
 use std::sync::atomic::AtomicBool;
 
 use banrye_search::{Budget, Search};
@@ -7,7 +8,8 @@ use banrye_search::{Budget, Search};
 use super::campaign::{Bugs, Plan, Round};
 use super::investigate::investigate;
 use crate::generate::budget::{
-    self, ALL_VARIANTS_EVERY, BRUTE_FORCE_EVERY, DEFAULT_CASES, GUIDED_ROUND, TRACTABLE_WORK,
+    self, ALL_VARIANTS_EVERY, BRUTE_FORCE_EVERY, DEFAULT_CASES, GUIDED_ROUND, KEPT_PAIRS_EVERY,
+    TRACTABLE_WORK,
 };
 use crate::generate::pool::Boards;
 use crate::oracle::Panel;
@@ -15,7 +17,7 @@ use crate::oracle::optimum::{Study, Variants};
 use crate::outcome::finding::Failure;
 use crate::outcome::search::Point;
 use crate::outcome::tally::{FULL_SIZE, GUIDED_SMALLER, Tally};
-use crate::puzzle::features::FEATURES;
+use crate::puzzle::features::{FEATURES, SINGLES};
 use crate::puzzle::suite::Batch;
 use crate::puzzle::{File, Puzzle, Scope};
 
@@ -51,6 +53,19 @@ impl<P: Puzzle> Guided<P> {
     /// How many cases this shard will run, if no deadline cuts it short.
     pub fn expected_cases(&self) -> u64 {
         self.searches.iter().fold(0, |sum: u64, search| sum.saturating_add(search.budget.cases))
+    }
+
+    /// The cases at each level of each quantity, and so at its extremes, and a spread of the rest.
+    pub(super) fn hardest(&self) -> File<P> {
+        let pairs = (SINGLES..FEATURES).step_by(KEPT_PAIRS_EVERY);
+        let holders = (0..SINGLES).chain(pairs).flat_map(|feature| {
+            self.searches
+                .iter()
+                .take(2)
+                .filter_map(move |search| Some(search.pool.holder(feature)?.0))
+        });
+        let mut seen = HashSet::new();
+        holders.filter(|&case| seen.insert(case)).cloned().collect()
     }
 
     /// How far all its pools have come together.

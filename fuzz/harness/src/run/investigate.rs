@@ -14,6 +14,7 @@ use crate::outcome::tally::Tally;
 use crate::puzzle::guard::guard;
 use crate::puzzle::suite::Batch;
 use crate::puzzle::{File, Puzzle, Scope};
+use crate::shrink::LONG_FILE;
 
 /// Shrinks a failure into a finding. Where the bug can give a wrong answer, the finding shows one.
 pub fn investigate<P: Puzzle>(
@@ -35,7 +36,8 @@ pub fn investigate<P: Puzzle>(
         suspects.shrink_to_wrong_answer(&mut lead);
     }
     // The oracles run from the most direct to the least, so the first explains the bug best.
-    let failures = suspects.panel.failures(&lead.file, Scope::Everything).into_iter();
+    let scope = if lead.file.len() > LONG_FILE { Scope::NoPorts } else { Scope::Everything };
+    let failures = suspects.panel.failures(&lead.file, scope).into_iter();
     let plainest = failures
         .filter(|other| other.bug() == bug)
         .min_by_key(|other| other.oracle != Oracle::Answer);

@@ -17,7 +17,10 @@ pub struct Attempt {
 }
 
 pub fn failures<P: Puzzle>(cases: &[P::Case]) -> Vec<Failure> {
-    let panel = Panel::<P>::standard();
+    failures_of(&Panel::<P>::standard(), cases)
+}
+
+pub fn failures_of<P: Puzzle>(panel: &Panel<P>, cases: &[P::Case]) -> Vec<Failure> {
     let mut failures = panel.failures(cases, Scope::Everything);
     if failures.is_empty() {
         failures.extend(panel.study(cases, Variants::All, &mut Tally::default()).1);

@@ -9,10 +9,11 @@ use rayon::prelude::*;
 use crate::oracle::relation::relatives;
 use crate::outcome::finding::{Failure, Finding};
 use crate::puzzle::{File, Puzzle};
-use crate::shrink::Shrinker;
+use crate::shrink::{LONG_FILE, Shrinker};
 
 /// Only a fault that needs a huge board comes near this.
 const PATIENCE: Duration = Duration::from_secs(120);
+const SHORT_PATIENCE: Duration = Duration::from_secs(20);
 
 /// A way to try files again: in this process, or in another that has the faulty code.
 pub trait Retrial<P: Puzzle>: Sync {
@@ -47,7 +48,13 @@ pub struct Lead<'l, P: Puzzle> {
 impl<'l, P: Puzzle> Lead<'l, P> {
     pub fn new(mut file: File<P>, failure: Failure, stop: &'l AtomicBool) -> Self {
         file.truncate(failure.case + 1);
-        Self { file, failure, is_minimal: false, patience: Budget::lasting(PATIENCE, Some(stop)) }
+        let patience = if file.len() > LONG_FILE { SHORT_PATIENCE } else { PATIENCE };
+        Self { file, failure, is_minimal: false, patience: Budget::lasting(patience, Some(stop)) }
+    }
+
+    /// For a retrial whose every try is slow, or that may need the largest case there is.
+    pub fn in_haste(self) -> Self {
+        Self { patience: Budget::lasting(SHORT_PATIENCE, self.patience.stop), ..self }
     }
 
     /// Takes up the first of these files that fails. False if none does.

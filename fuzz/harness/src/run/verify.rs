@@ -1,17 +1,20 @@
-//! Every puzzle's campaign, on another thread, so that this one can notice a hang.
+//! Every puzzle's campaign, on another thread, so that this one can notice a death or a hang.
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use banrye_core::text;
+
 use super::campaign::{Campaign, Plan, Round};
 use super::guided::Guided;
-use super::watchdog;
 use crate::generate::budget::DEFAULT_CASES;
-use crate::oracle::Panel;
+use crate::oracle::{Panel, watchdog};
 use crate::outcome::finding::Finding;
 use crate::outcome::journal::Journal;
+use crate::outcome::report::Report;
 use crate::outcome::search::Point;
+use crate::outcome::tally::Tally;
 use crate::outcome::words::counted;
 use crate::puzzles::PuzzleName;
 use crate::{Puzzle, with_puzzle};
@@ -24,6 +27,8 @@ struct News {
     puzzle: &'static str,
     round: Round,
     point: Option<Point>,
+    /// Once that search has ended, its hardest cases as an input.
+    hardest: Option<String>,
 }
 
 /// A campaign or a guided search.
@@ -40,19 +45,31 @@ pub struct HarnessPanic;
 
 /// Runs the plan until it is done or `stop` is set, and gives the report its verdict.
 ///
-/// A thread cannot be stopped, so a hang ends the run. `shrink_hang` must use another process.
+/// An engine's death or hang costs a thread, and so ends the run. `shrink` must use another process.
 pub fn run(
     plan: Plan,
     stop: &'static AtomicBool,
     journal: &mut Journal<'_>,
-    shrink_hang: impl FnOnce(Finding, &Journal<'_>) -> Finding,
+    shrink: impl FnOnce(Finding, &Journal<'_>) -> Finding,
 ) -> Result<(), HarnessPanic> {
+    run_on(&PuzzleName::ALL, plan, stop, journal, shrink).map(drop)
+}
+
+/// The same for some puzzles. Returns each one's name, and its hardest cases as an input.
+pub fn run_on(
+    puzzles: &[PuzzleName],
+    plan: Plan,
+    stop: &'static AtomicBool,
+    journal: &mut Journal<'_>,
+    shrink: impl FnOnce(Finding, &Journal<'_>) -> Finding,
+) -> Result<Vec<(&'static str, String)>, HarnessPanic> {
     let (started, mut stopped_at) = (Instant::now(), None);
-    let (receiver, expected) = start(plan, stop);
-    let mut latest = String::new();
+    let (receiver, expected) = start(puzzles, plan, stop);
+    let (mut latest, mut kept) = (String::new(), Vec::new());
     loop {
         match receiver.recv_timeout(Duration::from_millis(200)) {
-            Ok(Some(News { puzzle, round, point })) => {
+            Ok(Some(News { puzzle, round, point, hardest })) => {
+                kept.extend(hardest.map(|input| (puzzle, input)));
                 journal.report.puzzles.entry(puzzle.into()).or_default().add(round.tally);
                 round.findings.into_iter().for_each(|finding| journal.found(finding));
                 if let Some(point) = point {
@@ -65,9 +82,9 @@ pub fn run(
             Err(RecvTimeoutError::Timeout) => {}
             Err(RecvTimeoutError::Disconnected) => return Err(HarnessPanic),
         }
-        if let Some(finding) = watchdog::hung() {
-            journal.found(shrink_hang(finding, journal));
-            journal.report.note("The run ended at the hang, since a thread cannot be stopped.");
+        if let Some(finding) = watchdog::lost() {
+            journal.found(shrink(finding, journal));
+            journal.report.note("The run ended there, since it had lost a thread.");
             break;
         }
         if stop.load(Ordering::Relaxed)
@@ -85,25 +102,33 @@ pub fn run(
         );
     }
     journal.report.conclude_answers();
-    Ok(())
+    Ok(kept)
+}
+
+/// Whether a report holds as many random and guided cases as its part of a default run has.
+pub fn has_default_amount(report: &Report) -> bool {
+    let shards = report.shard.map_or(1, |shard| u64::from(shard.count));
+    let has_enough = |(name, tally): (&String, &Tally)| {
+        let guided = PuzzleName::parse(name).map(|name| with_puzzle!(name, P => P::GUIDED.cases));
+        tally.drawn() * shards >= DEFAULT_CASES + guided.unwrap_or(0)
+    };
+    !report.puzzles.is_empty() && report.puzzles.iter().all(has_enough)
 }
 
 /// Runs all feeds side by side. `None` marks the end. Also returns how many cases to expect.
-fn start(plan: Plan, stop: &'static AtomicBool) -> (Receiver<Option<News>>, u64) {
+fn start(
+    puzzles: &[PuzzleName],
+    plan: Plan,
+    stop: &'static AtomicBool,
+) -> (Receiver<Option<News>>, u64) {
     let (mut feeds, mut expected) = (Vec::new(), 0_u64);
-    for name in PuzzleName::ALL {
-        with_puzzle!(name, P => {
-            let campaign = Campaign::new(Panel::<P>::standard(), plan, stop);
-            let mut guided = Guided::new(Panel::<P>::standard(), plan, stop);
-            guided.bugs = campaign.bugs.clone();
-            expected = expected.saturating_add(campaign.expected_cases()).saturating_add(guided.expected_cases());
-            feeds.push(Feed::new(campaign.map(|round| News { puzzle: P::NAME, round, point: None }), DEFAULT_CASES));
-            let next = move || Some(News { puzzle: P::NAME, round: guided.next()?, point: Some(guided.point()) });
-            feeds.push(Feed::new(std::iter::from_fn(next), P::GUIDED.cases));
-        });
+    for &name in puzzles {
+        let (its_feeds, cases) = with_puzzle!(name, P => Feed::both::<P>(plan, stop));
+        feeds.extend(its_feeds);
+        expected = expected.saturating_add(cases);
     }
     let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || {
+    watchdog::spawn(move || {
         // The turns go by cases and not by the clock, so that a seed gives the same findings.
         while let Some(next) =
             (0..feeds.len()).min_by(|&a, &b| feeds[a].done.total_cmp(&feeds[b].done))
@@ -125,6 +150,24 @@ fn start(plan: Plan, stop: &'static AtomicBool) -> (Receiver<Option<News>>, u64)
 }
 
 impl Feed {
+    fn both<P: Puzzle>(plan: Plan, stop: &'static AtomicBool) -> ([Self; 2], u64) {
+        let campaign = Campaign::new(Panel::<P>::standard(), plan, stop);
+        let mut guided = Guided::new(Panel::<P>::standard(), plan, stop);
+        guided.bugs = campaign.bugs.clone();
+        let expected = campaign.expected_cases().saturating_add(guided.expected_cases());
+        let news = |round: Round| News { puzzle: P::NAME, round, point: None, hardest: None };
+        let mut guided = Some(guided);
+        let next = move || match guided.as_mut()?.next() {
+            Some(round) => Some(News { point: Some(guided.as_ref()?.point()), ..news(round) }),
+            None => Some(News {
+                hardest: Some(text::write(&guided.take()?.hardest())),
+                ..news(Round::default())
+            }),
+        };
+        let guided = Self::new(std::iter::from_fn(next), P::GUIDED.cases);
+        ([Self::new(campaign.map(news), DEFAULT_CASES), guided], expected)
+    }
+
     fn new(news: impl Iterator<Item = News> + Send + 'static, default_cases: u64) -> Self {
         Self { news: Box::new(news), done: 0.0, pace: 1.0 / default_cases.max(1) as f64 }
     }

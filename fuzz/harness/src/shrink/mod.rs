@@ -2,6 +2,7 @@
 
 pub(crate) mod edit;
 
+use std::collections::HashSet;
 use std::marker::PhantomData;
 use std::rc::Rc;
 
@@ -9,6 +10,9 @@ use banrye_search::{Dice, Domain, Step, spans};
 
 use self::edit::rank;
 use crate::puzzle::{File, Puzzle, Standing, shape};
+
+/// Trying each case of a longer file on its own would take hours.
+pub(crate) const LONG_FILE: usize = 300;
 
 /// Limits on a shrink.
 pub struct Shrinker<'s> {
@@ -74,7 +78,7 @@ fn steps<P: Puzzle>(file: &[P::Case], limit: Standing) -> Vec<Step<File<P>>> {
     let shared: Rc<[P::Case]> = file.into();
     let mut steps: Vec<Step<File<P>>> = Vec::new();
     let last = file.len() - 1;
-    let drops = std::iter::once(0..last).chain(spans(file.len()));
+    let drops = std::iter::once(0..last).chain(spans(file.len()).take(2 * LONG_FILE));
     for dropped in drops.filter(|span| (1..file.len()).contains(&span.len())) {
         let file = Rc::clone(&shared);
         steps.push(Box::new(move || Some([&file[..dropped.start], &file[dropped.end..]].concat())));
@@ -85,14 +89,21 @@ fn steps<P: Puzzle>(file: &[P::Case], limit: Standing) -> Vec<Step<File<P>>> {
         let legal = move |case: &P::Case| cut(case).filter(|case| P::standing(case) <= limit);
         steps.push(Box::new(move || file.iter().map(&legal).collect()));
     }
-    for (index, case) in file.iter().enumerate().rev() {
+    // In a long file, all copies of a case change together.
+    let (is_long, mut seen) = (file.len() > LONG_FILE, HashSet::new());
+    for (index, case) in
+        file.iter().enumerate().rev().filter(|&(_, case)| !is_long || seen.insert(case))
+    {
         let before = complexity::<P>(case);
         steps.extend(P::edits(case).into_iter().map(|edit| -> Step<File<P>> {
             let file = Rc::clone(&shared);
             Box::new(move || {
                 let case = edit(&file[index]).filter(|case| *case != file[index])?;
+                let new = |(at, old): (usize, &P::Case)| {
+                    if at == index || is_long && *old == file[index] { &case } else { old }.clone()
+                };
                 (P::standing(&case) <= limit && complexity::<P>(&case) < before)
-                    .then(|| [&file[..index], &[case], &file[index + 1..]].concat())
+                    .then(|| file.iter().enumerate().map(new).collect())
             })
         }));
     }

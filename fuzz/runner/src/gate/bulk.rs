@@ -22,6 +22,7 @@ use rayon::prelude::*;
 use super::step::Outcome;
 use crate::error::{Context, Error, Result};
 use crate::files;
+use crate::probe::{Checks, Probe};
 use crate::process::{self, Job, interrupt};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -203,6 +204,15 @@ impl Pair<'_> {
         let failure = Retrial::<P>::failure(self, &cases).ok_or(Error::Inconclusive(
             "the candidate was wrong once, and right on the same input the next time".into(),
         ))?;
+        let probe = Probe { is_banrye: true, ..Probe::new(self.candidate, "core") };
+        let checks = Checks { probe: &probe, compares: false };
+        // The probe can say which case it was, and how it died.
+        if failure.oracle == Oracle::Crash
+            && let Ok(Some((_, death))) = checks.first::<P>(&[&cases])
+            && let Some(finding) = checks.finding::<P>(cases.clone(), death)
+        {
+            return Ok(finding);
+        }
         let mut lead = Lead::<P>::new(cases, failure, &interrupt::FLAG);
         lead.adopt(self, lead.file.last().cloned().map(|last| vec![last]));
         lead.shrink(self);

@@ -4,20 +4,27 @@
 //! `review` lists what a person should read, and `verdict` sums up.
 
 mod bulk;
+mod cases;
 mod change;
+mod checked;
+mod replay;
 mod review;
 mod sequence;
 mod snapshots;
 mod speed;
 mod statistics;
 mod step;
+mod unsafety;
 mod verdict;
 
 use banrye_harness::outcome::journal::Journal;
+use banrye_harness::puzzles::PuzzleName;
+pub use replay::replay_checked;
 use sequence::Gate;
 pub use step::Plan;
 
 use crate::error::Result;
+use crate::files;
 use crate::source::checkout::Checkout;
 use crate::source::stage::Stage;
 use crate::source::tree::{self, Tree};
@@ -36,8 +43,10 @@ pub fn run(checkout: &Checkout, plan: &Plan, journal: &mut Journal<'_>) -> Resul
         journal.listener,
     )?;
 
-    Gate { plan, base: &base, candidate: &candidate, seed, stage, journal }.run();
+    let kept = files::scratch()?;
+    let cases = cases::Cases { puzzles: PuzzleName::ALL.into(), seed, kept: kept.path().into() };
+    Gate { plan, base: &base, candidate: &candidate, cases: &cases, stage: &stage, journal }.run();
     review::list(&base, &candidate, &mut journal.report);
-    verdict::conclude(&mut journal.report);
+    verdict::conclude(&unsafety::places(&base, &candidate), &mut journal.report);
     Ok(())
 }

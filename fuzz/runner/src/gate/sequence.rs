@@ -1,13 +1,16 @@
 //! The gate's steps, in order. Those that can show a change to be wrong come first.
 
 use std::path::{Path, PathBuf};
+use std::time::Instant;
 
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::{Report, Status};
 
 use super::bulk::{self, Pair};
+use super::cases::Cases;
+use super::checked::CheckedBuild;
 use super::step::{Outcome, Plan};
-use super::{change, snapshots, speed};
+use super::{change, snapshots, speed, unsafety};
 use crate::error::{Error, Result};
 use crate::process::{self, Ending, interrupt, system};
 use crate::source::stage::Stage;
@@ -18,14 +21,14 @@ pub struct Gate<'g, 'l> {
     pub plan: &'g Plan,
     pub base: &'g Tree,
     pub candidate: &'g Tree,
-    pub seed: u64,
-    pub stage: Stage<'l>,
+    pub cases: &'g Cases,
+    pub stage: &'g Stage<'l>,
     pub journal: &'g mut Journal<'l>,
 }
 
 impl Gate<'_, '_> {
     pub fn run(&mut self) {
-        let (base, candidate, seed) = (self.base, self.candidate, self.seed);
+        let (base, candidate, seed) = (self.base, self.candidate, self.cases.seed);
         let Some(base_binary) = self.build("the base", |stage| stage.binary(base)) else { return };
         // It is built first so that the stage is left holding the candidate, for its tests.
         let hybrid = base.with_core_of(candidate);
@@ -38,10 +41,14 @@ impl Gate<'_, '_> {
         };
         let pair = Pair { base: &base_binary, candidate: &binary };
 
-        self.unless_wrong("regression cases and verify", |gate| gate.verify(&binary));
+        self.unless_wrong("regression cases and verify", |gate| gate.verify(&binary, true));
+        self.with_probe("checked build", |gate| {
+            let touches_unsafe = unsafety::is_touched(base, candidate);
+            CheckedBuild::of(gate.stage, candidate)?.check(gate.cases, touches_unsafe, gate.journal)
+        });
         self.unless_wrong("the base's harness", |gate| match base_harness {
             None => Ok((gate.journal.report.steps[0].status, "the same as above, since the harness is unchanged".into())),
-            Some(Ok(binary)) => gate.verify(&binary),
+            Some(Ok(binary)) => gate.verify(&binary, false),
             Some(Err(_)) if gate.plan.accept_api_change => Ok((Status::Skipped, "it does not compile against the new core, which was accepted".into())),
             Some(Err(error)) => Err(Error::Inconclusive(format!("it does not compile against the new core; --accept-api-change goes on without it\n{error}"))),
         });
@@ -51,9 +58,9 @@ impl Gate<'_, '_> {
         self.unless_wrong("properties", Self::properties);
         self.unless_wrong("libFuzzer", |gate| gate.fuzz(&binary));
         self.unless_wrong(SNAPSHOTS, |gate| {
-            snapshots::check(&gate.stage, base, candidate, &mut gate.journal.report)
+            snapshots::check(gate.stage, base, candidate, &mut gate.journal.report)
         });
-        self.unless_wrong("changed lines", |gate| change::count(&gate.stage, seed, gate.journal));
+        self.unless_wrong("changed lines", |gate| change::count(gate.stage, seed, gate.journal));
         self.unless_wrong("speed", |gate| speed::compare(&pair, gate.plan.threshold, gate.journal));
     }
 
@@ -63,7 +70,7 @@ impl Gate<'_, '_> {
         build: impl FnOnce(&Stage<'_>) -> Result<PathBuf>,
     ) -> Option<PathBuf> {
         self.journal.status(format_args!("Building {what}"));
-        build(&self.stage)
+        build(self.stage)
             .map_err(|error| self.journal.report.could_not_run(&format!("building {what}"), &error))
             .ok()
     }
@@ -79,6 +86,7 @@ impl Gate<'_, '_> {
         {
             return self.journal.report.step(name, Status::Skipped, "the change is wrong already");
         }
+        let started = Instant::now();
         let outcome = (!interrupt::requested()).then(|| {
             self.journal.status(format_args!("Running: {name}"));
             work(self)
@@ -88,17 +96,23 @@ impl Gate<'_, '_> {
             Some(Ok((status, detail))) => self.journal.report.step(name, status, detail),
             Some(Err(error)) => self.journal.report.could_not_run(name, &error),
         }
+        self.journal.report.step_seconds.insert(name.into(), started.elapsed().as_secs_f64());
     }
 
-    fn verify(&mut self, binary: &Path) -> Outcome {
-        let time = self.plan.time.map(|time| format!("--time={}ms", time.as_millis()));
-        self.campaign(
-            binary,
-            &["verify".into(), format!("--seed={}", self.seed)]
-                .into_iter()
-                .chain(time)
-                .collect::<Vec<_>>(),
-        )
+    fn with_probe(&mut self, name: &str, work: impl FnOnce(&mut Self) -> Outcome) {
+        self.unless_wrong(name, |gate| match gate.candidate.has_probe() {
+            true => work(gate),
+            false => Err(Error::Inconclusive("this checkout has no fuzz/probe".into())),
+        });
+    }
+
+    fn verify(&mut self, binary: &Path, is_candidate: bool) -> Outcome {
+        let mut arguments = vec!["verify".into(), format!("--seed={}", self.cases.seed)];
+        arguments.extend(self.plan.time.map(|time| format!("--time={}ms", time.as_millis())));
+        if is_candidate && self.candidate.has_probe() {
+            arguments.push(format!("--keep={}", self.cases.kept.display()));
+        }
+        self.campaign(binary, &arguments)
     }
 
     /// Runs a command of a freshly built `banrye`, and takes over its findings.
@@ -140,8 +154,9 @@ impl Gate<'_, '_> {
 
     fn properties(&mut self) -> Outcome {
         self.stage.build_tests()?;
-        let (run, passed) =
-            self.stage.test("properties", &[("BANRYE_SEED", self.seed.to_string().as_ref())])?;
+        let (run, passed) = self
+            .stage
+            .test("properties", &[("BANRYE_SEED", self.cases.seed.to_string().as_ref())])?;
         if !run.succeeded() {
             self.journal.report.exhibit(
                 "Log of the properties".into(),
@@ -166,7 +181,7 @@ impl Gate<'_, '_> {
             .collect();
         let options = [
             format!("--time={}ms", self.plan.fuzz_time.as_millis()),
-            format!("--seed={}", self.seed as u32),
+            format!("--seed={}", self.cases.seed as u32),
         ];
         let (status, headline) =
             self.campaign(binary, &[&["fuzz".into()], &options[..], &targets].concat())?;

@@ -4,7 +4,8 @@ use banrye_harness::outcome::change::never_ran;
 use banrye_harness::outcome::report::{Report, Status, Verdict};
 use banrye_harness::outcome::words::counted;
 
-pub fn conclude(report: &mut Report) {
+/// `unsafe_lines` are the places that `unsafety` found.
+pub fn conclude(unsafe_lines: &[String], report: &mut Report) {
     let [failed, unrun, skipped, review] =
         [Status::Failed, Status::CouldNotRun, Status::Skipped, Status::Review]
             .map(|status| report.steps_that(status));
@@ -17,6 +18,9 @@ pub fn conclude(report: &mut Report) {
     parts.extend(
         (unrun_lines > 0).then(|| format!("{} never ran", counted(unrun_lines, "changed line"))),
     );
+    if !unsafe_lines.is_empty() {
+        parts.push(format!("unsafe code to review at {}", unsafe_lines.join(" and ")));
+    }
     if verdict == Verdict::Pass {
         parts.extend(skipped.map(|steps| format!("skipped: {steps}")));
         parts.extend(review.map(|steps| format!("to review: {steps}")));

@@ -14,4 +14,6 @@ pub(crate) use build::{Fuzzers, is_installed};
 pub use campaign::{Plan, run};
 pub use corpus::{Merged, merge};
 pub use planted::Planted;
-pub use triage::hang as shrink_hang;
+
+#[doc(hidden)]
+pub use crate::probe::shrink_death as shrink_hang;

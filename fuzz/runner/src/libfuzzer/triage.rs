@@ -4,12 +4,10 @@
 //! this one may lack, and it has the sanitizer.
 
 use std::path::Path;
-use std::process::Command;
 use std::time::Duration;
 
-use banrye_core::text;
 use banrye_harness::generate::sample::Sample;
-use banrye_harness::outcome::finding::{Failure, Finding, HANG, Kind, Oracle, Subject};
+use banrye_harness::outcome::finding::{Failure, Finding, HANG, Kind, Oracle};
 use banrye_harness::puzzle::File;
 use banrye_harness::run::retrial::{Lead, Retrial};
 use banrye_harness::run::targets::{
@@ -32,40 +30,16 @@ const STUCK: &str = "libFuzzer: timeout";
 /// The finding for a target's artifact. `log` is that of the campaign that crashed.
 pub fn crash(fuzzers: &Fuzzers, target: &Target, artifact: &Path, log: &str) -> Result<Finding> {
     let bytes = std::fs::read(artifact).or_inconclusive("read the crashing input")?;
-    let triage = Triage { command: &|| fuzzers.command(target.name), target, variable: None };
+    let triage = Triage { fuzzers, target, variable: None };
     if let Some(name) = target.puzzle_name() {
-        return with_puzzle!(name, P => triage.boards::<P>(&bytes, log)).map(with_build_note);
+        return with_puzzle!(name, P => triage.boards::<P>(&bytes, log))
+            .map(|finding| with_options(finding, target));
     }
     let (bytes, minimal) = minimized(fuzzers, target, bytes)?;
     files::write(artifact, &bytes)?;
     let failure =
         triage.failure_on(&bytes, TIMEOUT).unwrap_or_else(|| failure_in(target.name, log));
-    Ok(Finding { minimal, ..raw_finding(&bytes, &failure) })
-}
-
-/// Shrinks the finding for a hang in `verify`, with this very program standing in for a fuzz target.
-/// If the case does not hang there too, the finding stays as it is.
-pub fn hang(finding: Finding) -> Finding {
-    fn shrunk<P: Puzzle>(triage: &Triage<'_>, finding: &Finding) -> Option<Finding> {
-        let cases: File<P> = text::read(finding.input.as_bytes()).ok()?;
-        let failure = Failure::of_core("core", Oracle::Crash, cases.len() - 1, String::new());
-        let mut lead = Lead::<P>::new(cases, failure, &interrupt::FLAG);
-        let (input, minimal) = (lead.adopt_culprit(triage) && lead.shrink(triage))
-            .then(|| (text::write(&lead.file), lead.is_minimal))?;
-        Some(Finding { input, minimal, ..finding.clone() })
-    }
-    let (Some(Subject::Puzzle(puzzle)), Ok(program)) = (finding.subject(), std::env::current_exe())
-    else {
-        return finding;
-    };
-    let target = Target::guided_for(puzzle);
-    let command = || {
-        let mut command = Command::new(&program);
-        command.args(["run-target", target.name]);
-        command
-    };
-    let triage = Triage { command: &command, target, variable: Some(CORE_ALONE) };
-    with_puzzle!(puzzle, P => shrunk::<P>(&triage, &finding)).unwrap_or(finding)
+    Ok(with_options(Finding { minimal, ..raw_finding(&bytes, &failure) }, target))
 }
 
 /// What libFuzzer shrinks raw bytes to, and whether it says that they are the smallest it can find.
@@ -90,8 +64,7 @@ fn minimized(fuzzers: &Fuzzers, target: &Target, bytes: Vec<u8>) -> Result<(Vec<
 
 #[derive(Clone, Copy)]
 struct Triage<'t> {
-    /// Runs the target on the file that is added to it.
-    command: &'t (dyn Fn() -> Command + Sync),
+    fuzzers: &'t Fuzzers,
     target: &'t Target,
     /// It is set for each run.
     variable: Option<&'t str>,
@@ -124,7 +97,8 @@ impl Triage<'_> {
 
     fn run(&self, bytes: &[u8], timeout: Duration) -> Result<Finished> {
         let folder = files::scratch()?;
-        let (file, mut command) = (folder.path().join("input"), (self.command)());
+        let (file, mut command) =
+            (folder.path().join("input"), self.fuzzers.command(self.target.name));
         files::write(&file, bytes)?;
         command.envs(self.variable.map(|name| (name, "1"))).arg(file);
         Job { timeout: Some(timeout), ..Job::default() }.run(&mut command)
@@ -156,14 +130,13 @@ impl<P: Puzzle> Retrial<P> for Triage<'_> {
     }
 }
 
-fn with_build_note(mut finding: Finding) -> Finding {
-    if matches!(finding.kind(), Some(Kind::Crash | Kind::Panic)) {
-        finding.notes.push(
-            "Found in a fuzz build, whose overflow checks and sanitizer a release build lacks."
-                .into(),
-        );
+/// Says what `replay` needs to show it.
+fn with_options(finding: Finding, target: &Target) -> Finding {
+    match finding.kind() {
+        _ if !target.differential => finding.shown_by("--strict"),
+        Some(Kind::Crash | Kind::Panic | Kind::UndefinedBehaviour) => finding.shown_by("--checked"),
+        _ => finding,
     }
-    finding
 }
 
 fn json_after<T: serde::de::DeserializeOwned>(log: &str, prefix: &str) -> Option<T> {

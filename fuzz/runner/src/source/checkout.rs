@@ -67,15 +67,19 @@ impl Checkout {
         self.root.join("fuzz/corpus")
     }
 
-    /// Runs a `cargo build`, and returns the `banrye` that cargo says it made.
-    pub(crate) fn built_by(cargo: &mut Command, listener: Listener<'_>) -> Result<PathBuf> {
-        cargo.args(["--release", "--message-format=json-render-diagnostics", "--bin", "banrye"]);
+    /// Runs a `cargo build`, and returns the program of this name that cargo says it made.
+    pub(crate) fn built_by(
+        cargo: &mut Command,
+        name: &str,
+        listener: Listener<'_>,
+    ) -> Result<PathBuf> {
+        cargo.args(["--release", "--message-format=json-render-diagnostics", "--bin", name]);
         // One build differs from the last in a few lines of the core, so most of the rest can be reused.
         let messages = process::run_relayed(cargo.env("CARGO_INCREMENTAL", "1"), listener)?
             .or_fail("build")?
             .stdout;
         let built = Message::parse_stream(&messages[..]).find_map(|message| match message {
-            Ok(Message::CompilerArtifact(artifact)) if artifact.target.name == "banrye" => {
+            Ok(Message::CompilerArtifact(artifact)) if artifact.target.name == name => {
                 artifact.executable
             }
             _ => None,

@@ -22,7 +22,9 @@ use crate::files::files_under;
 use crate::process::system::lock_folder;
 use crate::process::{self, Finished, Job};
 
-const KEPT_BINARIES: usize = 12;
+const KEPT_BINARIES: usize = 32;
+
+const PROBE: &str = "banrye-probe";
 
 pub struct Stage<'l> {
     checkout: Checkout,
@@ -84,18 +86,43 @@ impl<'l> Stage<'l> {
 
     /// The tree's `banrye`, from the cache if it was built before.
     pub fn binary(&self, tree: &Tree) -> Result<PathBuf> {
-        let path = self.cached_path(tree)?;
-        match filetime::set_file_mtime(&path, filetime::FileTime::now()) {
-            Ok(()) => Ok(path),
-            Err(_) => self.build(tree),
+        let path = self.cached_path(tree, "")?;
+        if is_kept(&path) { Ok(path) } else { self.build(tree) }
+    }
+
+    /// The tree's probe, with these flags for it and the core alone. The rest is built once for all.
+    pub fn probe(&self, tree: &Tree, flags: &[&str]) -> Result<PathBuf> {
+        let path = self.cached_path(tree, &format!("probe {flags:?}"))?;
+        if !is_kept(&path) {
+            self.sync(tree).or_inconclusive("copy the source")?;
+            let mut cargo = self.command("cargo");
+            // Flags for single packages are unstable, and so are sanitizers.
+            cargo.env("RUSTC_BOOTSTRAP", "1").args([
+                "build",
+                "-Zprofile-rustflags",
+                "--target-dir",
+            ]);
+            cargo.arg(self.checkout.target.join("probe")).args(["-p", PROBE, "--features=program"]);
+            for package in ["banrye-core", PROBE] {
+                cargo
+                    .arg(format!("--config=profile.release.package.{package}.rustflags={flags:?}"));
+            }
+            let built = Checkout::built_by(
+                cargo.arg("--config=profile.release.strip=false"),
+                PROBE,
+                self.listener,
+            )?;
+            self.keep(&built, &path).or_inconclusive("keep the binary")?;
         }
+        Ok(path)
     }
 
     /// Puts the tree on the stage, and returns its `banrye`.
     pub fn build(&self, tree: &Tree) -> Result<PathBuf> {
         self.sync(tree).or_inconclusive("copy the source")?;
-        let built = Checkout::built_by(self.command("cargo").arg("build"), self.listener)?;
-        let path = self.cached_path(tree)?;
+        let built =
+            Checkout::built_by(self.command("cargo").arg("build"), "banrye", self.listener)?;
+        let path = self.cached_path(tree, "")?;
         self.keep(&built, &path).or_inconclusive("keep the binary")?;
         Ok(path)
     }
@@ -105,6 +132,7 @@ impl<'l> Stage<'l> {
         let mut cargo = self.command("cargo");
         Checkout::built_by(
             cargo.args(["build", "--test", "properties", "--test", "snapshots"]),
+            "banrye",
             self.listener,
         )
         .map(drop)
@@ -126,7 +154,7 @@ impl<'l> Stage<'l> {
     }
 
     /// Named after all that cargo's own choice to rebuild goes by.
-    fn cached_path(&self, tree: &Tree) -> Result<PathBuf> {
+    fn cached_path(&self, tree: &Tree, build: &str) -> Result<PathBuf> {
         let compiler = process::run(self.command("rustc").arg("-vV"))?.or_fail("run rustc")?.stdout;
         let sources: Vec<_> = tree.0.iter().filter(|(path, _)| is_compiled(path)).collect();
         let variables: BTreeMap<_, _> = std::env::vars_os()
@@ -142,7 +170,7 @@ impl<'l> Stage<'l> {
                 ["config.toml", "config"].map(|name| fs::read(folder.join(name)).ok())
             })
             .collect();
-        let name = hash((sources, compiler, variables, settings));
+        let name = hash((sources, compiler, variables, settings, build));
         Ok(self.binaries.join(format!("{name:016x}{EXE_SUFFIX}")))
     }
 
@@ -173,6 +201,11 @@ impl<'l> Stage<'l> {
         }
         Ok(())
     }
+}
+
+/// Also marks it as used, so that it stays.
+fn is_kept(binary: &Path) -> bool {
+    filetime::set_file_mtime(binary, filetime::FileTime::now()).is_ok()
 }
 
 /// Empties the source folder unless `record` says that the last build was of it. Cargo goes by the

@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
-use crate::process::limits::{Limits, STOP_REQUESTED};
+use crate::process::limits::{Limits, STOP_REQUESTED, TERMINATED};
 
 const IS_LINUX: bool = cfg!(target_os = "linux");
 
@@ -73,11 +73,12 @@ impl Drop for Group {
 /// Sets the flag on Ctrl-C, a termination or a hang-up. A signal that is ignored, as under
 /// `nohup`, stays ignored.
 pub fn handle_stop_requests() {
-    extern "C" fn raise(_signal: i32) {
+    extern "C" fn raise(signal: i32) {
+        TERMINATED.fetch_or(signal != libc::SIGINT, Ordering::Relaxed);
         STOP_REQUESTED.store(true, Ordering::Relaxed);
     }
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-        // SAFETY: an all-zero `sigaction` is valid, and the handler only stores to an atomic.
+        // SAFETY: an all-zero `sigaction` is valid, and the handler only stores to atomics.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
             libc::sigaction(signal, std::ptr::null(), &mut action);

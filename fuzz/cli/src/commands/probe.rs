@@ -1,0 +1,40 @@
+//! `banrye probe`, which the runner starts to try a case where an engine may die.
+
+use banrye_harness::outcome::report::Verdict;
+use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::{Puzzle, with_puzzle};
+use banrye_probe::{Request, Solver};
+
+use crate::error::{Context, Error, Result};
+
+/// Serve one request of the runner's, on standard input and output
+#[derive(clap::Args)]
+#[command(hide = true)]
+pub struct Options {
+    request: Vec<String>,
+}
+
+pub fn run(options: &Options) -> Result<Verdict> {
+    let request = Request::parse(&options.request).ok_or(Error::usage("that is no request"))?;
+    let puzzle = PuzzleName::parse(&request.puzzle).ok_or(Error::usage("that is no puzzle"))?;
+    // Its thread may be stuck, and its codes are not the commands'.
+    std::process::exit(with_puzzle!(puzzle, P => serve::<P>(request))?.into())
+}
+
+fn serve<P: Puzzle>(request: Request) -> Result<u8> {
+    let engines = [vec![P::core()], P::engines(), P::planted()].concat().into_iter();
+    let engine = crate::args::choose("engine", &request.engine, engines.map(|it| (it.name, it)))?;
+    let start = move || -> Solver<P::Case> {
+        let mut solver = engine.start();
+        Box::new(move |case, with_steps| {
+            let solved = solver.solve(case);
+            if with_steps {
+                for (position, moves) in P::probes(case, &solved.play.unwrap_or_default()) {
+                    solver.steps(&position, &moves);
+                }
+            }
+            solved.answer
+        })
+    };
+    Ok(banrye_probe::serve(request, start, || [0; 2]).or_inconclusive("serve the request")?)
+}

@@ -1,0 +1,53 @@
+//! Turns an engine's death or hang in this process into a finding.
+
+use std::path::Path;
+
+use banrye_harness::oracle::watchdog;
+use banrye_harness::outcome::finding::Finding;
+use banrye_harness::outcome::journal::Journal;
+use banrye_harness::outcome::report::{Command, Report, Verdict};
+use banrye_runner::probe;
+
+use crate::console::{self, Console, quoted};
+use crate::error::Result;
+use crate::recorder::{Recorder, replay_command};
+use crate::render::outline::Block;
+use crate::render::{sections, terminal};
+
+/// Far more than the largest input needs.
+const MOST_MEMORY: u64 = 4 << 30;
+
+/// Returns the way to shrink such a finding. A program that only calls [`run`](crate::run) keeps its
+/// own signals, and cannot be started again as a probe.
+pub fn outlive(memory: u64, console: &Console<'_>) -> fn(Finding) -> Finding {
+    let started_with: Vec<String> = std::env::args_os().skip(1).map(quoted).collect();
+    if console.typed != format!("banrye {}", started_with.join(" ")) {
+        return |finding| finding;
+    }
+    probe::outlive_engines(memory);
+    |finding| {
+        console::status(format_args!("{}; shrinking", finding.summary));
+        probe::shrink_death(finding)
+    }
+}
+
+/// For a command with no report. `None` if the work was lost to a finding, which is then printed
+/// and saved in `out`.
+pub fn attend<T: Send + 'static>(
+    out: &Path,
+    console: &mut Console<'_>,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Result<Option<T>> {
+    let shrink = outlive(MOST_MEMORY, console);
+    let finding = match watchdog::attend(work) {
+        Ok(result) => return Ok(Some(result)),
+        Err(finding) => shrink(*finding),
+    };
+    let recorder = Recorder::open(out, &replay_command)?;
+    let mut journal =
+        Journal { report: Report::new(Command::Verify), listener: &|event| recorder.save(event) };
+    journal.found(finding);
+    let mut blocks = vec![Block::Verdict(Verdict::Fail, "an engine was lost".into())];
+    blocks.extend(journal.report.findings.iter().flat_map(sections::finding));
+    console.conclude(&terminal::render(&blocks)).map(|()| None)
+}

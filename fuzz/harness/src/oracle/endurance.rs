@@ -1,0 +1,42 @@
+//! One solver's answers over a very long file of a few different cases, against a fresh solver's.
+
+use std::collections::HashMap;
+
+use super::watchdog::Watch;
+use super::{Complaint, Panel};
+use crate::outcome::finding::{Failure, Oracle};
+use crate::outcome::tally::Tally;
+use crate::puzzle::Puzzle;
+use crate::puzzle::engine::{Engine, Role};
+use crate::puzzle::guard::guard;
+
+impl<P: Puzzle> Panel<P> {
+    /// The core's first failure. These answers count as relations, since only the core gives them.
+    pub(crate) fn endure(&self, cases: &[P::Case], tally: &mut Tally) -> Option<Failure> {
+        let watch = Watch::begin::<P>(cases);
+        let mut endure = |engine: &Engine<P>| {
+            let (mut solver, mut known) = (engine.start(), HashMap::new());
+            let compared = tally.engines.entry(engine.name.into()).or_default();
+            cases.iter().enumerate().find_map(|(index, case)| {
+                watch.at(engine, index);
+                compared.relations += 1;
+                let solve = || {
+                    let fresh =
+                        known.entry(case).or_insert_with(|| engine.start().solve(case).answer);
+                    [*fresh, solver.solve(case).answer]
+                };
+                let complaint = match guard(solve) {
+                    Ok([fresh, used]) if fresh == used => return None,
+                    Ok(answers @ [fresh, used]) => Complaint::new(
+                        Oracle::Relation,
+                        format!("answers {fresh} alone, but {used} after {index} cases"),
+                        answers.map(|answer| format!("{answer}\n")),
+                    ),
+                    Err(panic) => Complaint::of_panic(panic),
+                };
+                Some(complaint.against(engine, index))
+            })
+        };
+        self.engines.iter().filter(|engine| engine.role == Role::Core).find_map(&mut endure)
+    }
+}

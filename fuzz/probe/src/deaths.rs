@@ -1,0 +1,80 @@
+//! What happens when a thread meets a deadly signal. Only Unix has a say in that.
+#![allow(unsafe_code)]
+
+#[cfg(unix)]
+pub use unix::{outlive, trace};
+
+#[cfg(not(unix))]
+pub fn trace() {}
+
+#[cfg(not(unix))]
+pub fn outlive(_: fn() -> bool, _: u64) {}
+
+#[cfg(unix)]
+mod unix {
+    use std::backtrace::Backtrace;
+    use std::io::Write;
+    use std::sync::OnceLock;
+
+    const DEADLY: [i32; 6] =
+        [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP, libc::SIGABRT];
+
+    /// The handlers from before ours: std's own tells a stack overflow from another fault.
+    static EARLIER: OnceLock<[libc::sigaction; 6]> = OnceLock::new();
+    static HOOK: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
+
+    /// Has this thread print where it dies, if `RUST_BACKTRACE` asks for that.
+    pub fn trace() {
+        // Naming the frames takes far more stack than std leaves a handler.
+        let room = vec![0_u8; 1 << 20].leak();
+        let stack =
+            libc::stack_t { ss_sp: room.as_mut_ptr().cast(), ss_flags: 0, ss_size: room.len() };
+        // SAFETY: the stack is never freed, and nothing else uses it.
+        unsafe { libc::sigaltstack(&stack, std::ptr::null_mut()) };
+        install(|| _ = writeln!(std::io::stderr(), "{}", Backtrace::capture()));
+    }
+
+    /// A dying thread for which `is_noted` says true goes to sleep instead, so that the others can
+    /// report it. Taking over `memory` bytes is deadly from now on, where the system enforces that.
+    pub fn outlive(is_noted: fn() -> bool, memory: u64) {
+        limit_memory(|_| memory);
+        install(move || {
+            if is_noted() {
+                limit_memory(|limit| limit.saturating_add(1 << 30));
+                // It may hold a lock that the others need, so the process does die in the end.
+                std::thread::sleep(std::time::Duration::from_secs(600));
+            }
+        });
+    }
+
+    fn limit_memory(new: impl Fn(u64) -> u64) {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: both calls only use the struct, which lives through them.
+        unsafe {
+            libc::getrlimit(libc::RLIMIT_DATA, &mut limit);
+            limit.rlim_cur = new(limit.rlim_cur as _).min(limit.rlim_max as _) as _;
+            libc::setrlimit(libc::RLIMIT_DATA, &limit);
+        }
+    }
+
+    fn install(hook: impl Fn() + Send + Sync + 'static) {
+        extern "C" fn handle(_: i32) {
+            HOOK.get().inspect(|hook| hook());
+            // On return the fault happens again, and meets these.
+            for (&signal, earlier) in DEADLY.iter().zip(EARLIER.get().into_iter().flatten()) {
+                // SAFETY: the system itself filled in the action.
+                unsafe { libc::sigaction(signal, earlier, std::ptr::null_mut()) };
+            }
+        }
+        // SAFETY: all-zero `sigaction`s are valid. The handler may allocate, which can deadlock
+        // where the heap is damaged; but its thread is lost already, and is waited for only so long.
+        let replace = |signal: i32| unsafe {
+            let [mut ours, mut earlier]: [libc::sigaction; 2] = std::mem::zeroed();
+            (ours.sa_sigaction, ours.sa_flags) = (handle as *const () as _, libc::SA_ONSTACK);
+            libc::sigaction(signal, &ours, &mut earlier);
+            earlier
+        };
+        HOOK.get_or_init(|| Box::new(hook));
+        EARLIER.get_or_init(|| DEADLY.map(replace));
+    }
+}

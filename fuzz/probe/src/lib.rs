@@ -1,0 +1,180 @@
+//! Runs a solver in a process of its own, where it may die, and says what each case gave and cost.
+//!
+//! The program links nothing but the core, so it builds in seconds with any checks. `banrye probe`
+//! does the same for every engine. The runner's `probe` module is the other end of both.
+//!
+//! The input is files in the judge's format, each after a line with its length. Each gets a new
+//! solver. The output has a line of two numbers for each case, and an empty line after each file.
+
+pub mod deaths;
+mod forms;
+
+use std::hint::black_box;
+use std::io::{self, Write};
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::sync::mpsc::{self, RecvTimeoutError};
+use std::time::{Duration, Instant};
+
+use banrye_core::text::{self, Case};
+
+/// The exit code for a case that took longer than the request allows.
+pub const STUCK: u8 = 124;
+/// In a longer file, only the used solver meets the cases.
+const MOST_FRESH: usize = 10_000;
+
+/// A solver. Given true, it also makes its single steps on the case.
+pub type Solver<C> = Box<dyn FnMut(&C, bool) -> i64>;
+
+/// The two numbers to give for each case.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Task {
+    /// The answers of the file's solver and of a fresh one. The reader meets other forms of the file too.
+    Check,
+    /// The answer, and the fewest nanoseconds that it took in any lap.
+    Time,
+    /// The most bytes in use while solving, and those in use after it. Each lap has lines of its own.
+    Weigh,
+}
+
+pub struct Request {
+    pub puzzle: String,
+    pub engine: String,
+    pub task: Task,
+    /// How often to go through each file.
+    pub laps: u64,
+    /// In bytes.
+    pub stack: u64,
+    /// How long one case may take.
+    pub patience: Duration,
+}
+
+impl Request {
+    pub fn words(&self) -> [String; 6] {
+        let numbers = [self.task as u64, self.laps, self.stack, self.patience.as_millis() as u64];
+        let [task, laps, stack, patience] = numbers.map(|number| number.to_string());
+        [self.puzzle.clone(), self.engine.clone(), task, laps, stack, patience]
+    }
+
+    pub fn parse(words: &[String]) -> Option<Self> {
+        let [puzzle, engine, task, laps, stack, patience] = words else { return None };
+        Some(Self {
+            puzzle: puzzle.clone(),
+            engine: engine.clone(),
+            task: *[Task::Check, Task::Time, Task::Weigh].get(task.parse::<usize>().ok()?)?,
+            laps: laps.parse().ok()?,
+            stack: stack.parse().ok()?,
+            patience: Duration::from_millis(patience.parse().ok()?),
+        })
+    }
+}
+
+/// Goes up with each case, and with each reading of a file.
+static PROGRESS: AtomicU64 = AtomicU64::new(0);
+
+/// Serves the request on standard input and output, and returns the exit code. `heap` gives the
+/// most bytes in use since it was last asked, and those in use now.
+pub fn serve<C: Case + Clone>(
+    request: Request,
+    start: impl Fn() -> Solver<C> + Send + 'static,
+    heap: fn() -> [i64; 2],
+) -> io::Result<u8> {
+    const TICK: Duration = Duration::from_millis(10);
+    let (sender, end) = mpsc::channel();
+    let Request { task, laps, stack, patience, .. } = request;
+    let work = move || -> io::Result<()> {
+        deaths::trace();
+        let mut output = io::stdout().lock();
+        while let Some(file) = next_file()? {
+            let cases = text::read::<C>(&file).unwrap_or_default();
+            let mut print = |[a, b]: [i64; 2]| writeln!(output, "{a} {b}");
+            match task {
+                Task::Check => check(&cases, &start, &mut print)?,
+                Task::Time => time(&cases, laps, &start).into_iter().try_for_each(print)?,
+                Task::Weigh => weigh(&cases, laps, &start, heap).into_iter().try_for_each(print)?,
+            }
+            if task == Task::Check {
+                forms::read_each::<C>(&file, cases.len() <= 1, tick);
+            }
+            writeln!(output)?;
+        }
+        Ok(())
+    };
+    std::thread::Builder::new().stack_size(stack as usize).spawn(move || sender.send(work()))?;
+
+    // Counting ticks, and not reading the clock, leaves out any time that the process was suspended.
+    let (mut seen, mut stuck_for) = (0, Duration::ZERO);
+    while stuck_for < patience {
+        match end.recv_timeout(TICK) {
+            Ok(result) => return result.map(|()| 0),
+            Err(RecvTimeoutError::Disconnected) => return Ok(101),
+            Err(RecvTimeoutError::Timeout) => {
+                let now = PROGRESS.load(Relaxed);
+                stuck_for = if std::mem::replace(&mut seen, now) == now {
+                    stuck_for + TICK
+                } else {
+                    Duration::ZERO
+                };
+            }
+        }
+    }
+    Ok(STUCK)
+}
+
+fn tick() {
+    PROGRESS.fetch_add(1, Relaxed);
+}
+
+/// In an allocation of exactly its size.
+fn next_file() -> io::Result<Option<Box<[u8]>>> {
+    let mut line = String::new();
+    io::stdin().read_line(&mut line)?;
+    let Ok(length) = line.trim().parse() else { return Ok(None) };
+    let mut file = vec![0; length].into_boxed_slice();
+    io::Read::read_exact(&mut io::stdin(), &mut file)?;
+    Ok(Some(file))
+}
+
+/// Spare capacity would hide a read past the end, so each case is a clone, which has none, and
+/// also meets a solver whose buffers have never been larger.
+fn check<C: Clone>(
+    cases: &[C],
+    start: impl Fn() -> Solver<C>,
+    print: &mut impl FnMut([i64; 2]) -> io::Result<()>,
+) -> io::Result<()> {
+    let (mut used, is_short) = (start(), cases.len() <= MOST_FRESH);
+    cases.iter().cloned().enumerate().try_for_each(|(index, case)| {
+        tick();
+        let answer = used(&case, is_short);
+        print([answer, if is_short && index > 0 { start()(&case, false) } else { answer }])
+    })
+}
+
+/// Each lap has a new solver, so that none can remember its answers.
+pub fn time<C>(cases: &[C], laps: u64, start: impl Fn() -> Solver<C>) -> Vec<[i64; 2]> {
+    let mut readings = vec![[0, i64::MAX]; cases.len()];
+    for mut solver in (0..laps).map(|_| start()) {
+        for (case, reading) in cases.iter().zip(&mut readings) {
+            tick();
+            let started = Instant::now();
+            let answer = black_box(solver(black_box(case), false));
+            *reading = [answer, reading[1].min(started.elapsed().as_nanos() as i64)];
+        }
+    }
+    readings
+}
+
+fn weigh<C>(
+    cases: &[C],
+    laps: u64,
+    start: impl Fn() -> Solver<C>,
+    heap: fn() -> [i64; 2],
+) -> Vec<[i64; 2]> {
+    let mut readings = Vec::with_capacity(cases.len() * laps as usize);
+    let ([_, before], mut solver) = (heap(), start());
+    for case in (0..laps).flat_map(|_| cases) {
+        tick();
+        black_box(solver(case, false));
+        readings.push(heap().map(|bytes| bytes - before));
+    }
+    readings
+}

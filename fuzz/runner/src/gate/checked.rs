@@ -1,0 +1,100 @@
+//! The gate's checked build: the candidate's core with overflow checks, debug assertions and ASan.
+
+use std::path::PathBuf;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+
+use banrye_harness::outcome::finding::{Failure, Finding};
+use banrye_harness::outcome::journal::Journal;
+use banrye_harness::outcome::report::Status;
+use banrye_harness::outcome::words::counted;
+use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::{Puzzle, with_puzzle};
+use banrye_probe::Task;
+use rayon::prelude::*;
+
+use super::cases::Cases;
+use super::step::Outcome;
+use crate::error::{Error, Result};
+use crate::probe::{Checks, Probe};
+use crate::provenance::core_variants;
+use crate::source::stage::Stage;
+use crate::source::tree::Tree;
+
+const CHECKS: [&str; 3] =
+    ["-Coverflow-checks=on", "-Cdebug-assertions=on", "-Cdebuginfo=line-tables-only"];
+
+pub struct CheckedBuild {
+    pub program: PathBuf,
+    /// Why it has no ASan.
+    pub shortfall: Option<String>,
+}
+
+impl CheckedBuild {
+    pub fn of(stage: &Stage<'_>, tree: &Tree) -> Result<Self> {
+        let sanitized = stage.probe(tree, &[&CHECKS[..], &["-Zsanitizer=address"]].concat());
+        // Where ASan builds but cannot start, the probe dies without any case.
+        let started = sanitized.and_then(|program| {
+            let probe = Probe::new(&program, "core");
+            match probe.run_on(PuzzleName::ALL[0].name(), Task::Check, 1, &[""; 0])?.death {
+                Some(death) => Err(Error::Inconclusive(format!("it {} at once", death.summary))),
+                None => Ok(program),
+            }
+        });
+        started.map(|program| Self { program, shortfall: None }).or_else(|error| {
+            let message = error.to_string();
+            let reason =
+                message.lines().find(|line| line.contains("error")).or(message.lines().next());
+            let shortfall = format!("ASan cannot run here ({:.100})", reason.unwrap_or_default());
+            Ok(Self { program: stage.probe(tree, &CHECKS)?, shortfall: Some(shortfall) })
+        })
+    }
+
+    pub fn check(&self, cases: &Cases, touches_unsafe: bool, journal: &mut Journal<'_>) -> Outcome {
+        let mut counts = Vec::new();
+        for &puzzle in &cases.puzzles {
+            match with_puzzle!(puzzle, P => self.check_puzzle::<P>(cases, journal))? {
+                Ok(count) => counts.push(count),
+                Err(finding) => {
+                    let detail = finding.summary.clone();
+                    journal.found(finding.shown_by("--checked"));
+                    return Ok((Status::Failed, detail));
+                }
+            }
+        }
+        let counts = counts.join(" and ");
+        Ok(match &self.shortfall {
+            None => (Status::Passed, format!("{counts} under ASan and overflow checks")),
+            Some(why) => (
+                if touches_unsafe { Status::CouldNotRun } else { Status::Review },
+                format!("{why}; {counts} under overflow checks alone"),
+            ),
+        })
+    }
+
+    fn check_puzzle<P: Puzzle>(
+        &self,
+        cases: &Cases,
+        journal: &Journal<'_>,
+    ) -> Result<std::result::Result<String, Finding>> {
+        let (lots, done) = (cases.lots::<P>()?, AtomicUsize::new(0));
+        let engines = core_variants(PuzzleName::parse(P::NAME).expect("its own name"));
+        let probes: Vec<Probe> =
+            engines.iter().map(|name| Probe::new(&self.program, name)).collect();
+        let runs: Vec<_> =
+            lots.iter().flat_map(|lot| probes.iter().map(move |it| (lot, it))).collect();
+        let failed = runs.par_iter().with_max_len(1).find_map_first(|&(lot, probe)| {
+            journal.progress(done.fetch_add(1, Relaxed) as f64 / runs.len() as f64, P::NAME);
+            let checks = Checks { probe, compares: true };
+            let first = checks.first::<P>(lot).transpose()?;
+            Some(first.map(|(index, failure): (usize, Failure)| (checks, &lot[index], failure)))
+        });
+        let Some((checks, file, failure)) = failed.transpose()? else {
+            let count = lots.iter().flatten().map(Vec::len).sum::<usize>();
+            return Ok(Ok(counted(count, &format!("{} case", P::NAME))));
+        };
+        journal.status(format_args!("{} {}; shrinking", failure.engine, failure.summary));
+        let unshrunk = || failure.clone().into_finding::<P>(file, false);
+        Ok(Err(checks.finding::<P>(file.clone(), failure.clone()).unwrap_or_else(unshrunk)))
+    }
+}
