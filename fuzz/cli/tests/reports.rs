@@ -90,6 +90,13 @@ fn fuzz_runs_merge_whether_or_not_they_stored_their_numbers() {
     here.write("old/report.json", old.to_string()).write("new/report.json", new.to_string());
     here.run("report old new")
         .gives(0, &["no findings in 1,234 runs", "pinball in old", "pinball in new"]);
+    std::fs::rename(here.path("banrye-out"), here.path("both")).unwrap();
+    here.run("report both old").gives(2, &["both and old hold the same run"]);
+    here.run("report new both").gives(2, &["new and both hold the same run"]);
+    old["steps"][0]["detail"] = "1,000 runs".into();
+    here.write("other/report.json", old.to_string())
+        .run("report both other")
+        .gives(0, &["no findings in 2,234 runs"]);
     here.run("report new new").gives(2, &["the same run"]);
     new["runs"] = at("def");
     here.write("newer/report.json", new.to_string())

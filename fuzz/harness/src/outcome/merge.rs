@@ -1,7 +1,7 @@
 //! Joins the shards of one `verify`, or any number of `fuzz` runs, into one report.
 
 use super::journal::{Journal, Listener};
-use super::report::{Command, Report, Verdict};
+use super::report::{Command, Report, Step, Verdict};
 use super::shard::Shard;
 use super::words::counted;
 
@@ -91,19 +91,34 @@ fn add(merged: &mut Report, folder: &str, mut report: Report) {
 
 /// Release 0.1.0 stored the count only in words, at the start of each step's detail.
 fn fuzz_runs(report: &Report) -> u64 {
-    if report.searches.is_empty() {
-        let runs = |detail: &str| detail.split_once(" run")?.0.replace(',', "").parse::<u64>().ok();
-        return report.steps.iter().filter_map(|step| runs(&step.detail)).sum();
+    let has_search = |step: &&Step| report.searches.iter().any(|search| search.name == step.name);
+    let in_words = report.steps.iter().filter(|step| !has_search(step)).filter_map(runs_in);
+    in_words.chain(report.searches.iter().map(|search| search.end.runs)).sum()
+}
+
+fn runs_in(step: &Step) -> Option<u64> {
+    step.detail.split_once(" run")?.0.replace(',', "").parse().ok()
+}
+
+/// Whether one run went into both. Either may be a merge itself.
+fn overlap(this: &Report, that: &Report) -> bool {
+    let is_merge = |report: &Report| {
+        report.runs.len() > 1 || report.steps.iter().any(|step| step.name.contains(" in "))
+    };
+    if !is_merge(this) && !is_merge(that) {
+        return (this.seconds, &this.runs) == (that.seconds, &that.runs);
     }
-    report.searches.iter().map(|search| search.end.runs).sum()
+    // Two machines can start one command in the same second, and release 0.1.0 stored no start.
+    let share_start = this.runs.iter().any(|run| that.runs.contains(run))
+        || this.runs.is_empty()
+        || that.runs.is_empty();
+    let is_shared = |step: &Step| that.steps.iter().any(|other| other.detail == step.detail);
+    share_start && this.steps.iter().any(|step| runs_in(step).is_some() && is_shared(step))
 }
 
 fn check_distinct(parts: &[(String, Report)]) -> Result<(), Mismatch> {
     for (index, (folder, report)) in parts.iter().enumerate() {
-        let is_same = |(_, other): &&(String, Report)| {
-            (other.seconds, &other.runs) == (report.seconds, &report.runs)
-        };
-        if let Some((first, _)) = parts[..index].iter().find(is_same) {
+        if let Some((first, _)) = parts[..index].iter().find(|(_, other)| overlap(other, report)) {
             return Err(Mismatch(format!("{first} and {folder} hold the same run")));
         }
     }
