@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
 use anstyle::{AnsiColor, Style};
-use banrye_harness::outcome::journal::Event;
+use banrye_harness::outcome::journal::{Event, is_draft};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Context, Error, Result};
@@ -94,6 +94,7 @@ impl Follower {
             Event::Progress { fraction, message } => {
                 progress.get_or_insert_with(Progress::new).update(*fraction, message.to_string())
             }
+            Event::Found(saved) if is_draft(saved) => {}
             Event::Found(saved) => {
                 let say = || status(format_args!("Found: {}", saved.finding.summary));
                 progress.as_ref().map_or_else(say, |progress| progress.bar.suspend(say));

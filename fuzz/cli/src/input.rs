@@ -2,13 +2,13 @@
 
 use std::fs::File;
 use std::io::{self, IsTerminal, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use banrye_core::text::{self, Case, MAX_BYTES};
 use banrye_harness::Puzzle;
 use banrye_harness::outcome::words::counted;
 use banrye_runner::process::END_OF_INPUT;
-use banrye_runner::solution;
+use banrye_runner::solution::GivenFile;
 
 use crate::console;
 use crate::error::{Context, Error, Result};
@@ -32,14 +32,47 @@ pub fn all<P: Puzzle>(path: Option<&Path>) -> Result<(Input, Vec<P::Case>)> {
     collect::<P>(name, source)
 }
 
-/// The same, for `check`.
-pub fn for_solution<P: Puzzle>(path: &Path) -> Result<solution::Input<P>> {
-    let ((name, source), mut bytes) = (open(Some(path))?, Vec::new());
-    source
-        .take(MAX_BYTES as u64 + 1)
-        .read_to_end(&mut bytes)
-        .or_usage(format_args!("read {name}"))?;
-    Ok(solution::Input::as_in_file(collect::<P>(name, &bytes[..])?.1, &bytes))
+/// The same for `check`, of a file or of each input in a folder.
+pub fn for_solution<P: Puzzle>(path: &Path) -> Result<Vec<GivenFile<P>>> {
+    let read = |path: PathBuf| {
+        let ((name, source), mut bytes) = (open(Some(&path))?, Vec::new());
+        source
+            .take(MAX_BYTES as u64 + 1)
+            .read_to_end(&mut bytes)
+            .or_usage(format_args!("read {name}"))?;
+        let (input, cases) = collect::<P>(name, &bytes[..])?;
+        Ok(GivenFile::new(input.name, cases, bytes))
+    };
+    files_at::<P>(path)?.into_iter().map(read).collect()
+}
+
+/// The file itself, or the inputs at any depth in a folder, by name. Hidden files and files of
+/// answers are no inputs, and of a saved finding only the `input.txt` of this puzzle's is one.
+pub fn files_at<P: Puzzle>(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        return Ok(vec![path.into()]);
+    }
+    let is_shown =
+        |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
+    let walk = walkdir::WalkDir::new(path).min_depth(1).follow_links(true).sort_by_file_name();
+    let entries: Vec<_> = (walk.into_iter().filter_entry(is_shown))
+        .collect::<walkdir::Result<_>>()
+        .or_usage(format_args!("read {}", path.display()))?;
+    let is_input = |file: &PathBuf| {
+        if file.with_file_name("reproduce.txt").exists() {
+            let id = file.parent().and_then(Path::file_name).unwrap_or(P::NAME.as_ref());
+            return file.ends_with("input.txt") && id.to_string_lossy().starts_with(P::NAME);
+        }
+        let mut start = [0; 3];
+        _ = File::open(file).and_then(|mut file| file.read(&mut start));
+        start != *b"#1 "
+    };
+    let files = entries.into_iter().filter(|entry| entry.file_type().is_file());
+    let inputs: Vec<_> = files.map(walkdir::DirEntry::into_path).filter(is_input).collect();
+    if inputs.is_empty() {
+        return Err(Error::usage(format!("there is no {} input in {}", P::NAME, path.display())));
+    }
+    Ok(inputs)
 }
 
 fn open(path: Option<&Path>) -> Result<(String, Box<dyn Read>)> {

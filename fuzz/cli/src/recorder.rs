@@ -1,10 +1,11 @@
 //! Follows a run, and has its findings and its report stored in `--out`.
 
 use std::path::Path;
+use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
 use banrye_harness::outcome::finding::{Finding, Kind, Subject};
-use banrye_harness::outcome::journal::{Event, Journal};
+use banrye_harness::outcome::journal::{Event, Journal, is_draft};
 use banrye_harness::outcome::report::{Command, Report, Revision, Verdict};
 use banrye_runner::process::interrupt;
 use banrye_runner::{Checkout, provenance, store};
@@ -58,13 +59,15 @@ pub struct Recorder<'r> {
     reproduce: Reproduce<'r>,
     /// That of the code under test.
     revision: Option<Revision>,
+    /// The ID of the saved finding that is still being shrunk.
+    draft: Mutex<Option<String>>,
 }
 
 impl<'r> Recorder<'r> {
     /// Fails at once if the folder cannot be written to, rather than after the campaign.
     pub fn open(folder: &'r Path, reproduce: Reproduce<'r>) -> Result<Self> {
         store::prepare(folder)?;
-        Ok(Self { folder, reproduce, revision: own_revision() })
+        Ok(Self { folder, reproduce, revision: own_revision(), draft: Mutex::default() })
     }
 
     /// For a command that builds the checkout, and so tests that and not this binary.
@@ -111,6 +114,13 @@ impl<'r> Recorder<'r> {
                 .finding
                 .notes
                 .push(format!("It could not be saved to {}: {error}", place.display()));
+            return;
+        }
+        let mut draft = self.draft.lock().unwrap_or_else(PoisonError::into_inner);
+        let replaced = std::mem::replace(&mut *draft, is_draft(saved).then(|| saved.id.clone()));
+        if let Some(id) = replaced.filter(|id| *id != saved.id) {
+            // One that stays is a true finding too.
+            _ = store::remove_finding(self.folder, &id);
         }
     }
 

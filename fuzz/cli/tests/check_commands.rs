@@ -5,25 +5,16 @@ mod support;
 
 use std::process::{Command, Stdio};
 
-use support::{CTRL_C_WORKS, Ran, Sandbox, signal, wait_until};
-
-/// Checks a shell script, in which `right` prints the right answers.
-fn script(here: &Sandbox, options: &str, body: &str) -> Ran {
-    here.write(
-        "try.sh",
-        format!("right() {{ '{}' solve bricks \"$@\"; }}\n{body}", env!("CARGO_BIN_EXE_banrye")),
-    );
-    here.run(&format!("check bricks {options} -- sh try.sh"))
-}
+use support::{CTRL_C_WORKS, Ran, Sandbox, script, signal, wait_until};
 
 #[test]
 fn a_correct_program_passes_and_is_told_what_was_tried() {
-    script(&Sandbox::new(), "--time 1s", "right").gives(
+    script(&Sandbox::new(), "--time 2s", "right").gives(
         0,
         &[
             "PASS",
             "cases in",
-            "Left out for lack of time",
+            "spaced headers   passed",
             "shots 1-4",
             "s of CPU time (the limit is 15 s)",
         ],
@@ -33,19 +24,20 @@ fn a_correct_program_passes_and_is_told_what_was_tried() {
 #[test]
 fn inputs_are_as_the_judge_gives_them() {
     let here = Sandbox::new();
-    script(&here, "--time 1s", "tee $(mktemp ./seen.XXXXXX) | right").gives(0, &[]);
+    script(&here, "--time 2s", "tee $(mktemp ./seen.XXXXXX) | right").gives(0, &[]);
     let seen = std::fs::read_dir(here.path("")).unwrap().map(|entry| entry.unwrap().path());
     let inputs: Vec<String> = seen
         .filter(|path| path.file_stem().unwrap() == "seen")
         .map(|path| here.read(path))
         .collect();
     assert!(inputs.iter().any(|input| input.contains("4 12 15\n")));
+    let has_spaced_header = |input: &&String| input.lines().take(2).any(|line| line.ends_with(' '));
+    assert_eq!(inputs.iter().filter(has_spaced_header).count(), 1, "only the file that tries that");
     let mut floating = 0;
     for input in inputs.iter().filter(|input| !input.is_empty()) {
         let boards: Vec<banrye_core::bricks::Board> =
             banrye_core::text::read(input.as_bytes()).unwrap();
         assert_eq!(banrye_core::text::write(&boards), input.replace(" \n", "\n"));
-        assert!(!input.lines().take(2).any(|header| header.ends_with(' ')));
         assert!(boards.len() <= 50 && boards.iter().all(banrye_core::text::Case::is_official));
         floating += usize::from(!boards.iter().all(|board| board.is_settled()));
     }
@@ -53,10 +45,10 @@ fn inputs_are_as_the_judge_gives_them() {
 }
 
 #[test]
-fn a_given_input_goes_whole_to_one_process_with_its_trailing_spaces() {
+fn a_given_input_goes_whole_to_one_process_byte_for_byte() {
     let (here, case) = (Sandbox::new(), "1 2 2\n1 1 \n1 1\n");
-    let input = format!("60\n{}", case.repeat(60));
-    here.write("in.txt", format!("\u{feff}{}", input.replace('\n', "\r\n")));
+    let input = format!("\u{feff}60\n{}", case.repeat(60)).replace('\n', "\r\n");
+    here.write("in.txt", &input);
     script(&here, "--input in.txt", "tee -a seen | right").gives(0, &["60 cases in 1 file"]);
     assert_eq!(here.read("seen"), input);
     script(&here, "--input in.txt", "right | sed 's/^#51 .*/#51 99/'").gives(1, &["case 51"]);
@@ -129,7 +121,7 @@ fn a_failure_in_a_corner_is_a_note_unless_corners_are_asked_for() {
         env!("CARGO_BIN_EXE_banrye")
     );
     here.write("full.sh", hates_full);
-    here.run("check pinball --time 1s -- sh full.sh")
+    here.run("check pinball --time 2s -- sh full.sh")
         .gives(0, &["fails on a case with no empty cell"]);
     here.run("check pinball --corners -- sh full.sh").gives(1, &["Corner case (no empty cell)"]);
 }

@@ -20,21 +20,22 @@ fn bricks_with(here: &Sandbox, statement: &str, options: &str) -> Ran {
 fn an_endless_loop_on_the_largest_boards_is_over_the_time_limit() {
     let here = Sandbox::new();
     let phrases =
-        ["Time limit: a.cpp takes over 6 s", "endless loop", "`4 12 15`", "whole in findings/"];
-    let ran =
-        bricks_with(&here, "while (n * w * h == 720) sleep(1);", "--time 1s").gives(1, &phrases);
+        ["Time limit: a.cpp takes over 2 s", "endless loop", "`4 12 15`", "whole in findings/"];
+    let ran = bricks_with(&here, "while (n * w * h == 720) sleep(1);", "--time-limit 1s")
+        .gives(1, &phrases);
     assert!(ran.stdout.lines().count() < 60, "{}", ran.stdout);
     let finding = &here.findings()[0];
     assert!(
         finding["kind"] == "time-limit" && finding["input"].as_str().unwrap().starts_with("50\n")
     );
+    assert!(finding["reproduce"].as_str().unwrap().contains("--time-limit 1s"));
 }
 
 #[test]
 fn time_that_grows_with_the_size_is_only_slow() {
     let slow =
         "if (n == 4 && w > 9) for (int i = 0; i < 10; i++) usleep(w * w * w * w * w * h / 30);";
-    bricks_with(&Sandbox::new(), slow, "--time 1s")
+    bricks_with(&Sandbox::new(), slow, "--time-limit 1s")
         .gives(1, &["Time limit", "only slow", "The slowest is case"]);
 }
 
@@ -44,7 +45,7 @@ fn under_twice_the_limit_is_a_warning_and_a_given_input_is_no_finding() {
     let here = Sandbox::new();
     here.write("in.txt", format!("1 4 12 2 {}", "0 ".repeat(24)));
     bricks_with(&here, "if (n * w == 48) sleep(4);", "--input in.txt")
-        .gives(0, &["to review: time and memory", "Warning"]);
+        .gives(0, &["to review: time and memory; close to the time limit", "Warning"]);
     bricks_with(&here, "if (n * w == 48) sleep(60);", "--input in.txt")
         .gives(3, &["Slow: it did not finish"]);
 }

@@ -3,7 +3,7 @@
 
 mod support;
 
-use support::{Sandbox, check, solution};
+use support::{Ran, Sandbox, check, solution};
 
 #[test]
 #[ignore = "slow; needs python3"]
@@ -90,11 +90,57 @@ fn a_hint_fits_the_mistake_or_is_not_given() {
 
 #[test]
 #[ignore = "slow; needs CPython as python3"]
-fn over_the_limit_under_cpython_is_no_verdict() {
+fn over_the_limit_under_cpython_is_close_until_twice_that() {
     let here = Sandbox::new();
     let dawdle =
-        "        __import__('time').sleep(16 * (t == 50 and n == 100))\n        twin = pair";
+        "        __import__('time').sleep(20 * (t == 50 and n == 100))\n        twin = pair";
     here.write("a.py", solution("correct/pinball.py")).edit("a.py", "        twin = pair", dawdle);
-    here.run("check pinball a.py --python python3 --time 1s")
+    let phrases =
+        ["close to the time limit", "answers to the timed file were right", "Install pypy3"];
+    here.run("check pinball a.py --python python3 --time-limit 18s").gives(0, &phrases);
+    here.run("check pinball a.py --python python3 --time-limit 9s")
         .gives(3, &["no result: time and memory", "Install pypy3"]);
+}
+
+#[test]
+#[ignore = "slow; needs python3"]
+fn a_limit_on_steps_is_shown_on_a_sparse_table() {
+    let here = Sandbox::new();
+    here.write("a.py", solution("faulty/pinball-step-guard.py").replace("2000", "1000"));
+    here.run("check pinball a.py").gives(1, &["Wrong answer"]);
+    let input = here.findings()[0]["input"].as_str().unwrap().to_owned();
+    assert!(input.split_whitespace().skip(2).filter(|&cell| cell != "0").count() < 150, "{input}");
+}
+
+#[test]
+#[ignore = "slow; needs javac and python3"]
+fn what_a_solution_wrote_or_was_given_is_not_lost() {
+    check("faulty/pinball-caught-exception.py", "").gives(1, &["ends with IndexError at line 8"]);
+    let (here, java) = (Sandbox::new(), solution("correct/Pinball.java"));
+    here.write("in.txt", format!("1\n5 \n{}", "0 0 0 0 0\n".repeat(5)));
+    here.write("A.java", &java).edit(
+        "A.java",
+        "n = Integer.parseInt(in.readLine().trim())",
+        "n = Integer.parseInt(in.readLine())",
+    );
+    here.run("check pinball A.java --time 5s")
+        .gives(0, &["NumberFormatException at line 39, when a case's header ends in a space"]);
+    here.run("check pinball A.java --input in.txt")
+        .gives(1, &["NumberFormatException", "header of this case ends in a space"]);
+
+    here.write("A.java", java.replace("rowSum = new int[11];", "rowSum = null; rowSum[0] = 0;"));
+    let mut command = here.command("check pinball A.java --input in.txt");
+    Ran::from(command.env("JAVA_TOOL_OPTIONS", "-Xms512m").output().unwrap())
+        .gives(1, &["ends with NullPointerException at line 43"]);
+}
+
+#[test]
+#[ignore = "slow; needs g++"]
+fn a_hint_does_not_name_a_value_that_the_solution_does_not_have() {
+    let here = Sandbox::new();
+    here.write("a.cpp", solution("correct/pinball.cpp").replace("best = 0", "best = -2147483647"));
+    here.run("check pinball a.cpp --corners").gives(
+        1,
+        &["the maximum keeps its starting value", "goes wrong exactly where this one does"],
+    );
 }

@@ -5,7 +5,7 @@ mod support;
 
 use std::process::{Command, Stdio};
 
-use support::{Ran, Sandbox, signal, stored, wait_until};
+use support::{BOARD, Ran, Sandbox, script, script_line, signal, stored, wait_until};
 
 /// A solution that answers 7 to everything.
 const SEVENS: &str =
@@ -46,6 +46,41 @@ fn runs_that_share_a_folder_keep_each_others_findings() {
 }
 
 #[test]
+fn of_two_runs_at_once_both_reports_are_kept() {
+    let here = Sandbox::new();
+    here.write("in.txt", BOARD);
+    let waits = "touch started; until [ -e go ]; do sleep 0.05; done; right";
+    let first = here.start(&script_line(&here, "--input in.txt", waits));
+    wait_until(|| here.path("started").exists());
+    // A pause keeps the first run's wait from counting as a hang.
+    signal("STOP", first.id());
+    here.run("check bricks --input in.txt -- echo '#1 7'").gives(1, &[]);
+    here.write("go", "");
+    signal("CONT", first.id());
+    Ran::from(first).gives(0, &[]);
+    let verdicts =
+        ["banrye-out", "banrye-out/previous"].map(|it| here.report(it)["verdict"].clone());
+    assert_eq!(verdicts, ["pass", "fail"]);
+}
+
+#[test]
+fn report_changes_no_folder_that_it_reads() {
+    let here = Sandbox::new();
+    here.write("in.txt", BOARD);
+    script(&here, "--input in.txt --out a", "echo '#1 7'").gives(1, &[]);
+    script(&here, "--input in.txt --out a", "right").gives(0, &[]);
+    let forms = || {
+        ["a", "a/previous"]
+            .map(|it| ["json", "html", "md"].map(|form| here.read(format!("{it}/report.{form}"))))
+    };
+    let before = forms();
+    here.run("report a --against a/previous --out a").gives(0, &["PASS", "was not saved"]);
+    here.run("report a/previous --out ./a/").gives(1, &["#1 7", "was not saved"]);
+    here.run("report a/previous --against nowhere --out a").gives(2, &["nowhere"]);
+    assert_eq!(forms(), before);
+}
+
+#[test]
 fn a_closed_pipe_does_not_hide_a_finding() {
     let here = Sandbox::new();
     let mut child =
@@ -64,11 +99,15 @@ fn a_finding_is_saved_before_the_run_ends() {
     );
     let mut child =
         here.command(&line).stderr(Stdio::null()).env("TMPDIR", here.path("")).spawn().unwrap();
-    let saved = || std::fs::read_dir(here.path("banrye-out/findings")).ok()?.next()?.ok();
-    wait_until(|| saved().is_some());
+    let is_shrunk = |entry: std::fs::DirEntry| {
+        !entry.file_name().to_string_lossy().contains("draft")
+            && here.read(entry.path().join("actual.txt")) == "#1 0\ndebug\n"
+    };
+    let saved = || std::fs::read_dir(here.path("banrye-out/findings")).into_iter().flatten();
+    wait_until(|| saved().flatten().any(is_shrunk));
     signal("KILL", child.id());
     child.wait().unwrap();
-    assert_eq!(here.read(saved().unwrap().path().join("actual.txt")), "#1 0\ndebug\n");
+    assert!(saved().flatten().any(is_shrunk));
 }
 
 #[test]

@@ -37,7 +37,7 @@ fn correct_solutions_pass() {
         "pinball.rs",
         "Pinball.java",
     ] {
-        check(&format!("correct/{name}"), "--time 3s").gives(0, &["PASS"]);
+        check(&format!("correct/{name}"), "--time 5s").gives(0, &["PASS"]);
     }
 }
 
@@ -54,7 +54,7 @@ const HABITS: [(&str, &str); 11] = [
     (
         "Nio.java",
         "import java.nio.file.*;\nclass A { public static void main(String[] a) throws Exception {\n\
-      Files.write(Path.of(\"HERE/out.txt\"), (\"#\" + Files.readAllLines(Paths.get(\"res/in.txt\")).get(0) + \" 2\").getBytes()); } }",
+      Files.write(Path.of(\"HERE/written.txt\"), (\"#\" + Files.readAllLines(Paths.get(\"res/about_input.txt\")).get(0) + \" 2\").getBytes()); } }",
     ),
     (
         "Own.java",

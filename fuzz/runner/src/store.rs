@@ -14,6 +14,7 @@ use crate::process::system::{lock_folder, make_public};
 use crate::raw_input;
 
 const FORMS: [&str; 3] = ["report.json", "report.html", "report.md"];
+const PREVIOUS: &str = "previous";
 
 /// Fails at once if the folder cannot be written to, rather than after a campaign.
 pub fn prepare(folder: &Path) -> Result<()> {
@@ -24,17 +25,28 @@ pub fn prepare(folder: &Path) -> Result<()> {
 
 /// Moves the last run's report into `previous/`, where it is kept and cannot pass for a new one.
 pub fn retire(folder: &Path) -> Result<()> {
-    let present = || FORMS.into_iter().filter(|name| folder.join(name).exists());
-    let retire = || -> io::Result<()> {
-        let _lock = lock_folder(folder)?;
-        fs::create_dir_all(folder.join("previous"))?;
-        present()
-            .try_for_each(|name| fs::rename(folder.join(name), folder.join("previous").join(name)))
-    };
-    if present().next().is_some() {
-        retire().or_usage(format_args!("move the last report in {} aside", folder.display()))?;
+    if forms_in(folder).next().is_some() {
+        let retired = lock_folder(folder).and_then(|_lock| move_to_previous(folder));
+        retired.or_usage(format_args!("move the last report in {} aside", folder.display()))?;
     }
     Ok(())
+}
+
+/// The folders whose reports change when one is written to this folder.
+pub fn folders_written(folder: &Path) -> [PathBuf; 2] {
+    [folder.into(), folder.join(PREVIOUS)]
+}
+
+fn forms_in(folder: &Path) -> impl Iterator<Item = &str> {
+    FORMS.into_iter().filter(|name| folder.join(name).exists())
+}
+
+/// The caller holds the lock.
+fn move_to_previous(folder: &Path) -> io::Result<()> {
+    forms_in(folder).try_for_each(|name| {
+        fs::create_dir_all(folder.join(PREVIOUS))?;
+        fs::rename(folder.join(name), folder.join(PREVIOUS).join(name))
+    })
 }
 
 pub fn place_of(folder: &Path, saved: &Saved) -> PathBuf {
@@ -67,8 +79,18 @@ fn add_line(folder: &Path, file: &Path, line: &str) -> io::Result<()> {
     if format!("\n{lines}").contains(&format!("\n{line}")) {
         return Ok(());
     }
+    write_file(folder, file, &(lines + line))
+}
+
+/// Removes a finding that a smaller one has replaced.
+pub fn remove_finding(folder: &Path, id: &str) -> io::Result<()> {
+    let bin = tempfile::Builder::new().prefix(".draft").tempdir_in(folder)?;
+    fs::rename(folder.join("findings").join(id), bin.path().join(id))
+}
+
+pub(crate) fn write_file(folder: &Path, file: &Path, text: &str) -> io::Result<()> {
     let mut draft = draft_file(folder)?;
-    write_through(draft.as_file_mut(), (lines + line).as_bytes())?;
+    write_through(draft.as_file_mut(), text.as_bytes())?;
     Ok(draft.persist(file).map(drop)?)
 }
 
@@ -89,6 +111,8 @@ pub fn write_report(folder: &Path, report: &Report, [html, markdown]: [String; 2
         }
         // The lock keeps the three forms from coming out of two runs.
         let _lock = lock_folder(folder)?;
+        // Another run may have finished here since this one began.
+        move_to_previous(folder)?;
         drafts.into_iter().try_for_each(|(draft, path)| Ok(draft.persist(path).map(drop)?))
     };
     write().or_inconclusive(format_args!("write the report to {}", folder.display()))

@@ -7,7 +7,7 @@ use std::time::Duration;
 use banrye_harness::Puzzle;
 use banrye_harness::outcome::report::{Command, Verdict};
 use banrye_harness::puzzles::PuzzleName;
-use banrye_runner::solution::{self, Plan, Solution};
+use banrye_runner::solution::{self, Plan, Settings, Solution};
 
 use crate::args::{self, Out};
 use crate::console::{Console, quoted};
@@ -30,7 +30,7 @@ pub struct Options {
     /// A C, C++, Java, Python or Rust source file, as it is
     #[arg(required_unless_present = "command", conflicts_with = "command")]
     solution: Option<PathBuf>,
-    /// How long to search [default: 10s for C, C++ and Rust, otherwise 25s]
+    /// How long to search. All but compiling ends in about twice this [default: 10s for C, C++ and Rust, otherwise 25s]
     #[arg(long, value_name = "D", value_parser = args::duration)]
     time: Option<Duration>,
     /// The same seed gives the same cases in the same order
@@ -39,9 +39,20 @@ pub struct Options {
     /// Also try floating bricks, or tables with no empty cell, which the statement leaves open
     #[arg(long)]
     corners: bool,
-    /// Try only this input
-    #[arg(long, value_name = "FILE")]
+    /// Try only this input, or each one in this folder
+    #[arg(long, value_name = "PATH")]
     input: Option<PathBuf>,
+    /// The time limit for 50 cases [default: the judge's 3s, or 15s for Python and commands]
+    #[arg(long, value_name = "D", value_parser = args::duration)]
+    time_limit: Option<Duration>,
+    /// A flag for the compiler, such as -DLOCAL. Repeat it for each one
+    #[arg(
+        long = "flag",
+        value_name = "FLAG",
+        allow_hyphen_values = true,
+        conflicts_with = "command"
+    )]
+    flags: Vec<String>,
     /// The interpreter for a .py file [default: pypy3, as on the judge, or else python3]
     #[arg(long, value_name = "PROGRAM", conflicts_with = "command")]
     python: Option<PathBuf>,
@@ -55,7 +66,10 @@ pub struct Options {
 pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let given = options.input.as_deref().map(input::for_solution::<P>).transpose()?;
     let plan =
-        Plan::<P> { seed: options.seed, time: options.time, corners: options.corners, given };
+        Plan::<P> { seed: options.seed, time: options.time, corners: options.corners, given: None };
+    let mut settings = Settings::default();
+    settings.flags = options.flags.clone();
+    (settings.time_limit, settings.out) = (options.time_limit, Some(options.out.out.clone()));
     let solution =
         options.solution.as_deref().map_or(Solution::Command(&options.command), |path| {
             Solution::Source(path, options.python.as_deref())
@@ -63,7 +77,9 @@ pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Ve
     Recorder::open(&options.out.out, &|_, input| reproduce::<P>(options, input))?.record(
         Command::Check,
         console,
-        |journal| solution::check(&solution, plan, journal),
+        |journal| {
+            solution::check_with(&solution, plan, given.unwrap_or_default(), &settings, journal)
+        },
     )
 }
 
@@ -77,7 +93,10 @@ fn reproduce<P: Puzzle>(options: &Options, input: &Path) -> String {
     });
     let separator = options.solution.is_none().then(|| "--".to_owned());
     let python = options.python.iter().map(|python| format!("--python {}", quoted(python)));
+    let limit = options.time_limit.map(|limit| humantime::format_duration(limit).to_string());
     let subject: Vec<String> = python
+        .chain(limit.map(|limit| format!("--time-limit {}", limit.replace(' ', ""))))
+        .chain(options.flags.iter().map(|flag| format!("--flag {}", quoted(flag))))
         .chain(separator)
         .chain(solution.map(quoted))
         .chain(options.command.iter().map(quoted))

@@ -2,13 +2,16 @@
 
 use std::path::PathBuf;
 
+use banrye_harness::outcome::journal::Event;
 use banrye_harness::outcome::merge::merge;
 use banrye_harness::outcome::report::{Report, Verdict};
+use banrye_runner::store;
 
 use crate::args::Out;
-use crate::console::Console;
+use crate::console::{self, Console};
 use crate::error::{Error, Result};
 use crate::recorder::{Recorder, replay_command};
+use crate::render::{sections, terminal};
 
 /// Merge a campaign's shards or several fuzz runs into one report, or render one report again
 #[derive(clap::Args)]
@@ -27,9 +30,20 @@ pub struct Options {
 }
 
 impl Options {
+    /// Whether saving the report would change a folder that it is made from.
     pub fn reads_its_out(&self) -> bool {
-        let out = self.out.out.canonicalize().ok();
-        self.folders.iter().chain(&self.against).any(|folder| folder.canonicalize().ok() == out)
+        let written = store::folders_written(&self.out.out).map(|it| it.canonicalize().ok());
+        let mut read = self.folders.iter().chain(&self.against).map(|it| it.canonicalize().ok());
+        read.any(|folder| folder.is_some() && written.contains(&folder))
+    }
+
+    /// For a report that is not saved, points a finding's command at the folder that it came from.
+    fn refer_to_source(&self, event: Event<'_>) {
+        let Event::Found(saved) = event else { return };
+        let mut places = self.folders.iter().map(|folder| store::place_of(folder, saved));
+        if let Some(place) = places.find(|place| saved.reproduce.is_empty() && place.is_dir()) {
+            saved.reproduce = replay_command(&saved.finding, &place.join("input.txt"));
+        }
     }
 }
 
@@ -39,12 +53,25 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     };
     let parts = options.folders.iter().map(load).collect::<Result<Vec<_>>>()?;
     let earlier = options.against.as_deref().map(Report::load).transpose().map_err(Error::usage)?;
-    let recorder = Recorder::open(&options.out.out, &replay_command)?;
-    let mut report = merge(parts, &|event| recorder.save(event)).map_err(Error::usage)?;
+    let open = || Recorder::open(&options.out.out, &replay_command);
+    let recorder = (!options.reads_its_out()).then(open).transpose()?;
+    let listener = |event: Event<'_>| match &recorder {
+        Some(recorder) => recorder.save(event),
+        None => options.refer_to_source(event),
+    };
+    let mut report = merge(parts, &listener).map_err(Error::usage)?;
     if let Some(mut earlier) = earlier {
         earlier.earlier = None;
         report.earlier = Some(Box::new(earlier));
     }
-    banrye_runner::store::retire(&options.out.out)?;
-    recorder.finish(&report, console)
+    if let Some(recorder) = recorder {
+        store::retire(&options.out.out)?;
+        return recorder.finish(&report, console);
+    }
+    console.conclude(&terminal::render(&sections::outline(&report)))?;
+    console::warn(format_args!(
+        "this report was not saved, as it is made from what is in {}; give it another --out",
+        options.out.out.display()
+    ));
+    Ok(report.verdict)
 }

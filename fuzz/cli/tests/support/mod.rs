@@ -6,7 +6,7 @@ pub mod manual;
 
 use std::fs;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::{Child, Command, Output, Stdio};
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -31,6 +31,12 @@ impl From<Output> for Ran {
             .map(|bytes| String::from_utf8(bytes).unwrap().replace(MAIN_SEPARATOR, "/"));
         assert!(!stderr.contains("thread 'main'"), "{stderr}");
         Self { code: output.status.code().unwrap_or(-1), stdout, stderr }
+    }
+}
+
+impl From<Child> for Ran {
+    fn from(child: Child) -> Self {
+        child.wait_with_output().unwrap().into()
     }
 }
 
@@ -90,6 +96,12 @@ impl Sandbox {
         self.command(line).output().unwrap().into()
     }
 
+    /// Starts it, and leaves it running.
+    pub fn start(&self, line: &str) -> Child {
+        let mut command = self.command(line);
+        command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap()
+    }
+
     pub fn report(&self, folder: &str) -> Value {
         serde_json::from_str(&self.read(format!("{folder}/report.json"))).unwrap()
     }
@@ -119,6 +131,18 @@ impl Sandbox {
 pub fn solution(name: &str) -> String {
     fs::read_to_string(Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/solutions").join(name))
         .unwrap()
+}
+
+/// Checks a shell script on bricks. In it, `right` prints the right answers.
+pub fn script(here: &Sandbox, options: &str, body: &str) -> Ran {
+    here.run(&script_line(here, options, body))
+}
+
+/// Writes that script, and gives the command line that checks it.
+pub fn script_line(here: &Sandbox, options: &str, body: &str) -> String {
+    let banrye = env!("CARGO_BIN_EXE_banrye");
+    here.write("try.sh", format!("right() {{ '{banrye}' solve bricks \"$@\"; }}\n{body}"));
+    format!("check bricks {options} -- sh try.sh")
 }
 
 /// Waits for something that another process is about to do.

@@ -1,8 +1,10 @@
 //! The time and memory that a running child and its descendants have used.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
+
+use super::clock;
 
 /// Looking at every process takes milliseconds, and most children end before the first look.
 const INTERVAL: Duration = Duration::from_millis(60);
@@ -12,11 +14,11 @@ const SPELL: Duration = Duration::from_millis(240);
 pub struct Gauge {
     child: Pid,
     system: System,
-    last_look: Instant,
+    last_look: Duration,
     /// That of the processes that were alive at the last look.
     live_cpu: Duration,
     /// When the current spell began, and the CPU time then.
-    spell: (Instant, Duration),
+    spell: (Duration, Duration),
     pub cpu: Duration,
     pub asleep: Duration,
     pub peak_memory: u64,
@@ -24,7 +26,7 @@ pub struct Gauge {
 
 impl Gauge {
     pub fn new(child: u32) -> Self {
-        let (now, zero) = (Instant::now(), Duration::ZERO);
+        let (now, zero) = (clock::now(), Duration::ZERO);
         Self {
             child: Pid::from_u32(child),
             system: System::new(),
@@ -38,12 +40,12 @@ impl Gauge {
     }
 
     pub fn update(&mut self) {
-        if self.last_look.elapsed() < INTERVAL {
+        if clock::now() < self.last_look + INTERVAL {
             return;
         }
         let wanted = ProcessRefreshKind::nothing().without_tasks().with_cpu().with_memory();
         self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
-        self.last_look = Instant::now();
+        self.last_look = clock::now();
         let processes = self.system.processes();
         let is_ours = |process: &&Process| {
             let line = std::iter::successors(Some(process.pid()), |id| processes.get(id)?.parent());
@@ -56,12 +58,17 @@ impl Gauge {
 
         self.cpu += cpu.saturating_sub(std::mem::replace(&mut self.live_cpu, cpu));
 
-        let (length, used) = (self.spell.0.elapsed(), self.cpu - self.spell.1);
+        let (length, used) = (self.last_look - self.spell.0, self.cpu - self.spell.1);
         if length > SPELL {
             // The status alone would not do: a JVM's first thread sleeps while the others work.
             let is_dozing =
                 used < length / 10 && ours.iter().all(|it| it.status() == ProcessStatus::Sleep);
-            if used.is_zero() || is_dozing {
+            // Only Linux tells a process that waits for a CPU from one that sleeps.
+            let is_held_up = ours.iter().any(|it| match it.status() {
+                ProcessStatus::Stop | ProcessStatus::UninterruptibleDiskSleep => true,
+                status => status == ProcessStatus::Run && cfg!(target_os = "linux"),
+            });
+            if !is_held_up && (used.is_zero() || is_dozing) {
                 self.asleep += length - used;
             }
             self.spell = (self.last_look, self.cpu);

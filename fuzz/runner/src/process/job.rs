@@ -10,10 +10,10 @@ use banrye_harness::outcome::journal::Listener;
 use wait4::Wait4;
 
 use super::gauge::{Gauge, own_memory};
-use super::interrupt;
 use super::limits::Limits;
 use super::relay::relay;
 use super::system::Group;
+use super::{clock, interrupt};
 use crate::error::{Context, Error, Result};
 
 /// The most output that is kept of each stream. A child that prints more is cut off.
@@ -23,13 +23,15 @@ pub const OUTPUT_LIMIT: u64 = 64 << 20;
 #[derive(Default)]
 pub struct Job<'j> {
     pub input: Option<File>,
-    /// By the clock.
+    /// By the clock, less any pause.
     pub timeout: Option<Duration>,
     pub limits: Limits,
     /// Whether it is asked to stop before it is killed, to let it write its last words.
     pub graceful: bool,
     /// Ends it early by returning true. It is shown the standard error so far.
     pub watch: Option<&'j mut dyn FnMut(&File) -> bool>,
+    /// The same, for standard output.
+    pub watch_output: Option<&'j dyn Fn(&File) -> bool>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +40,7 @@ pub enum Ending {
     TimedOut,
     OutOfMemory,
     Flooded,
-    /// By Ctrl-C, or by the job's `watch`.
+    /// By Ctrl-C, or by one of the job's watches.
     Stopped,
 }
 
@@ -100,9 +102,16 @@ impl Job<'_> {
     pub fn run(self, command: &mut Command) -> Result<Finished> {
         let program = command.get_program().to_string_lossy().into_owned();
         match self.supervise(command) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Err(Error::Inconclusive(
-                format!("cannot run {program}: it is not installed, or not on PATH"),
-            )),
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                let is_whole_line = program.contains(' ') && command.get_args().len() == 0;
+                Err(Error::Inconclusive(if is_whole_line {
+                    format!(
+                        "cannot run \"{program}\": no program has that name. If it is a program and its arguments, leave out the quotes"
+                    )
+                } else {
+                    format!("cannot run {program}: it is not installed, or not on PATH")
+                }))
+            }
             result => result.or_inconclusive(format_args!("run {program}")),
         }
     }
@@ -118,6 +127,7 @@ impl Job<'_> {
         let streams = streams.map(tempfile::NamedTempFile::into_file);
         let (group, mut child) = Group::spawn(command, self.limits)?;
         let (mut gauge, started) = (Gauge::new(child.id()), Instant::now());
+        let deadline = self.timeout.map(|timeout| clock::now() + timeout);
         let (sender, exit) = mpsc::channel();
         std::thread::spawn(move || sender.send(child.wait4()));
 
@@ -142,11 +152,12 @@ impl Job<'_> {
             } else if memory_limit.is_some_and(|limit| gauge.peak_memory > limit) {
                 cut_short = Some(Ending::OutOfMemory);
             } else if time_limit.is_some_and(|limit| time(gauge.cpu, &gauge) > limit)
-                || self.timeout.is_some_and(|timeout| started.elapsed() > timeout)
+                || deadline.is_some_and(|deadline| clock::now() > deadline)
             {
                 cut_short = Some(Ending::TimedOut);
             } else if interrupt::requested()
                 || self.watch.as_mut().is_some_and(|watch| watch(&streams[1]))
+                || self.watch_output.is_some_and(|watch| watch(&streams[0]))
             {
                 cut_short = Some(Ending::Stopped);
             }

@@ -5,12 +5,11 @@ use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::finding::{Finding, Kind};
 use banrye_harness::puzzles::sign::Trouble;
 
-use super::program::{Mode, PATIENCE, Program};
+use super::program::{Mode, PATIENCE};
 use super::search::Search;
 use super::suspect::Suspect;
 use super::symptom::Symptom;
 use super::{hint, messages};
-use crate::error::Result;
 
 /// Adds to the finding's summary and notes, which are no part of its ID or its folder.
 pub fn explain<P: Puzzle>(
@@ -18,57 +17,57 @@ pub fn explain<P: Puzzle>(
     shown: &Suspect<P>,
     search: &Search<'_, P>,
     trials: &Trials<P>,
-) -> Result<()> {
+) {
     let trouble = match &shown.symptom {
-        _ if finding.kind() == Some(Kind::Unsteady) => return Ok(()),
+        _ if finding.kind() == Some(Kind::Unsteady) => return,
         Symptom::Wrong { .. } => Trouble::WrongAnswer,
-        Symptom::Crash { cause } => explain_crash(finding, shown, cause, search.program)?,
-        _ => return Ok(()),
+        Symptom::Crash { cause } => explain_crash(finding, shown, cause, search),
+        _ => return,
     };
-    finding.notes.extend(hint::likely_mistake(shown, trouble, search, trials)?);
-    Ok(())
+    finding.notes.extend(hint::likely_mistake(shown, trouble, search, trials));
 }
 
 fn explain_crash<P: Puzzle>(
     finding: &mut Finding,
     shown: &Suspect<P>,
     cause: &str,
-    program: &Program,
-) -> Result<Trouble> {
+    search: &Search<'_, P>,
+) -> Trouble {
+    let program = search.program;
     if cause == "RecursionError" && program.build.is_handicapped {
         finding.notes.push("This ran under CPython. The judge runs PyPy, which goes deeper before it gives up, though not without end.".into());
     }
     if messages::is_stack_overflow(cause) {
-        return Ok(Trouble::StackOverflow);
+        return Trouble::StackOverflow;
     }
     if program.build.limits_apply
-        && program.run(Mode::RoomyStack, &shown.input, PATIENCE)?.is_right()
+        && program.run(Mode::RoomyStack, &shown.input, PATIENCE).is_right()
     {
         finding.notes.push(
             "It overflows the judge's 1 MB stack: with a larger one it does not crash.".into(),
         );
-        return Ok(Trouble::StackOverflow);
+        return Trouble::StackOverflow;
     }
-    if program.has_sanitizer() {
-        let report = program.run(Mode::Symbolized, &shown.input, PATIENCE)?.stderr;
+    if search.is_sanitizing() {
+        let report = program.run(Mode::Symbolized, &shown.input, PATIENCE).stderr;
         let line = program.copy().and_then(|copy| messages::line_in(&report, copy));
         finding.summary.extend(line.map(|line| format!(" at line {line}")));
         if report.contains("AddressSanitizer: stack-overflow") {
-            return Ok(Trouble::StackOverflow);
+            return Trouble::StackOverflow;
         }
     }
-    Ok(Trouble::Crash)
+    Trouble::Crash
 }
 
 /// What the sanitizer says of a file that the plain build failed on.
 pub fn undefined_behaviour<P: Puzzle>(
     suspect: &Suspect<P>,
     search: &Search<'_, P>,
-) -> Result<Option<Suspect<P>>> {
+) -> Option<Suspect<P>> {
     if !search.is_sanitizing() || matches!(suspect.symptom, Symptom::Stuck | Symptom::OutOfMemory) {
-        return Ok(None);
+        return None;
     }
-    let run = search.program.run(Mode::Sanitized, &suspect.input, PATIENCE)?;
+    let run = search.program.run(Mode::Sanitized, &suspect.input, PATIENCE);
     let cause = Suspect::of(suspect.input.clone(), Mode::Sanitized, run);
-    Ok(cause.filter(|cause| matches!(cause.symptom, Symptom::Undefined { .. })))
+    cause.filter(|cause| matches!(cause.symptom, Symptom::Undefined { .. }))
 }

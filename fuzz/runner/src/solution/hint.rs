@@ -11,7 +11,7 @@ use super::input::Input;
 use super::program::{Mode, PATIENCE, Program};
 use super::search::Search;
 use super::suspect::Suspect;
-use crate::error::Result;
+use super::symptom::Symptom;
 
 /// Cheap files that the solution is also run on. One wrong answer alone fits too many faults.
 const EVIDENCE: std::ops::Range<u64> = 0..6;
@@ -26,21 +26,27 @@ pub fn likely_mistake<P: Puzzle>(
     trouble: Trouble,
     search: &Search<'_, P>,
     trials: &Trials<P>,
-) -> Result<Option<String>> {
+) -> Option<String> {
     let (program, mut answered) = (search.program, Vec::new());
     if trouble == Trouble::WrongAnswer {
         answered
             .extend(shown.run.output.answers.clone().map(|answers| (shown.input.clone(), answers)));
         answered.extend(search.answered().take(MOST_FILES));
-        for input in EVIDENCE.map(|number| Input::<P>::new(trials.file(number), false)) {
+        for input in EVIDENCE.map(|number| Input::<P>::plain(&trials.file(number))) {
             if answered.iter().all(|(other, _)| other.cases != input.cases) {
-                let answers = program.run(Mode::Plain, &input, PATIENCE)?.output.answers;
-                answered.extend(answers.map(|answers| (input, answers)));
+                let run = program.run(Mode::Plain, &input, PATIENCE);
+                if !run.is_complete && run.symptom != Some(Symptom::Stuck) {
+                    // It is too slow to give the evidence.
+                    return None;
+                }
+                answered.extend(run.output.answers.map(|answers| (input, answers)));
             }
         }
     }
     let hint = planted_twin(&answered).or_else(|| sign(program, shown, trouble, &answered));
-    Ok(hint.map(|(mistake, grounds)| format!("Likely mistake: {mistake}. {grounds}.")))
+    // An experiment that was cancelled looks like one that failed.
+    let (mistake, grounds) = hint.filter(|_| !program.is_stopped())?;
+    Some(format!("Likely mistake: {mistake}. {grounds}."))
 }
 
 /// The one planted fault that gives the same answers, or the same but for a starting value.
@@ -59,10 +65,14 @@ fn planted_twin<P: Puzzle>(answered: &Answered<P>) -> Option<(&'static str, Stri
             None
         }
     };
-    let exact = twin(false).map(|mistake| (mistake, "gives the same answers on"));
-    let (mistake, likeness) =
-        exact.or_else(|| Some((twin(true)?, "is wrong on the same ones of")))?;
-    Some((mistake, format!("A solver with just that fault {likeness} all {boards} tried")))
+    let (mistake, likeness) = match twin(false) {
+        Some(mistake) => (mistake, format!("gives the same answers on all {boards} tried")),
+        None => (
+            twin(true)?,
+            format!("goes wrong exactly where this one does, over the {boards} tried"),
+        ),
+    };
+    Some((mistake, format!("A solver with just that fault {likeness}")))
 }
 
 /// With `any_start`, a wrong answer of the fault's also matches one that no board could have.
@@ -99,9 +109,8 @@ fn sign<P: Puzzle>(
         let missed = rows.filter(|((_, right), printed)| right.to_string() != **printed);
         wrong.extend(missed.map(|((case, right), _)| (case.clone(), right)));
     }
-    let passes = |cases: &[P::Case]| {
-        program.run(Mode::Plain, &shown.input.with(cases), PATIENCE).is_ok_and(|run| run.is_right())
-    };
+    let passes =
+        |cases: &[P::Case]| program.run(Mode::Plain, &shown.input.with(cases), PATIENCE).is_right();
     let evidence = Evidence { case, wrong: &wrong, passes: &passes };
     let sign = P::SIGNS.iter().find(|sign| sign.trouble == trouble && (sign.shows)(&evidence))?;
     Some((sign.mistake, sign.grounds.into()))

@@ -8,17 +8,38 @@ use banrye_harness::Puzzle;
 #[derive(Clone)]
 pub struct Input<P: Puzzle> {
     pub cases: Vec<P::Case>,
-    /// In the judge's layout. Rows may end in a space, as some do in its samples.
+    /// In the judge's layout, but for blank lines and blank space at the ends of lines.
     pub text: String,
 }
 
+/// Which lines of each case end in a space. Some rows do in the judge's samples.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Spaces {
+    None,
+    AfterRows,
+    AfterHeaders,
+}
+
 impl<P: Puzzle> Input<P> {
-    pub(super) fn new(cases: Vec<P::Case>, is_spaced: bool) -> Self {
-        Self::laid_out(cases, |_, is_row| is_row && is_spaced)
+    pub(super) fn new(cases: Vec<P::Case>, spaces: Spaces) -> Self {
+        Self::laid_out(cases, |_, is_row| {
+            spaces == if is_row { Spaces::AfterRows } else { Spaces::AfterHeaders }
+        })
     }
 
-    /// The cases that were read from a user's file. A row that ends in a space there does here.
+    pub(super) fn plain(cases: &[P::Case]) -> Self {
+        Self::new(cases.to_vec(), Spaces::None)
+    }
+
+    /// The cases that were read from a user's file, and its very text if the judge could give that.
+    /// Otherwise they are laid out anew, and a row that ends in a space there does here.
     pub fn as_in_file(cases: Vec<P::Case>, file: &[u8]) -> Self {
+        if let Ok(file) = str::from_utf8(file) {
+            let lines = file.lines().map(str::trim_ascii_end).filter(|line| !line.is_empty());
+            if lines.eq(text::write(&cases).lines()) {
+                return Self { cases, text: file.into() };
+            }
+        }
         let (file, mut ends) =
             (encoding_rs::UTF_8.decode(file).0, HashMap::<_, VecDeque<_>>::new());
         for line in file.split(['\n', '\r']) {
@@ -40,13 +61,21 @@ impl<P: Puzzle> Input<P> {
         Self { cases, text }
     }
 
-    pub(super) fn is_spaced(&self) -> bool {
-        self.text.contains(" \n")
+    /// `None` for blank space that only a user's own file has.
+    pub(super) fn spaces(&self) -> Option<Spaces> {
+        [Spaces::None, Spaces::AfterRows, Spaces::AfterHeaders]
+            .into_iter()
+            .find(|&spaces| Self::new(self.cases.clone(), spaces).text == self.text)
     }
 
-    /// Other cases, whose rows end in a space if any of these do.
+    /// Other cases, with the same spaces as far as that can be done.
     pub(super) fn with(&self, cases: &[P::Case]) -> Self {
-        Self::new(cases.to_vec(), self.is_spaced())
+        let spaces = match self.text.lines().nth(1) {
+            Some(header) if header.ends_with(' ') => Spaces::AfterHeaders,
+            _ if self.text.contains(" \n") => Spaces::AfterRows,
+            _ => Spaces::None,
+        };
+        Self::new(cases.to_vec(), spaces)
     }
 
     /// Whether no working program is slow on it: a case or two, with few cells and few plays.
@@ -56,6 +85,26 @@ impl<P: Puzzle> Input<P> {
             area::<P>(case) <= SMALL_AREA && plays <= 625
         };
         self.cases.len() <= 2 && self.cases.iter().all(is_small)
+    }
+}
+
+/// One of the user's own inputs, which the solution gets byte for byte.
+pub struct GivenFile<P: Puzzle> {
+    pub(super) name: String,
+    pub(super) input: Input<P>,
+    /// The file itself, if it has what the judge never gives, such as comments.
+    pub(super) foreign_bytes: Option<Vec<u8>>,
+}
+
+impl<P: Puzzle> GivenFile<P> {
+    /// `cases` are those that `bytes` hold.
+    pub fn new(name: String, cases: Vec<P::Case>, bytes: Vec<u8>) -> Self {
+        let input = Input::as_in_file(cases, &bytes);
+        Self { name, foreign_bytes: (input.text.as_bytes() != bytes).then_some(bytes), input }
+    }
+
+    pub(super) fn unnamed(input: Input<P>) -> Self {
+        Self { name: "the input".into(), input, foreign_bytes: None }
     }
 }
 

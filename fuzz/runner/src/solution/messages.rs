@@ -10,7 +10,8 @@ use crate::process::last_lines;
 pub fn exception(stderr: &str) -> Option<String> {
     static NAMED: LazyLock<Regex> = LazyLock::new(|| {
         let forms = [
-            r#"Exception in thread ".*" (?:[\w$]+\.)*([\w$]+)"#,
+            r#"Exception in thread ".*?" (?:[\w$]+\.)*([\w$]+)"#,
+            r"(?m:^(?:[\w$]+\.)+([\w$]+(?:Exception|Error))(?::|\r?$))",
             r"after throwing an instance of '(.+)'",
             r"uncaught exception of type ([\w:]+\w)",
             r"has (overflowed its stack)",
@@ -23,7 +24,9 @@ pub fn exception(stderr: &str) -> Option<String> {
             stderr.rsplit_once("\n  File ")?.1.lines().skip(1).find(|line| !line.starts_with(' '));
         return Some(below_frames?.split(':').next()?.trim_end().into());
     }
-    Some(match NAMED.captures(stderr)?.iter().skip(1).flatten().next()?.as_str() {
+    // Debug prints can run to megabytes, and the pattern is slow.
+    let ending = &stderr[stderr.ceil_char_boundary(stderr.len().saturating_sub(256 << 10))..];
+    Some(match NAMED.captures(ending)?.iter().skip(1).flatten().next()?.as_str() {
         "panic" => "a panic".into(),
         "overflowed its stack" => STACK_OVERFLOW.into(),
         name => name.into(),
@@ -36,9 +39,8 @@ pub fn is_stack_overflow(cause: &str) -> bool {
     ["RecursionError", "StackOverflowError", STACK_OVERFLOW].contains(&cause)
 }
 
-pub fn is_out_of_memory(stderr: &str) -> bool {
-    exception(stderr)
-        .is_some_and(|name| ["MemoryError", "OutOfMemoryError"].contains(&name.as_str()))
+pub fn is_out_of_memory(cause: &str) -> bool {
+    ["MemoryError", "OutOfMemoryError"].contains(&cause)
 }
 
 /// The innermost line of this file that a trace names. Python lists it last, and the others first.
@@ -83,6 +85,18 @@ mod tests {
                 "a.java",
                 "NoSuchElementException",
                 Some(12),
+            ),
+            (
+                "Exception in thread \"main\" java.lang.NullPointerException: Cannot store because \"A.sum\" is null\n\tat A.main(a.java:43)\n",
+                "a.java",
+                "NullPointerException",
+                Some(43),
+            ),
+            (
+                "debug\njava.lang.NumberFormatException: For input string: \"5 \"\n\tat A.main(a.java:7)\n",
+                "a.java",
+                "NumberFormatException",
+                Some(7),
             ),
             (
                 "\nthread 'main' (7) panicked at a.rs:3:5:\nindex out of bounds\n",

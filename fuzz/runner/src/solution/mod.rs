@@ -1,43 +1,48 @@
 //! Builds someone's solution, tries it, and says what is wrong.
 //!
 //! `build` makes a runnable `program`. `search` feeds it one `input` after another until a run shows
-//! a `symptom`. `inquiry` turns that `suspect` into a finding by `shrinking` it, and `follow_up` adds
-//! its cause and a `hint`. `timing` sets one file against the judge's limits, and `record` says what
-//! was and was not tried.
+//! a `symptom`. `inquiry` rules out the `surroundings`, tells a `hang` from slowness, and turns that
+//! `suspect` into a finding by `shrinking` and `wording` it. `follow_up` adds its cause and a `hint`.
+//! `timing` sets one file against the judge's limits, `probes` try what the judge may never give, and
+//! `record` says what was and was not tried.
 
 mod build;
 mod follow_up;
+mod hang;
 mod hint;
 mod input;
 mod inquiry;
 mod judge;
 mod messages;
 mod output;
+mod probes;
 mod program;
 mod record;
 mod search;
 mod shrinking;
+mod surroundings;
 mod suspect;
 mod symptom;
 mod timing;
+mod wording;
 
 use std::ffi::OsString;
-use std::path::Path;
-use std::time::{Duration, Instant};
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::journal::Journal;
-use banrye_harness::outcome::report::{Report, Status};
 use banrye_harness::{Puzzle, Standing, shrink};
-pub use input::Input;
-use inquiry::Inquiry;
-use program::{Mode, PATIENCE, Program};
-use search::{Search, TIMED};
+pub use input::{GivenFile, Input};
+use inquiry::{Inquiry, Outcome};
+use program::PATIENCE;
+use search::Search;
+use suspect::Suspect;
 use symptom::Symptom;
-use timing::TimedFile;
+use timing::{Overdue, TimedFile};
 
 use crate::error::Result;
-use crate::process::interrupt;
+use crate::process::{clock, interrupt};
 
 pub enum Solution<'s> {
     /// A file, and the interpreter that the user wants for it if it is Python.
@@ -56,49 +61,82 @@ pub struct Plan<P: Puzzle> {
     pub given: Option<Input<P>>,
 }
 
+/// How to build and time a solution.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct Settings {
+    /// For the compiler, after banrye's own.
+    pub flags: Vec<String>,
+    /// For 50 cases, in place of the judge's.
+    pub time_limit: Option<Duration>,
+    /// Where to save the timed file, if the solution is slow on it.
+    pub out: Option<PathBuf>,
+}
+
 /// Tries the solution, and gives the journal's report its verdict.
 pub fn check<P: Puzzle>(
     solution: &Solution<'_>,
     plan: Plan<P>,
     journal: &mut Journal<'_>,
 ) -> Result<()> {
-    let (started, scratch) = (Instant::now(), crate::files::scratch()?);
+    check_with(solution, plan, Vec::new(), &Settings::default(), journal)
+}
+
+/// The same with settings, and with any number of the user's own inputs.
+pub fn check_with<P: Puzzle>(
+    solution: &Solution<'_>,
+    plan: Plan<P>,
+    mut given: Vec<GivenFile<P>>,
+    settings: &Settings,
+    journal: &mut Journal<'_>,
+) -> Result<()> {
+    let scratch = crate::files::scratch()?;
     journal.report.seed = Some(plan.seed);
-    let program = match *solution {
+    let mut program = match *solution {
         Solution::Source(path, python) => {
-            build::from_source(path, python, scratch.path(), journal)?
+            build::from_source(path, python, &settings.flags, scratch.path(), journal)?
         }
         Solution::Command(words) => build::from_command(words, scratch.path()),
     };
     journal.report.notes.extend(program.build.notes.iter().cloned());
 
-    let (asked, is_given) =
-        (if plan.corners { Standing::Corner } else { Standing::Judge }, plan.given.is_some());
-    let standing =
-        plan.given.as_ref().map_or(asked, |given| shrink::standing::<P>(&given.cases).max(asked));
-    let (trials, timed) = (Trials::new(plan.seed, standing), TimedFile::new(plan.given, &program));
-    let deadline =
-        plan.time.map_or(started + program.build.default_time, |time| Instant::now() + time);
-    let mut search =
-        Search::new(&program, (!is_given).then_some(&trials), &timed, deadline, journal.listener);
-    let tried = find(&mut search, &trials, &timed, journal)?;
+    given.extend(plan.given.map(GivenFile::unnamed));
+    let asked = if plan.corners { Standing::Corner } else { Standing::Judge };
+    let standings = given.iter().map(|file| shrink::standing::<P>(&file.input.cases));
+    let (standing, is_given) = (standings.fold(asked, Standing::max), !given.is_empty());
+    let trials = Trials::new(plan.seed, standing);
+    let timed = TimedFile::all(given, settings.time_limit.unwrap_or(program.build.time_limit));
 
-    let ((record, timed_run), report) = (search.finish(), &mut journal.report);
+    let time = plan.time.unwrap_or(program.build.default_time);
+    // Unless the user has set a bound, each timed file can run to its cut-off twice.
+    let timing: Duration = timed.iter().map(|file| 2 * file.cut_off).sum();
+    let overtime = time.max(PATIENCE);
+    program.end = clock::now() + time + plan.time.map_or(overtime + timing, |_| overtime);
+    let (program, searched) = (&program, (!is_given).then_some(&trials));
+    let mut search = Search::new(program, searched, &timed, (time, overtime), journal.listener);
+    let tried = find(&mut search, &trials, journal)?;
+
+    let ((record, timed_runs), report) = (search.finish(), &mut journal.report);
     let is_pass = report.findings.is_empty() && !interrupt::requested();
     if is_pass {
-        record.describe_pass(&program, is_given, report);
+        record.describe_pass(program, is_given, report);
     }
-    // A run that crashed or hung says nothing of the time that all its cases take.
-    let is_timed = |run: &program::Run| {
-        run.is_right() || run.symptom == Some(Symptom::Stuck) && !timed.input.is_small()
-    };
-    if let Some(run) = timed_run.filter(is_timed) {
-        timed.describe(&program, &run, report);
+    timing::describe(&timed, &timed_runs, program, settings.out.as_deref(), report);
+    if is_pass && !is_given && record.tally.cases() > 0 {
+        probes::spaced_headers(program, &trials, report);
+        if standing == Standing::Judge {
+            probes::corners(program, &trials, report);
+        }
     }
-    if is_pass && !is_given && standing == Standing::Judge {
-        try_corners(&program, &trials, report)?;
+    match program.check_surroundings() {
+        Err(error) if report.findings.is_empty() => return Err(error),
+        Err(error) => report.could_not_run("the rest of the check", &error),
+        Ok(()) => {}
     }
     record.conclude::<P>(standing, tried, report);
+    if timing::is_close(&timed, &timed_runs) {
+        report.headline += "; close to the time limit";
+    }
     Ok(())
 }
 
@@ -106,29 +144,50 @@ pub fn check<P: Puzzle>(
 fn find<P: Puzzle>(
     search: &mut Search<'_, P>,
     trials: &Trials<P>,
-    timed: &TimedFile<P>,
     journal: &mut Journal<'_>,
 ) -> Result<usize> {
-    let (program, mut tried) = (search.program, 0);
-    while let Some((number, suspect)) = search.next_suspect()? {
-        let is_overdue = number == TIMED && suspect.symptom == Symptom::Stuck;
-        if is_overdue {
-            journal.status("It is out of time; looking for the slowest case");
-            if let Some(finding) = timed.finding(program, &suspect.run)? {
-                journal.found(finding);
-                return Ok(suspect.input.cases.len());
-            } else if timed.is_ordinary {
-                continue;
+    let (program, standing, mut tried) = (search.program, trials.standing, 0);
+    while let Some((number, mut suspect)) = search.next_suspect() {
+        let timed = search.timed_file(number);
+        if let Some(file) = timed.filter(|file| file.is_ordinary)
+            && suspect.symptom == Symptom::Stuck
+        {
+            journal.status("It is out of time; running it again, and looking for the slowest case");
+            match file.look_into(program, &suspect.run) {
+                Overdue::Blamed(finding) => {
+                    journal.found(finding);
+                    return Ok(suspect.input.cases.len());
+                }
+                Overdue::Finished(run) => {
+                    search.count(number, &file.input, &run);
+                    let Some(other) = suspect.instead(run) else { continue };
+                    suspect = other;
+                }
+                Overdue::Unproven => continue,
             }
         }
-        let inquiry = Inquiry { program, standing: trials.standing };
-        let Some((finding, shown)) = inquiry.pursue(&suspect)? else {
-            if number != TIMED {
-                search.note_slowness(number);
-            }
-            continue;
+        let has_crashed_before = search.has_doubts();
+        let pursue = |journal: &Journal<'_>, suspect: &Suspect<P>| {
+            Inquiry { program, standing, journal, has_crashed_before }.pursue(suspect)
         };
-        tried = suspect.input.cases.len();
+        let (mut finding, shown) = match pursue(journal, &suspect)? {
+            Outcome::Found(found) => *found,
+            Outcome::Slow => {
+                search.note_slowness(number);
+                continue;
+            }
+            Outcome::Doubt(doubt) => {
+                search.note_doubt(number, doubt);
+                continue;
+            }
+        };
+        tried = match suspect.symptom {
+            Symptom::Wrong { case } if !suspect.run.is_complete => case + 1,
+            _ => suspect.input.cases.len(),
+        };
+        if let Some(file) = timed.filter(|_| search.timed.len() > 1) {
+            finding.notes.push(format!("It was found in {}.", file.name));
+        }
         journal.found(finding);
         // The answers can still be checked behind these two.
         match suspect.symptom {
@@ -136,39 +195,16 @@ fn find<P: Puzzle>(
             Symptom::Undefined { .. } => search.drop_sanitizer(),
             _ => {
                 let saved = journal.report.findings.last_mut().expect("one was just found");
-                follow_up::explain(&mut saved.finding, &shown, search, trials)?;
+                follow_up::explain(&mut saved.finding, &shown, search, trials);
                 // Undefined behaviour is the likeliest cause of anything else, and has a line number.
-                if let Some(cause) = follow_up::undefined_behaviour(&suspect, search)? {
-                    inquiry.pursue(&cause)?.into_iter().for_each(|(cause, _)| journal.found(cause));
+                if let Some(cause) = follow_up::undefined_behaviour(&suspect, search)
+                    && let Outcome::Found(found) = pursue(journal, &cause)?
+                {
+                    journal.found(found.0);
                 }
                 break;
             }
         }
     }
     Ok(tried)
-}
-
-/// The judge may never give these, so a failure here is only a note.
-fn try_corners<P: Puzzle>(
-    program: &Program,
-    trials: &Trials<P>,
-    report: &mut Report,
-) -> Result<()> {
-    let input = Input::<P>::new(trials.corners(), false);
-    let run = program.run(Mode::Plain, &input, PATIENCE)?;
-    let (status, detail) = match &run.symptom {
-        _ if run.is_right() => {
-            (Status::Passed, format!("{} cases with {}", input.cases.len(), P::CORNER))
-        }
-        None => (Status::CouldNotRun, "interrupted".into()),
-        Some(Symptom::Stuck) => {
-            (Status::Review, format!("it does not finish a file of cases with {}", P::CORNER))
-        }
-        Some(_) => (Status::Review, format!("it fails on a case with {}", P::CORNER)),
-    };
-    if status == Status::Review {
-        report.note(format!("The statement leaves open a case with {}, and the judge may never give one. --corners shows the failure.", P::CORNER));
-    }
-    report.step("open corner", status, detail);
-    Ok(())
 }

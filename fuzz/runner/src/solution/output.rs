@@ -7,11 +7,12 @@ use regex_lite::Regex;
 /// What is kept of an output to show.
 const SHOWN_BYTES: usize = 2000;
 
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub struct Output {
     /// The beginning of it.
     pub text: String,
     /// One for each case, if they can be told apart from whatever else was printed.
+    /// Of a run that was cut off, those so far, if it printed nothing else.
     pub answers: Option<Vec<String>>,
     /// Whether it is `#t answer` lines and nothing else, spaces at their ends and blank lines aside.
     pub is_well_formed: bool,
@@ -21,16 +22,18 @@ pub struct Output {
 impl Output {
     /// Reads the first stream that has the answers: standard output, or a file that was written instead.
     pub fn choose(streams: [&[u8]; 2], cases: usize, is_complete: bool) -> Self {
-        let outputs = streams.map(|bytes| {
-            Self::read(
-                if is_complete { bytes } else { &bytes[..bytes.len().min(SHOWN_BYTES + 1)] },
-                cases,
-            )
-        });
+        let read = if is_complete { Self::read } else { Self::read_beginning };
+        let outputs = streams.map(|bytes| read(bytes, cases));
         let best = outputs.into_iter().min_by_key(|output| {
             (!output.is_labelled, output.answers.is_none(), output.text.is_empty())
         });
         best.expect("there are two")
+    }
+
+    /// The first case, counted from 0, whose answer is not the expected one.
+    pub fn first_wrong(&self, expected: &[i64]) -> Option<usize> {
+        let mut answers = self.answers.iter().flatten().zip(expected);
+        answers.position(|(answer, expected)| *answer != expected.to_string())
     }
 
     fn read(bytes: &[u8], cases: usize) -> Self {
@@ -46,18 +49,32 @@ impl Output {
                 .zip(1..)
                 .map(|(answer, case): (_, usize)| format!("#{case} {answer}")))
         };
-        let shown = &text[..text.floor_char_boundary(SHOWN_BYTES)];
         Self {
             is_well_formed: answers.as_ref().is_some_and(proper),
-            text: if shown.len() < text.len() {
-                format!("{shown}\n(cut off)\n")
-            } else {
-                shown.into()
-            },
+            text: shown(&text),
             answers,
             is_labelled,
         }
     }
+
+    /// Only whole lines count, since the rest of a number may have been on its way.
+    pub fn read_beginning(bytes: &[u8], cases: usize) -> Self {
+        let text = String::from_utf8_lossy(&bytes[..bytes.len().min(SHOWN_BYTES + 32 * cases)]);
+        let whole = text[..text.rfind('\n').unwrap_or(0)].lines().map(str::trim_end);
+        let answer = |(line, case): (&str, usize)| {
+            let answer = line.strip_prefix(&format!("#{case} ")).filter(|_| case <= cases)?;
+            Some(answer.parse::<i64>().ok()?.to_string())
+        };
+        let answers: Option<Vec<_>> =
+            whole.filter(|line| !line.is_empty()).zip(1..).map(answer).collect();
+        let answers = answers.filter(|answers| !answers.is_empty());
+        Self { text: shown(&text), is_labelled: answers.is_some(), answers, is_well_formed: false }
+    }
+}
+
+fn shown(text: &str) -> String {
+    let shown = &text[..text.floor_char_boundary(SHOWN_BYTES)];
+    if shown.len() < text.len() { format!("{shown}\n(cut off)\n") } else { shown.into() }
 }
 
 static NUMBER: LazyLock<Regex> =
@@ -122,6 +139,15 @@ mod tests {
             [answers(b"#1 99 debug\n"), answers(b"debug 7\n"), answers(b"")],
             [["99"], ["0"], ["0"]]
         );
+    }
+
+    #[test]
+    fn a_run_that_was_cut_off_has_only_its_whole_and_proper_lines() {
+        let answers = |text: &str| Output::read_beginning(text.as_bytes(), 3).answers;
+        assert_eq!(answers("#1 12\n\n#2 0 \r\n#3 1").unwrap(), ["12", "0"]);
+        for text in ["", "#1 1", "#1 5\n#1 12\n", "debug\n#1 12\n", "#1 0\n#2 0\n#3 0\n#4 0\n"] {
+            assert_eq!(answers(text), None, "{text:?}");
+        }
     }
 
     #[test]

@@ -11,11 +11,18 @@ use banrye_harness::{Puzzle, Standing};
 use super::program::{PATIENCE, Program, Sanitizer};
 use crate::process::interrupt;
 
+/// The fewest cases that a pass rests on. One of them must be of full size.
+pub const FLOOR: u64 = 200;
 const SANITIZERS: &str = "ASan and UBSan";
 
 #[derive(Default)]
 pub struct Record {
     pub tally: Tally,
+    pub full_size_cases: usize,
+    /// Failures that were seen, but could not be pinned on the solution.
+    pub doubts: Vec<String>,
+    /// How it failed on each of the user's files that it passes once that is in the judge's layout.
+    pub layout_failures: Vec<String>,
     /// The answers to each file that ran to its end, by its number.
     pub answered: BTreeMap<u64, Vec<String>>,
     /// The cases that a sanitized run saw through to the right answers.
@@ -34,8 +41,20 @@ impl Record {
     pub fn describe_pass(&self, program: &Program, is_given: bool, report: &mut Report) {
         let (cases, files) =
             (counted(self.tally.cases(), "case"), counted(self.answered.len(), "file"));
-        if self.tally.cases() > 0 {
+        if !is_given && (self.tally.cases() < FLOOR || self.full_size_cases == 0) {
+            let full_size = self.full_size_cases;
+            report.step(
+                "answers",
+                Status::CouldNotRun,
+                format!("only {cases}, {full_size} of them at full size"),
+            );
+            report.note(format!("Too little was tried: a pass needs {FLOOR} cases, with one at full size. Give it a longer --time."));
+        } else if self.tally.cases() > 0 {
             report.step("answers", Status::Passed, format!("{cases} in {files}"));
+        }
+        if let Some(failure) = self.layout_failures.first() {
+            report.step("the input's layout", Status::Review, failure);
+            report.note("The input has what the judge never gives, such as a comment, a byte order mark or another layout. The solution fails on it as it is, and is right on the same cases in the judge's layout.");
         }
         let (cases, failures) = (counted(self.sanitized_cases, "case"), &self.sanitizer_failures);
         match (&program.build.sanitizer, self.sanitized_cases, failures.first()) {
@@ -53,13 +72,16 @@ impl Record {
                 );
             }
         }
-        if !is_given {
-            report.note(format!("Left out for lack of time: {}.", self.omissions()));
+        if let Some(omissions) = self.omissions().filter(|_| !is_given) {
+            report.note(format!("Left out for lack of time: {omissions}."));
         }
     }
 
     /// `tried` is the cases in the files that led to findings.
     pub fn conclude<P: Puzzle>(mut self, standing: Standing, tried: usize, report: &mut Report) {
+        if let Some(doubt) = self.doubts.first() {
+            report.step("confirming a failure", Status::CouldNotRun, doubt);
+        }
         for &scale in &self.too_slow {
             report.note(format!(
                 "Slow: a file of {} took over {} s, so smaller ones were used. Accepted solutions can be slow on such boards too.",
@@ -91,14 +113,14 @@ impl Record {
         }
     }
 
-    fn omissions(&self) -> String {
+    fn omissions(&self) -> Option<String> {
         let omission = |scale: Scale| match self.left_out.get(&scale) {
             _ if !self.reached.contains(&scale) => Some(format!("all {}", describe(scale))),
             files => Some(format!("{} of {}", counted(*files?, "file"), describe(scale))),
         };
         let scales = [Scale::Small, Scale::Large, Scale::Heavy, Scale::Full];
         let omissions: Vec<String> = scales.into_iter().filter_map(omission).collect();
-        if omissions.is_empty() { "nothing".into() } else { omissions.join("; ") }
+        (!omissions.is_empty()).then(|| omissions.join("; "))
     }
 }
 

@@ -2,29 +2,29 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use banrye_harness::Puzzle;
-use banrye_harness::generate::budget::trial_scale;
+use banrye_harness::generate::budget::{TRIAL_CASES, trial_scale};
 use banrye_harness::generate::shape::Scale;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::journal::{Event, Listener};
 use banrye_harness::outcome::tally::Tally;
 use banrye_harness::outcome::words::counted;
 
-use super::input::Input;
-use super::program::{Mode, PATIENCE, Program, Run};
-use super::record::Record;
+use super::input::{Input, Spaces};
+use super::program::{Mode, PATIENCE, Program, Run, Until};
+use super::record::{FLOOR, Record};
 use super::suspect::Suspect;
 use super::symptom::Symptom;
 use super::timing::TimedFile;
-use crate::error::Result;
-use crate::process::interrupt;
+use super::wording;
+use crate::process::clock;
 
 /// The cases in a file for a program that is slow even on small boards.
 const SHORT_FILE: usize = 3;
-/// The number of the timed file. Any other suspect goes before it, being smaller.
-pub const TIMED: u64 = u64::MAX;
+/// The number of the first timed file. Any other suspect goes before it, being smaller.
+const TIMED: u64 = 1 << 63;
 /// It starts after so many files, which show most faults sooner.
 const BEFORE_TIMED: u64 = 3;
 /// A sanitizer that has failed so often, and never worked, is given up.
@@ -32,14 +32,16 @@ const SANITIZER_TRIES: usize = 4;
 
 pub struct Search<'s, P: Puzzle> {
     pub program: &'s Program,
-    /// `None` if the timed file is the user's own, and the only one.
+    /// `None` if the timed files are the user's own, and the only ones.
     trials: Option<&'s Trials<P>>,
-    timed: &'s TimedFile<P>,
-    started: Instant,
-    deadline: Instant,
+    pub timed: &'s [TimedFile<P>],
+    /// This and the next three are times on the `clock`.
+    started: Duration,
+    deadline: Duration,
+    /// No file starts later, even if too few have been tried.
+    last_call: Duration,
     /// When a suspect was handed out. The time until the search goes on is given back to it.
-    paused: Option<Instant>,
-    sanitizing: bool,
+    paused: Option<Duration>,
     overlooks_format: bool,
     listener: Listener<'s>,
     state: Mutex<State<P>>,
@@ -49,8 +51,10 @@ struct State<P: Puzzle> {
     next: u64,
     /// Files to try again, which come before `next`.
     again: BTreeSet<u64>,
-    is_timed_due: bool,
-    timed_run: Option<Run>,
+    running: u64,
+    timed_due: BTreeSet<u64>,
+    timed_runs: Vec<Option<Run>>,
+    sanitizing: bool,
     /// By number. The lowest is taken first, so that a rerun meets the same one.
     suspects: BTreeMap<u64, Suspect<P>>,
     spent: BTreeMap<Scale, Duration>,
@@ -61,27 +65,30 @@ impl<'s, P: Puzzle> Search<'s, P> {
     pub fn new(
         program: &'s Program,
         trials: Option<&'s Trials<P>>,
-        timed: &'s TimedFile<P>,
-        deadline: Instant,
+        timed: &'s [TimedFile<P>],
+        (time, overtime): (Duration, Duration),
         listener: Listener<'s>,
     ) -> Self {
         let state = Mutex::new(State {
             next: 0,
             again: BTreeSet::new(),
-            is_timed_due: true,
-            timed_run: None,
+            running: 0,
+            timed_due: (TIMED..).take(timed.len()).collect(),
+            timed_runs: vec![None; timed.len()],
+            sanitizing: program.has_sanitizer(),
             suspects: BTreeMap::new(),
             spent: BTreeMap::new(),
             record: Record::default(),
         });
+        let started = clock::now();
         Self {
             program,
             trials,
             timed,
-            started: Instant::now(),
-            deadline,
+            started,
+            deadline: started + time,
+            last_call: started + time + overtime * 2 / 3,
             paused: None,
-            sanitizing: program.has_sanitizer(),
             overlooks_format: false,
             listener,
             state,
@@ -89,17 +96,27 @@ impl<'s, P: Puzzle> Search<'s, P> {
     }
 
     /// The first file that looks wrong, with its number.
-    pub fn next_suspect(&mut self) -> Result<Option<(u64, Suspect<P>)>> {
-        self.deadline += self.paused.take().map_or(Duration::ZERO, |since| since.elapsed());
-        let work =
-            || std::iter::from_fn(|| self.claim()).try_for_each(|number| self.try_file(number));
-        rayon::broadcast(|_| work()).into_iter().collect::<Result<()>>()?;
-        self.paused = Some(Instant::now());
+    pub fn next_suspect(&mut self) -> Option<(u64, Suspect<P>)> {
+        let pause = self.paused.take().map_or(Duration::ZERO, |since| clock::now() - since);
+        self.deadline = self.last_call.min(self.deadline + pause);
+        rayon::broadcast(|_| {
+            while let Some(number) = self.claim() {
+                self.try_file(number);
+                self.state().running -= 1;
+            }
+        });
+        self.paused = Some(clock::now());
         let mut state = self.state();
         let first = state.suspects.pop_first();
-        // What is made of the first may change what the others mean.
-        std::mem::take(&mut state.suspects).into_keys().for_each(|number| state.repeat(number));
-        Ok(first.filter(|_| !interrupt::requested()))
+        // What is made of the first may change what the others mean, but a wrong answer stays one.
+        let is_open = |_: &u64, it: &mut Suspect<P>| !matches!(it.symptom, Symptom::Wrong { .. });
+        let open: Vec<_> = state.suspects.extract_if(.., is_open).collect();
+        open.into_iter().for_each(|(number, _)| state.repeat(number));
+        first
+    }
+
+    pub fn timed_file(&self, number: u64) -> Option<&'s TimedFile<P>> {
+        Some(&self.timed[number.checked_sub(TIMED)? as usize])
     }
 
     /// From now on, right answers in the wrong format pass.
@@ -109,16 +126,29 @@ impl<'s, P: Puzzle> Search<'s, P> {
     }
 
     pub fn drop_sanitizer(&mut self) {
-        self.sanitizing = false;
+        self.state().sanitizing = false;
     }
 
     pub fn is_sanitizing(&self) -> bool {
-        self.sanitizing
+        let State { sanitizing, record, .. } = &*self.state();
+        *sanitizing
+            && (record.sanitized_cases > 0 || record.sanitizer_failures.len() < SANITIZER_TRIES)
+    }
+
+    /// Records a failure that could not be confirmed. Its file is tried again.
+    pub fn note_doubt(&mut self, number: u64, doubt: String) {
+        let mut state = self.state();
+        state.record.doubts.push(doubt);
+        state.repeat(number);
+    }
+
+    pub fn has_doubts(&self) -> bool {
+        !self.state().record.doubts.is_empty()
     }
 
     /// Records that a file was only slow. Boards of its scale are left out, unless they are the smallest.
     pub fn note_slowness(&mut self, number: u64) {
-        self.state().record.too_slow.insert(trial_scale(number));
+        self.state().record.too_slow.extend(scale_of(number));
         if self.state().record.tally.cases() > 0 {
             self.paused = None;
         }
@@ -131,13 +161,13 @@ impl<'s, P: Puzzle> Search<'s, P> {
         readable.map(|(number, answers)| (self.file(number), answers))
     }
 
-    /// What was tried, and the run of the timed file if it was not cancelled.
-    pub fn finish(self) -> (Record, Option<Run>) {
+    /// What was tried, and the run of each timed file that was not cancelled.
+    pub fn finish(self) -> (Record, Vec<Option<Run>>) {
         let mut state = self.state.into_inner().expect("no worker panicked");
         for number in state.again {
             *state.record.left_out.entry(trial_scale(number)).or_default() += 1;
         }
-        (state.record, state.timed_run)
+        (state.record, state.timed_runs)
     }
 
     fn state(&self) -> MutexGuard<'_, State<P>> {
@@ -145,21 +175,28 @@ impl<'s, P: Puzzle> Search<'s, P> {
     }
 
     fn file(&self, number: u64) -> Input<P> {
-        match self.trials.filter(|_| number != TIMED) {
-            Some(trials) => Input::new(trials.file(number), number % 4 == 1),
-            None => self.timed.input.clone(),
+        match (self.timed_file(number), self.trials) {
+            (Some(timed), _) => timed.input.clone(),
+            (None, trials) => Input::new(
+                trials.expect("only trials have such numbers").file(number),
+                if number % 4 == 1 { Spaces::AfterRows } else { Spaces::None },
+            ),
         }
     }
 
     /// The next file to try, if there is time and no suspect is waiting.
     fn claim(&self) -> Option<u64> {
         let mut state = self.state();
-        while state.suspects.is_empty() && !interrupt::requested() {
-            let has_time =
-                self.trials.is_some() && (state.next == 0 || Instant::now() < self.deadline);
-            if state.is_timed_due && (state.next >= BEFORE_TIMED || !has_time) {
-                state.is_timed_due = false;
-                return Some(TIMED);
+        while state.suspects.is_empty() && !self.program.is_stopped() {
+            let (now, expected) = (clock::now(), state.running * TRIAL_CASES as u64);
+            let is_short = state.record.tally.cases() + expected < FLOOR;
+            let has_time = self.trials.is_some()
+                && now < if is_short { self.last_call } else { self.deadline };
+            if (state.next >= BEFORE_TIMED || !has_time)
+                && let Some(number) = state.timed_due.pop_first()
+            {
+                state.running += 1;
+                return Some(number);
             } else if !has_time {
                 break;
             }
@@ -171,10 +208,12 @@ impl<'s, P: Puzzle> Search<'s, P> {
             let scale = trial_scale(number);
             let share = (self.deadline - self.started) * rayon::current_num_threads() as u32 / 6;
             let is_spent = scale >= Scale::Heavy
-                && state.spent.get(&scale).is_some_and(|&spent| spent > share);
+                && (now > self.deadline
+                    || state.spent.get(&scale).is_some_and(|&spent| spent > share));
             if scale == Scale::Small
                 || !(is_spent || state.record.too_slow.range(..=scale).next().is_some())
             {
+                state.running += 1;
                 return Some(number);
             }
             *state.record.left_out.entry(scale).or_default() += 1;
@@ -182,56 +221,60 @@ impl<'s, P: Puzzle> Search<'s, P> {
         None
     }
 
-    fn try_file(&self, number: u64) -> Result<()> {
-        let (mut input, scale) =
-            (self.file(number), (number != TIMED).then(|| trial_scale(number)));
+    fn try_file(&self, number: u64) {
+        let (mut input, scale) = (self.file(number), scale_of(number));
         if scale.is_some() && self.state().record.too_slow.contains(&Scale::Small) {
             input = input.with(&input.cases[..SHORT_FILE]);
         }
         let is_costly = scale >= Some(Scale::Heavy);
-        let is_overtaken = || self.state().suspects.range(..number).next().is_some();
-        let is_late = || self.trials.is_some() && Instant::now() > self.deadline;
-        let (mode, limit) = if number == TIMED {
-            (Mode::Timed, self.timed.cut_off)
-        } else {
-            (Mode::Plain, PATIENCE)
+        let is_moot = |is_costly: bool| {
+            self.program.is_stopped()
+                || self.state().suspects.range(..number).next().is_some()
+                || is_costly && self.trials.is_some() && clock::now() > self.deadline
         };
+        let timed = self.timed_file(number);
+        let (mode, limit) = timed.map_or((Mode::Plain, PATIENCE), |it| (Mode::Timed, it.cut_off));
 
         // A cheap file may overrun the deadline, since it is either about to finish or a hang.
-        let run = self
-            .program
-            .run_unless(mode, &input, limit, &|| is_overtaken() || is_costly && is_late())?;
+        let run = match timed.filter(|file| file.foreign_bytes.is_some()) {
+            Some(file) => self.run_foreign(file, &|| is_moot(false)),
+            None => self.program.run_unless(mode, &input, limit, &|| is_moot(is_costly)),
+        };
         self.count(number, &input, &run);
         let mut suspect = match run.symptom {
-            _ if run.cancelled => {
-                self.state().repeat(number);
-                return Ok(());
-            }
+            _ if run.cancelled => return self.state().repeat(number),
             // Correct programs are slow on these too.
-            Some(Symptom::Stuck) if is_costly => {
-                self.state().record.too_slow.extend(scale);
-                return Ok(());
-            }
+            Some(Symptom::Stuck) if is_costly => return self.state().record.too_slow.extend(scale),
             Some(Symptom::Misformatted) if self.overlooks_format => None,
             _ => Suspect::of(input.clone(), mode, run),
         };
-        if suspect.is_none() && self.sanitizer_works() {
-            let is_moot = || is_overtaken() || (is_costly || scale.is_none()) && is_late();
-            let run = self.program.run_unless(Mode::Sanitized, &input, limit, &is_moot)?;
+        if suspect.is_none() && self.is_sanitizing() {
+            let cancel = || is_moot(is_costly || timed.is_some());
+            let run = self.program.run_unless(Mode::Sanitized, &input, limit, &cancel);
             suspect = self.count_sanitized(scale, input, run);
         }
         self.state().suspects.extend(suspect.map(|suspect| (number, suspect)));
-        Ok(())
     }
 
-    fn sanitizer_works(&self) -> bool {
-        let record = &self.state().record;
-        self.sanitizing
-            && (record.sanitized_cases > 0 || record.sanitizer_failures.len() < SANITIZER_TRIES)
+    /// Runs a user's file as it is. A failure counts only if the judge's layout brings it too.
+    fn run_foreign(&self, file: &TimedFile<P>, cancel: &dyn Fn() -> bool) -> Run {
+        let TimedFile { name, input, foreign_bytes, cut_off, .. } = file;
+        let until = Until { limit: *cut_off, cancel, wrong_answer: true };
+        let bytes = foreign_bytes.as_deref().unwrap_or_default();
+        let as_it_is = self.program.run_on(Mode::Timed, bytes, input, until);
+        if as_it_is.is_right() || as_it_is.cancelled {
+            return as_it_is;
+        }
+        let run = self.program.run_unless(Mode::Timed, input, *cut_off, cancel);
+        if run.is_right() {
+            let failure = wording::headline(self.program, input, &as_it_is);
+            self.state().record.layout_failures.push(format!("{failure}, on {name}"));
+        }
+        run
     }
 
-    fn count(&self, number: u64, input: &Input<P>, run: &Run) {
-        let is_complete = !run.cancelled && run.symptom != Some(Symptom::Stuck);
+    pub fn count(&self, number: u64, input: &Input<P>, run: &Run) {
+        let is_complete = run.is_complete;
         let mut tally = Tally::default();
         if is_complete {
             tally.count_cases("shapes", &input.cases);
@@ -241,17 +284,18 @@ impl<'s, P: Puzzle> Search<'s, P> {
             }
         }
         let state = &mut *self.state();
-        if number != TIMED {
-            *state.spent.entry(trial_scale(number)).or_default() += run.time;
-            state.record.reached.extend(is_complete.then(|| trial_scale(number)));
+        if let Some(scale) = scale_of(number) {
+            *state.spent.entry(scale).or_default() += run.time;
+            state.record.reached.extend(is_complete.then_some(scale));
         } else if !run.cancelled {
-            state.timed_run = Some(run.clone());
+            state.timed_runs[(number - TIMED) as usize] = Some(run.clone());
         }
         let (record, answers) = (&mut state.record, run.output.answers.clone().unwrap_or_default());
         if is_complete && record.answered.insert(number, answers).is_none() {
             record.tally.add(tally);
+            record.full_size_cases += input.cases.iter().filter(|it| P::is_full_size(it)).count();
         }
-        let fraction = self.started.elapsed().div_duration_f64(self.deadline - self.started);
+        let fraction = (clock::now() - self.started).div_duration_f64(self.deadline - self.started);
         (self.listener)(Event::Progress {
             fraction,
             message: &counted(record.tally.cases(), "case"),
@@ -291,10 +335,11 @@ impl<'s, P: Puzzle> Search<'s, P> {
 
 impl<P: Puzzle> State<P> {
     fn repeat(&mut self, number: u64) {
-        if number == TIMED {
-            self.is_timed_due = true;
-        } else {
-            self.again.insert(number);
-        }
+        if number >= TIMED { &mut self.timed_due } else { &mut self.again }.insert(number);
     }
+}
+
+/// `None` for a timed file.
+fn scale_of(number: u64) -> Option<Scale> {
+    (number < TIMED).then(|| trial_scale(number))
 }

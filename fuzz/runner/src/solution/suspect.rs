@@ -1,9 +1,11 @@
 //! A file on which a run went wrong.
 
+use std::time::Duration;
+
 use banrye_harness::Puzzle;
 
 use super::input::Input;
-use super::program::{Mode, Run};
+use super::program::{Mode, PATIENCE, Run};
 use super::symptom::Symptom;
 
 #[derive(Clone)]
@@ -26,8 +28,23 @@ impl<P: Puzzle> Suspect<P> {
         again.filter(|again| again.symptom.kind() == self.symptom.kind())
     }
 
+    /// The suspect for another run on the same input.
+    pub fn instead(self, run: Run) -> Option<Self> {
+        Self::of(self.input, self.mode, run)
+    }
+
+    /// Enough for another run on the same input to get as far.
+    pub fn ample_time(&self) -> Duration {
+        2 * self.run.time + PATIENCE
+    }
+
     pub fn is_steady_in(&self, runs: &[Run]) -> bool {
-        runs.iter().all(|run| self.recurs_in(run) && run.output.answers == self.run.output.answers)
+        // A run that was cut off has fewer answers.
+        let agrees = |run: &Run| match (&run.output.answers, &self.run.output.answers) {
+            (Some(these), Some(those)) => these.iter().zip(those).all(|(this, that)| this == that),
+            (these, those) => these == those,
+        };
+        runs.iter().all(|run| self.recurs_in(run) && agrees(run))
     }
 
     /// Whether another run went wrong in the same way.

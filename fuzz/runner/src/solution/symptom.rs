@@ -32,28 +32,30 @@ pub enum Symptom {
 
 impl Symptom {
     pub fn of(run: &Finished, output: &Output, expected: &[i64]) -> Option<Self> {
-        match run.ending {
-            Ending::Stopped => return None,
+        let wrong = output.first_wrong(expected).map(|case| Self::Wrong { case });
+        let status = match run.ending {
+            Ending::Stopped => return wrong,
+            Ending::TimedOut => return wrong.or(Some(Self::Stuck)),
+            Ending::Flooded => return Some(Self::Stuck),
             Ending::OutOfMemory => return Some(Self::OutOfMemory),
-            Ending::TimedOut | Ending::Flooded => return Some(Self::Stuck),
-            Ending::Exited(status) if status.success() => {}
-            _ if messages::is_out_of_memory(&run.stderr) => return Some(Self::OutOfMemory),
-            Ending::Exited(status) => {
-                let cause = messages::exception(&run.stderr);
-                return Some(Self::Crash {
-                    cause: cause.unwrap_or_else(|| system::describe(status)),
-                });
-            }
+            Ending::Exited(status) => status,
+        };
+        if status.success() && output.answers.is_some() {
+            return wrong.or((!output.is_well_formed).then_some(Self::Misformatted));
         }
-        let Some(answers) = &output.answers else { return Some(Self::Unreadable) };
-        match answers
-            .iter()
-            .zip(expected)
-            .position(|(answer, expected)| *answer != expected.to_string())
-        {
-            Some(case) => Some(Self::Wrong { case }),
-            None => (!output.is_well_formed).then_some(Self::Misformatted),
-        }
+        // An exception that is caught and printed, or that ends one thread, leaves exit code 0.
+        Some(match messages::exception(&run.stderr) {
+            Some(name) if messages::is_out_of_memory(&name) => Self::OutOfMemory,
+            Some(cause) => Self::Crash { cause },
+            None if status.success() => Self::Unreadable,
+            None => Self::Crash { cause: system::describe(status) },
+        })
+    }
+
+    /// Whether it ended by a signal that comes from outside.
+    pub fn is_kill(&self) -> bool {
+        let signals = ["SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"];
+        matches!(self, Self::Crash { cause } if signals.iter().any(|name| cause.contains(name)))
     }
 
     /// What a sanitizer reports, if anything.

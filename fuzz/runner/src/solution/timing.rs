@@ -1,5 +1,6 @@
-//! The one file whose time is set against the judge's limit.
+//! The files whose time is set against the judge's limit.
 
+use std::path::Path;
 use std::time::Duration;
 
 use banrye_core::text;
@@ -7,19 +8,21 @@ use banrye_harness::Puzzle;
 use banrye_harness::generate::budget::TRIAL_CASES;
 use banrye_harness::generate::trials::like_the_judges;
 use banrye_harness::outcome::finding::{Finding, Kind, judge_output};
-use banrye_harness::outcome::report::{Report, Status};
+use banrye_harness::outcome::report::{Report, Saved, Status};
 use banrye_harness::outcome::words::counted;
 
-use super::input::Input;
+use super::input::{GivenFile, Input};
 use super::judge;
 use super::program::{Mode, PATIENCE, Program, Run};
 use super::symptom::Symptom;
-use crate::error::Result;
+use crate::store;
 
 const STEP: &str = "time and memory";
 
 pub struct TimedFile<P: Puzzle> {
+    pub name: String,
     pub input: Input<P>,
+    pub foreign_bytes: Option<Vec<u8>>,
     /// Whether its cases are known to be ordinary. A user's own may be worst cases.
     pub is_ordinary: bool,
     limit: Duration,
@@ -27,77 +30,181 @@ pub struct TimedFile<P: Puzzle> {
     pub cut_off: Duration,
 }
 
+/// What comes of an ordinary file that was cut off.
+pub enum Overdue {
+    Blamed(Finding),
+    /// The second run was not cut off.
+    Finished(Run),
+    Unproven,
+}
+
+/// Each file with a run that says how long all its cases take. One that crashed or hung does not.
+fn timings<'t, P: Puzzle>(
+    files: &'t [TimedFile<P>],
+    runs: &'t [Option<Run>],
+) -> impl Iterator<Item = (&'t TimedFile<P>, &'t Run)> {
+    let ran = files.iter().zip(runs).filter_map(|(file, run)| Some((file, run.as_ref()?)));
+    ran.filter(|(file, run)| {
+        run.is_right() || run.symptom == Some(Symptom::Stuck) && !file.input.is_small()
+    })
+}
+
+pub fn is_close<P: Puzzle>(files: &[TimedFile<P>], runs: &[Option<Run>]) -> bool {
+    timings(files, runs).any(|(file, run)| file.is_close(run))
+}
+
+/// Adds the step that says how the slowest run compares with the limits.
+pub fn describe<P: Puzzle>(
+    files: &[TimedFile<P>],
+    runs: &[Option<Run>],
+    program: &Program,
+    out: Option<&Path>,
+    report: &mut Report,
+) {
+    let untimed = files.len() - timings(files, runs).count();
+    if untimed > 0 && report.findings.is_empty() {
+        let detail = format!("no time was left to finish {}", counted(untimed, "timed file"));
+        return report.step(STEP, Status::CouldNotRun, detail);
+    }
+    let share = |(file, run): &(&TimedFile<P>, &Run)| run.time.div_duration_f64(file.limit);
+    let slowest = timings(files, runs).max_by(|a, b| share(a).total_cmp(&share(b)));
+    let Some((file, run)) = slowest else { return };
+    let (status, note) = file.judge(program, run, report);
+    report.step(STEP, status, file.figures(run));
+    if note.is_empty() {
+        return;
+    }
+    report.note(note);
+    if let Some(out) = out.filter(|_| file.is_ordinary) {
+        let path = out.join(format!("timed-{}.txt", P::NAME));
+        report.note(match store::write_file(out, &path, &file.input.text) {
+            Ok(()) => format!("To profile it, run it on {}.", path.display()),
+            Err(error) => format!("The timed input could not be saved: {error}"),
+        });
+    }
+}
+
 impl<P: Puzzle> TimedFile<P> {
-    /// The user's own input, or else one like the judge's.
-    pub fn new(given: Option<Input<P>>, program: &Program) -> Self {
+    /// The user's own inputs, or else one like the judge's. `limit` is for 50 cases.
+    pub fn all(mut given: Vec<GivenFile<P>>, limit: Duration) -> Vec<Self> {
         let ordinary = like_the_judges::<P>();
-        let input = given.unwrap_or_else(|| Input::new(ordinary.clone(), false));
-        let limit = program.build.time_limit * input.cases.len().div_ceil(TRIAL_CASES) as u32;
-        let cut_off = if input.is_small() { PATIENCE } else { limit * judge::LEEWAY };
-        Self { is_ordinary: input.cases == ordinary, input, limit, cut_off }
+        if given.is_empty() {
+            given.push(GivenFile::unnamed(Input::plain(&ordinary)));
+        }
+        let timed = |GivenFile { name, input, foreign_bytes }: GivenFile<P>| {
+            let limit = limit * input.cases.len().div_ceil(TRIAL_CASES).max(1) as u32;
+            let cut_off = if input.is_small() { PATIENCE } else { limit * judge::LEEWAY };
+            Self {
+                name,
+                is_ordinary: input.cases == ordinary,
+                input,
+                foreign_bytes,
+                limit,
+                cut_off,
+            }
+        };
+        given.into_iter().map(timed).collect()
     }
 
-    /// Adds the step that says how the run compares with the limits.
-    pub fn describe(&self, program: &Program, run: &Run, report: &mut Report) {
-        let is_cut_off = run.symptom == Some(Symptom::Stuck);
-        let time = if is_cut_off {
-            format!("over {}", self.cut_off.as_secs())
-        } else {
+    /// Whether the judge's machine could put the run on either side of the limit.
+    fn is_close(&self, run: &Run) -> bool {
+        let close = self.limit / judge::LEEWAY..=self.limit * judge::LEEWAY;
+        run.is_complete && close.contains(&run.time)
+    }
+
+    fn figures(&self, run: &Run) -> String {
+        let time = if run.is_complete {
             format!("{:.2}", run.time.as_secs_f64())
+        } else {
+            format!("over {}", self.cut_off.as_secs_f64())
         };
-        let memory = run.peak_memory.div_ceil(1 << 20);
         let cases = counted(self.input.cases.len(), "case");
-        let figures = format!(
-            "{time} s of CPU time (the limit is {} s) and {memory} MB ({} MB), on {}",
-            self.limit.as_secs(),
+        format!(
+            "{time} s of CPU time (the limit is {} s) and {} MB ({} MB), on {}",
+            self.limit.as_secs_f64(),
+            run.peak_memory.div_ceil(1 << 20),
             judge::MEMORY >> 20,
             if self.is_ordinary {
                 format!("{cases} like the judge's")
             } else {
-                format!("the input's {cases}")
+                format!("{cases} in {}", self.name)
             },
-        );
-        let (status, note) = if report
-            .findings
-            .iter()
-            .any(|saved| saved.finding.kind() == Some(Kind::TimeLimit))
-        {
-            (Status::Failed, "")
-        } else if !is_cut_off && run.time <= self.limit {
-            (Status::Passed, "")
-        } else if program.build.is_handicapped {
-            (
-                Status::CouldNotRun,
-                "It is over the time limit under CPython, but the judge runs PyPy, which is often many times faster. Install pypy3 for a verdict.",
-            )
-        } else if is_cut_off {
-            (
-                Status::CouldNotRun,
-                "Slow: it did not finish this input, which may be harder than any of the judge's. Without --input, it is timed on ordinary cases.",
-            )
-        } else {
-            (
-                Status::Review,
-                "Warning: it is over the time limit here, but by less than twice. The judge's machine and cases differ from these, so it may or may not pass.",
-            )
-        };
-        report.step(STEP, status, figures);
-        report.notes.extend((!note.is_empty()).then(|| note.into()));
+        )
     }
 
-    /// The finding for a run that was cut off, if that is the solution's fault.
-    pub fn finding(&self, program: &Program, run: &Run) -> Result<Option<Finding>> {
-        if !self.is_ordinary {
-            return Ok(None);
+    /// The step's status, and a note unless all is clear.
+    fn judge(&self, program: &Program, run: &Run, report: &Report) -> (Status, &'static str) {
+        let is_blamed = |saved: &Saved| saved.finding.kind() == Some(Kind::TimeLimit);
+        let is_within = run.is_complete && run.time <= self.limit;
+        match (self.is_close(run), program.build.is_handicapped) {
+            _ if report.findings.iter().any(is_blamed) => (Status::Failed, ""),
+            (false, _) if is_within => (Status::Passed, ""),
+            (true, true) => (
+                if is_within { Status::Passed } else { Status::Review },
+                "Its answers to the timed file were right, and its time is close to the limit under CPython. The judge runs PyPy, which is often many times faster. Install pypy3 to settle the time.",
+            ),
+            (true, false) if is_within => (
+                Status::Passed,
+                "It takes over half the time limit here. The judge's machine and cases differ from these, so it may or may not pass.",
+            ),
+            (true, false) => (
+                Status::Review,
+                "Warning: it is over the time limit here, but by less than twice. The judge's machine and cases differ from these, so it may or may not pass.",
+            ),
+            (false, true) => (
+                Status::CouldNotRun,
+                "It takes over twice the time limit under CPython, but the judge runs PyPy, which is often many times faster. Install pypy3 for a verdict.",
+            ),
+            (false, false) if self.is_ordinary => (
+                Status::CouldNotRun,
+                "Slow: it took over twice the time limit once, and a second run did not confirm that. Check it again with a longer --time.",
+            ),
+            (false, false) => (
+                Status::CouldNotRun,
+                "Slow: it did not finish this input in twice the limit, but the input may be harder than any of the judge's. Without --input, it is timed on ordinary cases.",
+            ),
         }
-        let Some(Slowest { case, time, is_loop }) = self.slowest(program)? else { return Ok(None) };
-        if program.build.is_handicapped && !is_loop {
-            return Ok(None);
+    }
+
+    /// Sees whether a run that was cut off is the solution's fault.
+    pub fn look_into(&self, program: &Program, run: &Run) -> Overdue {
+        // Under CPython only an endless loop is a fault, and finding that is a second run in itself.
+        let is_handicapped = program.build.is_handicapped;
+        let rerun = || program.confirm(Mode::Timed, &self.input, self.cut_off);
+        let (again, slowest) =
+            rayon::join(|| (!is_handicapped).then(rerun), || self.slowest(program));
+        let is_confirmed = match again {
+            Some(run) if run.symptom == Some(Symptom::Stuck) => true,
+            Some(run) if !run.cancelled => return Overdue::Finished(run),
+            _ => slowest.as_ref().is_some_and(|slowest| slowest.is_loop),
+        };
+        if !is_confirmed || !program.runs_trivial_program(&self.input) {
+            return Overdue::Unproven;
         }
+        Overdue::Blamed(Finding {
+            puzzle: P::NAME.into(),
+            kind: Kind::TimeLimit.to_string(),
+            bug: Kind::TimeLimit.to_string(),
+            summary: format!(
+                "Time limit: {} takes over {} s on {} like the judge's, and the limit is {} s",
+                program.name(),
+                self.cut_off.as_secs_f64(),
+                counted(self.input.cases.len(), "case"),
+                self.limit.as_secs_f64()
+            ),
+            input: self.input.text.clone(),
+            expected: judge_output(&P::core().answers(&self.input.cases)),
+            actual: run.output.text.clone(),
+            minimal: false,
+            notes: Vec::from_iter(slowest.map(|slowest| self.diagnosis(slowest))),
+        })
+    }
+
+    fn diagnosis(&self, Slowest { case, time, is_loop }: Slowest) -> String {
         let header = text::write_case(&self.input.cases[case]);
         let header = header.lines().next().unwrap_or_default();
         let case = format!("case {} (header `{header}`)", case + 1);
-        let diagnosis = match time {
+        match time {
             None if is_loop => format!(
                 "It seems to be an endless loop: {case} alone is still running after {} s, while slightly smaller ones take next to no time.",
                 PATIENCE.as_secs()
@@ -110,29 +217,12 @@ impl<P: Puzzle> TimedFile<P> {
                 "It is only slow: every case that was tried alone finishes. The slowest is {case}, at {:.2} s.",
                 time.as_secs_f64()
             ),
-        };
-        Ok(Some(Finding {
-            puzzle: P::NAME.into(),
-            kind: Kind::TimeLimit.to_string(),
-            bug: Kind::TimeLimit.to_string(),
-            summary: format!(
-                "Time limit: {} takes over {} s on {} like the judge's, and the limit is {} s",
-                program.name(),
-                self.cut_off.as_secs(),
-                counted(self.input.cases.len(), "case"),
-                self.limit.as_secs()
-            ),
-            input: self.input.text.clone(),
-            expected: judge_output(&P::core().answers(&self.input.cases)),
-            actual: run.output.text.clone(),
-            minimal: false,
-            notes: vec![diagnosis],
-        }))
+        }
     }
 
     /// Times the cases alone, the smallest first, until one is cut off or they have taken long.
-    /// Then the largest is tried too. `None` if the user interrupts.
-    fn slowest(&self, program: &Program) -> Result<Option<Slowest>> {
+    /// Then the largest is tried too. `None` if the check ends first.
+    fn slowest(&self, program: &Program) -> Option<Slowest> {
         let (cases, mut times) = (&self.input.cases, Vec::<(usize, Duration)>::new());
         for (index, case) in cases.chunks(1).enumerate() {
             let start_up = times.iter().map(|&(_, time)| time).min().unwrap_or_default();
@@ -140,9 +230,9 @@ impl<P: Puzzle> TimedFile<P> {
             if worked > PATIENCE && index + 1 < cases.len() {
                 continue;
             }
-            let run = program.run(Mode::Timed, &self.input.with(case), PATIENCE)?;
+            let run = program.run(Mode::Timed, &self.input.with(case), PATIENCE);
             if run.cancelled {
-                return Ok(None);
+                return None;
             } else if run.symptom == Some(Symptom::Stuck) {
                 // What this case should take, going by the last few and by brute force's work on each.
                 let scaled = |&(other, time): &(usize, Duration)| {
@@ -150,16 +240,16 @@ impl<P: Puzzle> TimedFile<P> {
                         .mul_f64(P::work(&case[0]) as f64 / P::work(&cases[other]).max(1) as f64)
                 };
                 let expected = times.iter().rev().take(3).map(scaled).max().unwrap_or_default();
-                return Ok(Some(Slowest {
+                return Some(Slowest {
                     case: index,
                     time: None,
                     is_loop: expected * 10 < PATIENCE,
-                }));
+                });
             }
             times.push((index, run.time));
         }
         let slowest = times.into_iter().max_by_key(|&(_, time)| time);
-        Ok(slowest.map(|(case, time)| Slowest { case, time: Some(time), is_loop: false }))
+        slowest.map(|(case, time)| Slowest { case, time: Some(time), is_loop: false })
     }
 }
 

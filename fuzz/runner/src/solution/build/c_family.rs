@@ -1,6 +1,6 @@
 //! C and C++: an ordinary build, and one with the sanitizers.
 
-use super::folder::{BuildFolder, replace};
+use super::folder::{BuildFolder, decoded, replace};
 use crate::error::{Error, Result};
 use crate::process::system;
 use crate::solution::judge;
@@ -19,11 +19,18 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     folder.write("visual_studio.h", include_str!("shims/visual_studio.h"))?;
     // MinGW's own C++ library needs the real one.
     let windows = ["windows.h", "Windows.h"].into_iter().filter(|_| !cfg!(windows));
-    for header in ["pch.h", "stdafx.h", "targetver.h", "tchar.h"].into_iter().chain(windows) {
+    for header in ["targetver.h", "tchar.h"].into_iter().chain(windows) {
         folder.write(header, "")?;
     }
+    for header in ["pch.h", "stdafx.h"] {
+        // The author's own may be where the library's headers are included.
+        folder.write(
+            header,
+            &decoded(&std::fs::read(folder.home.join(header)).unwrap_or_default()),
+        )?;
+    }
     folder.write("conio.h", "#define getch() 0\n#define _getch() 0\n")?;
-    folder.compile_file_shim()?;
+    folder.compile_shims()?;
 
     let may_be_c = folder.copy.ends_with(".c")
         && !source.contains("using namespace")
@@ -78,11 +85,22 @@ fn compile(
 ) -> Result<()> {
     // On the judge `char` is signed, and on Linux for Arm it is not.
     let source = ["-fsigned-char", "-w", "-I.", "-include", "visual_studio.h", &folder.copy];
+    let home = folder.home.to_string_lossy();
+    let headers = ["-iquote", &home, "-idirafter", &home];
     let (link, stack) = (["-x", "none", "files.o", "-o", output], system::stack_flag(stack));
     folder
         .compile(
             "g++",
-            &[dialect, flags, &source, &link, system::LINK_FLAGS, stack.as_deref().as_slice()],
+            &[
+                dialect,
+                flags,
+                &headers,
+                &source,
+                &link,
+                system::LINK_FLAGS,
+                stack.as_deref().as_slice(),
+                &folder.flags(),
+            ],
         )
         .map(drop)
 }

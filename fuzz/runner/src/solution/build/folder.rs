@@ -6,20 +6,25 @@ use std::path::Path;
 use std::process::Command;
 use std::time::Duration;
 
+use encoding_rs::{EUC_KR, UTF_8};
 use regex_lite::Regex;
 
 use crate::error::Result;
 use crate::files::write;
 use crate::process::{Finished, Job, system};
 use crate::solution::program::{Build, QUICK_SEARCH};
-use crate::solution::{judge, messages};
+use crate::solution::{judge, messages, surroundings};
 
 pub struct BuildFolder<'f> {
     pub root: &'f Path,
     /// The file name of the copy.
     pub copy: String,
+    /// The folder of the original.
+    pub home: &'f Path,
     /// The interpreter that the user asked for.
     pub python: Option<&'f Path>,
+    /// The user's own, for the compiler.
+    pub flags: Vec<String>,
 }
 
 impl BuildFolder<'_> {
@@ -31,15 +36,17 @@ impl BuildFolder<'_> {
         self.root.join(name).into()
     }
 
+    pub fn flags(&self) -> Vec<&str> {
+        self.flags.iter().map(String::as_str).collect()
+    }
+
     pub fn compile(&self, tool: impl AsRef<OsStr>, arguments: &[&[&str]]) -> Result<Finished> {
         let mut command = Command::new(tool);
-        command
+        surroundings::as_on_the_judge(&mut command)
             .args(arguments.concat())
             .current_dir(self.root)
             // MinGW cannot use a temporary folder whose name is not ASCII.
-            .envs([("TMPDIR", "."), ("TMP", "."), ("TEMP", ".")])
-            .env("PYTHONUTF8", "1")
-            .env("LC_ALL", "C.UTF-8");
+            .envs([("TMPDIR", "."), ("TMP", "."), ("TEMP", ".")]);
         let mut run =
             Job { timeout: Some(Duration::from_secs(120)), ..Job::default() }.run(&mut command)?;
         // The first error is the one to read.
@@ -48,7 +55,10 @@ impl BuildFolder<'_> {
         run.or_fail(&format!("compile {}", self.copy))
     }
 
-    pub fn compile_file_shim(&self) -> Result<Finished> {
+    /// Makes `files.o`, and the trivial program.
+    pub fn compile_shims(&self) -> Result<Finished> {
+        self.write("trivial.c", "#include <stdio.h>\nint main(void) { puts(\"#1 0\"); }\n")?;
+        self.compile("g++", &[&["-x", "c", "trivial.c", "-o", "trivial"]])?;
         self.write("files.c", system::FILE_SHIM)?;
         self.compile("g++", &[&["-x", "c", "-U_FORTIFY_SOURCE", "-fPIC", "-w", "-c", "files.c"]])
     }
@@ -61,12 +71,21 @@ impl BuildFolder<'_> {
     pub fn native(&self) -> Build {
         Build {
             plain: self.program("plain"),
+            trivial: self.root.join("trivial.c").exists().then(|| self.program("trivial")),
             time_limit: judge::TIME,
             default_time: QUICK_SEARCH,
             limits_apply: true,
             ..Build::default()
         }
     }
+}
+
+/// Source text in any of the usual encodings, with plain spaces and line ends.
+pub fn decoded(bytes: &[u8]) -> String {
+    // `decode` lets a BOM overrule this guess.
+    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { EUC_KR };
+    let text = encoding.decode(bytes).0;
+    text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{3000}'], " ")
 }
 
 pub fn replace(source: &str, pattern: &str, replacement: &str) -> String {

@@ -29,6 +29,13 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
         &format!(r"{names_path}(?:Paths\.get|Path\.of)\("),
         "banrye.Redirect.Path(",
     );
+    // A path does not say how it will be opened. The condition takes the place of the first argument.
+    let writes = r"\bFiles[ \t]*\.[ \t]*(?:write(?:String)?|newBufferedWriter|newOutputStream|delete(?:IfExists)?)[ \t]*\(";
+    let source = if source.contains("java.nio.file") {
+        replace(&source, writes, "${0}true ? banrye.Redirect.outputPath() : ")
+    } else {
+        source
+    };
     let resource = r"(?:[^\s(),;=.+]+(?:\(\))?\.)+get(?:System)?Resource(AsStream)?\(";
     let source = replace(&source, resource, "banrye.Redirect.Resource${1}(");
     folder.write(&folder.copy, &source)?;
@@ -39,7 +46,7 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
         let quick_start = ["-J-XX:TieredStopAtLevel=1", "-J-XX:-UsePerfData"];
         let files =
             ["-nowarn", "-encoding", "UTF-8", "-d", "classes", &folder.copy, "Redirect.java"];
-        folder.compile("javac", &[&quick_start, release, &files])
+        folder.compile("javac", &[&quick_start, release, &folder.flags(), &files])
     };
     let mut notes = Vec::new();
     if let Err(error) = compile(&["--release", "8"]) {
@@ -57,16 +64,17 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
             "The judge is reported to need a class named Solution, and this one is {name}."
         ));
     }
-    let java = |options: &[&str]| -> Vec<OsString> {
+    let java = |options: &[&str], class: &str| -> Vec<OsString> {
         let limits = [format!("-Xmx{}", judge::MEMORY), format!("-Xss{}", judge::STACK)];
         let words = ["java", &limits[0], &limits[1], "-XX:+UseSerialGC", "-XX:-UsePerfData"];
         let words = words.iter().chain(options).chain(&["-cp"]).map(OsString::from);
-        words.chain([folder.path("classes"), (&class).into()]).collect()
+        words.chain([folder.path("classes"), class.into()]).collect()
     };
     Ok(Build {
         // Its quick compiler alone suits the search's many short runs, but is not how the judge runs.
-        plain: java(&["-XX:TieredStopAtLevel=1"]),
-        timed: Some(java(&[])),
+        plain: java(&["-XX:TieredStopAtLevel=1"], &class),
+        timed: Some(java(&[], &class)),
+        trivial: Some(java(&[], "banrye.Redirect")),
         time_limit: judge::TIME,
         default_time: SLOW_SEARCH,
         notes,
@@ -86,7 +94,7 @@ fn main_class(classes: &Path) -> Result<String> {
     let files = files_under(classes).or_inconclusive("list the compiled classes")?;
     let main = files
         .iter()
-        .filter(|file| has_main(file))
+        .filter(|file| has_main(file) && !file.ends_with("banrye/Redirect.class"))
         .min_by_key(|file| !file.ends_with("Solution.class"));
     let main = main
         .and_then(|file| file.strip_prefix(classes).ok())

@@ -13,11 +13,10 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use banrye_harness::outcome::journal::Journal;
-use encoding_rs::{EUC_KR, UTF_8};
-use folder::BuildFolder;
+use folder::{BuildFolder, decoded};
 
-use super::judge;
 use super::program::{Build, Program, SLOW_SEARCH};
+use super::{judge, surroundings};
 use crate::error::{Context, Error, Result};
 
 /// The stem of the copy's file name. Messages show the real name in its place.
@@ -39,6 +38,7 @@ pub fn from_command(command: &[OsString], scratch: &Path) -> Program {
 pub fn from_source(
     path: &Path,
     python: Option<&Path>,
+    flags: &[String],
     scratch: &Path,
     journal: &Journal<'_>,
 ) -> Result<Program> {
@@ -57,23 +57,41 @@ pub fn from_source(
         }
     };
     let bytes = std::fs::read(path).or_usage(format_args!("read {}", path.display()))?;
-    // `decode` lets a BOM overrule this guess.
-    let encoding = if std::str::from_utf8(&bytes).is_ok() { UTF_8 } else { EUC_KR };
-    let source = encoding
-        .decode(&bytes)
-        .0
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .replace(['\u{a0}', '\u{3000}'], " ");
+    if copy_extension == "py" && !flags.is_empty() {
+        return Err(Error::Usage("--flag is for a compiler, and Python has none".into()));
+    }
+    let source = decoded(&bytes);
 
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     journal.status(format_args!("Building {name}"));
-    let folder = BuildFolder { root: scratch, copy: format!("{COPY}.{copy_extension}"), python };
+    let original = std::path::absolute(path).or_usage(format_args!("find {}", path.display()))?;
+    let folder = BuildFolder {
+        root: scratch,
+        copy: format!("{COPY}.{copy_extension}"),
+        home: original.parent().unwrap_or(&original),
+        python,
+        flags: with_absolute_folders(flags),
+    };
     match language(&folder, &source) {
         Ok(mut build) => {
             build.notes.extend(refusals::note(copy_extension, &source));
             Ok(Program::new(build, Some((folder.copy, name)), scratch))
         }
-        Err(error) => Err(Error::Inconclusive(error.to_string().replace(&folder.copy, &name))),
+        Err(error) => {
+            surroundings::check_folder(scratch, &[])?;
+            Err(Error::Inconclusive(error.to_string().replace(&folder.copy, &name)))
+        }
     }
+}
+
+/// The compiler runs in another folder than the one where `-I` or `-L` was typed.
+fn with_absolute_folders(flags: &[String]) -> Vec<String> {
+    let absolute = |before: &str, flag: &str| {
+        let start = if matches!(before, "-I" | "-L") { 0 } else { 2 };
+        let (option, folder) = flag.split_at_checked(start)?;
+        let folder = std::path::absolute(folder).ok().filter(|folder| folder.is_dir())?;
+        matches!(option, "" | "-I" | "-L").then(|| format!("{option}{}", folder.display()))
+    };
+    let before = std::iter::once("").chain(flags.iter().map(String::as_str));
+    before.zip(flags).map(|(before, flag)| absolute(before, flag).unwrap_or(flag.clone())).collect()
 }

@@ -58,13 +58,11 @@ fn prepare(folder: &BuildFolder<'_>, interpreter: &OsStr) -> Result<Build> {
         system::stack_flag(judge::STACK)
             .map(|_| "The judge's 1 MB stack is not applied to Python on this system.".into()),
     );
+    let plain =
+        vec![executable.into(), "-B".into(), folder.path("launcher.py"), folder.path(&folder.copy)];
     Ok(Build {
-        plain: vec![
-            executable.into(),
-            "-B".into(),
-            folder.path("launcher.py"),
-            folder.path(&folder.copy),
-        ],
+        trivial: Some([&plain[..], &["--trivial".into()]].concat()),
+        plain,
         time_limit: judge::PYTHON_TIME,
         is_handicapped: !is_pypy,
         default_time: SLOW_SEARCH,

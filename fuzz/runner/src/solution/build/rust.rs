@@ -16,7 +16,7 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     if cfg!(windows) {
         notes.push("On this system the judge's 1 MB stack is not applied to Rust, and it must use standard input and output.".into());
     } else {
-        folder.compile_file_shim()?;
+        folder.compile_shims()?;
         link.extend(
             ["files.o".into()]
                 .into_iter()
@@ -29,7 +29,11 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     let build = |edition: &str| {
         folder.compile(
             "rustc",
-            &[&["-O", "-Awarnings", "--edition", edition, "-o", &output, &folder.copy], &link],
+            &[
+                &["-O", "-Awarnings", "--edition", edition, "-o", &output, &folder.copy],
+                &link,
+                &folder.flags(),
+            ],
         )
     };
     build("2021").or_else(|error| build("2024").map_err(|_| error))?;

@@ -45,7 +45,7 @@ const FAULTS: &[(Fault, &str, &str)] = &[
     (
         NoEmptyCell,
         "no-empty-cell",
-        "the maximum starts at -1 and is never updated without an empty cell",
+        "the maximum keeps its starting value when there is no empty cell",
     ),
     (
         CrossingIgnored,

@@ -8,13 +8,18 @@ public final class Redirect {
     private static final String INPUT = System.getenv("BANRYE_INPUT");
     private static final String OUTPUT = System.getenv("BANRYE_OUTPUT");
 
-    /** A bare path does not say how it will be opened, so its name decides. */
+    /** The trivial program. */
+    public static void main(String[] arguments) { System.out.println("#1 0"); }
+
+    /** Every path is the input's. Whatever opens one for writing is given the output instead. */
     public static File File(Object... path) {
-        boolean isOutput = path[path.length - 1].toString().matches("(?i).*(out|answer|result)[^/\\\\]*");
-        return new File(isOutput ? OUTPUT : INPUT);
+        return new File(INPUT) {
+            @Override public boolean delete() { return true; }
+        };
     }
 
     public static Path Path(Object... path) { return File(path).toPath(); }
+    public static Path outputPath() { return new File(OUTPUT).toPath(); }
     public static java.net.URL Resource(String name) {
         try { return new File(INPUT).toURI().toURL(); } catch (IOException error) { throw new UncheckedIOException(error); }
     }

@@ -55,6 +55,8 @@ with real_open(sys.argv[0], encoding="utf-8") as source:
 code = compile(text, sys.argv[0], "exec")
 if "--describe" in sys.argv:
     describe(text)
+elif "--trivial" in sys.argv:
+    print("#1 0")
 else:
     vars(builtins)["open"] = vars(io)["open"] = Redirect()
     vars(os)["chdir"] = stay
