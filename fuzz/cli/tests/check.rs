@@ -104,8 +104,10 @@ fn what_cannot_be_built_or_run_is_inconclusive() {
     here.write("my.cpp", "int main() {\n  oops;\n}")
         .run("check bricks my.cpp")
         .gives(3, &["my.cpp:2:", "oops"]);
-    Ran::from(here.command("check bricks my.cpp").env("PATH", "").output().unwrap())
-        .gives(3, &["cannot run g++"]);
+    Ran::from(
+        here.command("check bricks my.cpp").env("PATH", "").env_remove("CXX").output().unwrap(),
+    )
+    .gives(3, &["cannot run g++"]);
     here.run("check bricks -- ./missing").gives(3, &["cannot run ./missing"]);
     here.run("check bricks missing.c").gives(2, &["cannot read missing.c"]);
     here.write("a.js", "").run("check bricks a.js").gives(2, &["-- COMMAND"]);

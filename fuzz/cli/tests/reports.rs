@@ -139,7 +139,9 @@ fn the_page_draws_a_full_table_and_shows_hostile_output_as_text() {
     chromium
         .arg(format!("--user-data-dir={}", here.path("profile").display()))
         .arg(here.path("banrye-out/report.html"));
-    let page = String::from_utf8(chromium.output().unwrap().stdout).unwrap();
+    let shown = chromium.output().unwrap();
+    assert!(shown.status.success(), "{}", String::from_utf8_lossy(&shown.stderr));
+    let page = String::from_utf8(shown.stdout).unwrap();
 
     assert!(
         page.split("<body>").nth(1).unwrap().trim_start().starts_with("<h1><span class=\"FAIL\">"),

@@ -5,6 +5,7 @@ use std::time::Duration;
 use sysinfo::{Pid, Process, ProcessRefreshKind, ProcessStatus, ProcessesToUpdate, System};
 
 use super::clock;
+use super::system::Group;
 
 /// Looking at every process takes milliseconds, and most children end before the first look.
 const INTERVAL: Duration = Duration::from_millis(60);
@@ -39,7 +40,7 @@ impl Gauge {
         }
     }
 
-    pub fn update(&mut self) {
+    pub fn update(&mut self, group: &Group) {
         if clock::now() < self.last_look + INTERVAL {
             return;
         }
@@ -47,10 +48,14 @@ impl Gauge {
         self.system.refresh_processes_specifics(ProcessesToUpdate::All, true, wanted);
         self.last_look = clock::now();
         let processes = self.system.processes();
+        let members = group.members();
         let is_ours = |process: &&Process| {
             let line = std::iter::successors(Some(process.pid()), |id| processes.get(id)?.parent());
-            // Windows reuses the ID of a parent that has ended, which can close a circle.
-            line.take(processes.len()).any(|id| id == self.child)
+            match &members {
+                Some(members) => members.contains(&process.pid().as_u32()),
+                // The list is not made in one instant, so a reused ID can close a circle.
+                None => line.take(processes.len()).any(|id| id == self.child),
+            }
         };
         let ours: Vec<&Process> = processes.values().filter(is_ours).collect();
         let cpu = Duration::from_millis(ours.iter().map(|it| it.accumulated_cpu_time()).sum());

@@ -143,7 +143,7 @@ impl Job<'_> {
         while cut_short.is_none() && usage.is_none() {
             usage = exit.recv_timeout(POLL).ok();
             if usage.is_none() && (time_limit.is_some() || memory_limit.is_some()) {
-                gauge.update();
+                gauge.update(&group);
             }
             if is_flooded() {
                 cut_short = Some(Ending::Flooded);

@@ -35,6 +35,8 @@ pub struct Build {
     pub plain: Vec<OsString>,
     /// `None` where `plain` is as quick on a long run as on a short one.
     pub timed: Option<Vec<OsString>>,
+    /// `None` where `plain` can be given more stack when it is started.
+    pub roomy: Option<Vec<OsString>>,
     pub sanitizer: Sanitizer,
     /// A program that only prints `#1 0`, and is started as the solution is.
     pub trivial: Option<Vec<OsString>>,
@@ -285,6 +287,7 @@ impl Program {
         let words = match (mode, &self.build.sanitizer) {
             (Mode::Sanitized | Mode::Symbolized, Sanitizer::Built(words)) => Some(words),
             (Mode::Timed, _) => self.build.timed.as_ref(),
+            (Mode::RoomyStack, _) => self.build.roomy.as_ref(),
             (Mode::Trivial, _) => self.build.trivial.as_ref(),
             _ => None,
         };
@@ -305,7 +308,7 @@ impl Program {
             .env("PYPY_GC_NURSERY", "4MB")
             .env(
                 "ASAN_OPTIONS",
-                format!("detect_leaks=0:handle_abort=1:handle_sigfpe=1:symbolize={symbolize}"),
+                format!("detect_leaks=0:handle_abort=1:handle_sigfpe=1:allow_addr2line=1:symbolize={symbolize}"),
             );
         if matches!(mode, Mode::Sanitized | Mode::Symbolized) {
             // ASan does not start behind another library.

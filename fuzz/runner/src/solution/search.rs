@@ -251,9 +251,21 @@ impl<'s, P: Puzzle> Search<'s, P> {
         if suspect.is_none() && self.is_sanitizing() {
             let cancel = || is_moot(is_costly || timed.is_some());
             let run = self.program.run_unless(Mode::Sanitized, &input, limit, &cancel);
+            if run.symptom == Some(Symptom::Stuck) && self.sanitizer_hangs(&input) {
+                let mut state = self.state();
+                state.sanitizing = false;
+                state.record.sanitizer_failures.push("that build hangs as it starts".into());
+            }
             suspect = self.count_sanitized(scale, input, run);
         }
         self.state().suspects.extend(suspect.map(|suspect| (number, suspect)));
+    }
+
+    /// Whether that build is stuck even on a case that takes no work.
+    fn sanitizer_hangs(&self, model: &Input<P>) -> bool {
+        let smallest = P::ladder().into_iter().next().unwrap_or(model.cases[0].clone());
+        let run = self.program.confirm(Mode::Sanitized, &model.with(&[smallest]), PATIENCE / 3);
+        run.symptom == Some(Symptom::Stuck)
     }
 
     /// Runs a user's file as it is. A failure counts only if the judge's layout brings it too.

@@ -62,8 +62,11 @@ impl Symptom {
     pub fn of_sanitizer(run: &Finished, source: Option<&str>) -> Option<Self> {
         let after =
             |marker: &str| run.stderr.lines().find_map(|line| Some(line.split_once(marker)?.1));
-        let library_check =
-            || run.stderr.lines().find(|line| line.contains("/c++/"))?.split_once("Assertion ");
+        // libstdc++ has a capital, and libc++ has none.
+        let library_check = || {
+            let mut lines = run.stderr.lines().filter(|line| line.contains("/c++/"));
+            lines.find_map(|line| line.split_once("Assertion ").or(line.split_once("assertion ")))
+        };
         let memory_error = || {
             let report = after("ERROR: AddressSanitizer: ")?;
             let what =

@@ -6,6 +6,6 @@
 mod this;
 
 pub use this::{
-    END_OF_INPUT, FILE_SHIM, Group, LINK_FLAGS, SANITIZERS, describe, handle_stop_requests,
+    END_OF_INPUT, FILE_SHIM, Group, HAS_SANITIZERS, LINK_FLAGS, describe, handle_stop_requests,
     lock_folder, make_public, path_from_bytes, quoted, stack_flag,
 };

@@ -19,9 +19,7 @@ pub const END_OF_INPUT: &str = "Ctrl-D";
 /// C code that redirects the files that a solution opens.
 pub const FILE_SHIM: &str = include_str!("files_unix.c");
 pub const LINK_FLAGS: &[&str] = &[];
-/// On macOS `g++` is clang, which has no `bounds-strict`.
-pub const SANITIZERS: Option<&str> =
-    Some(if IS_LINUX { "address,undefined,bounds-strict" } else { "address,undefined" });
+pub const HAS_SANITIZERS: bool = true;
 
 /// The flag that sets a program's stack when it is linked. `None` where [`Limits`] sets it.
 pub fn stack_flag(bytes: u64) -> Option<String> {
@@ -55,6 +53,11 @@ impl Group {
         // SAFETY: between fork and exec, `set_up` only makes system calls. It takes no lock and does not allocate.
         let child = unsafe { command.process_group(0).pre_exec(set_up) }.spawn()?;
         Ok((Self(Pid::from_child(&child)), child))
+    }
+
+    /// `None`, since here the IDs of their parents lead to them.
+    pub fn members(&self) -> Option<Vec<u32>> {
+        None
     }
 
     /// Not by Ctrl-C's signal, which a background job ignores.

@@ -16,16 +16,14 @@ pub const FILE_SHIM: &str = include_str!("files_windows.c");
 /// Only a C++ library that is linked in opens its files through the shim.
 pub const LINK_FLAGS: &[&str] = &["-static"];
 /// MinGW has none.
-pub const SANITIZERS: Option<&str> = None;
+pub const HAS_SANITIZERS: bool = false;
 
 pub fn stack_flag(bytes: u64) -> Option<String> {
     Some(format!("-Wl,--stack,{bytes}"))
 }
 
 /// A child and all that it starts. Dropping it kills them.
-pub struct Group {
-    _job: Job,
-}
+pub struct Group(Job);
 
 impl Group {
     /// Windows has none of the limits. The job that supervises the child watches memory and output.
@@ -39,7 +37,13 @@ impl Group {
             child.kill()?;
             return Err(error.into());
         }
-        Ok((Self { _job: job }, child))
+        Ok((Self(job), child))
+    }
+
+    /// A parent's ID would not do: Windows reuses it while its children still name it.
+    pub fn members(&self) -> Option<Vec<u32>> {
+        let ids = self.0.query_process_id_list().unwrap_or_default();
+        Some(ids.into_iter().map(|id| id as u32).collect())
     }
 
     /// There is no signal to send. A child shares the console, and so has had Ctrl-C itself.

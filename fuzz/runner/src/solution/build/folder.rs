@@ -2,7 +2,7 @@
 
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::{OsStr, OsString};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
@@ -12,7 +12,7 @@ use regex_lite::Regex;
 use crate::error::Result;
 use crate::files::write;
 use crate::process::{Finished, Job, system};
-use crate::solution::program::{Build, QUICK_SEARCH};
+use crate::solution::program::{Build, QUICK_SEARCH, ROOMY_STACK};
 use crate::solution::{judge, messages, surroundings};
 
 pub struct BuildFolder<'f> {
@@ -55,12 +55,16 @@ impl BuildFolder<'_> {
         run.or_fail(&format!("compile {}", self.copy))
     }
 
-    /// Makes `files.o`, and the trivial program.
-    pub fn compile_shims(&self) -> Result<Finished> {
-        self.write("trivial.c", "#include <stdio.h>\nint main(void) { puts(\"#1 0\"); }\n")?;
-        self.compile("g++", &[&["-x", "c", "trivial.c", "-o", "trivial"]])?;
-        self.write("files.c", system::FILE_SHIM)?;
-        self.compile("g++", &[&["-x", "c", "-U_FORTIFY_SOURCE", "-fPIC", "-w", "-c", "files.c"]])
+    /// A program that the user named, as seen from this folder.
+    pub fn reachable(&self, program: &Path) -> PathBuf {
+        let absolute = std::path::absolute(program).ok();
+        absolute.filter(|_| program.components().count() > 1).unwrap_or(program.into())
+    }
+
+    /// Where a program's stack is set when it is linked, a second build with far more of it.
+    pub fn roomy(&self, build: impl Fn(u64, &str) -> Result<()>) -> Option<Vec<OsString>> {
+        system::stack_flag(ROOMY_STACK)?;
+        build(ROOMY_STACK, "roomy").ok().map(|()| self.program("roomy"))
     }
 
     /// The command that runs a program that was built here.

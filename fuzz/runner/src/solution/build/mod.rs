@@ -3,6 +3,7 @@
 //! No edit to the copy adds or removes a line, so messages point at the author's own lines.
 
 mod c_family;
+mod compiler;
 mod folder;
 mod java;
 mod python;

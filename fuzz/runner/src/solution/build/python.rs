@@ -15,9 +15,7 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     folder.write(&folder.copy, source)?;
     folder.write("launcher.py", include_str!("shims/launcher.py"))?;
     if let Some(chosen) = folder.python {
-        // The build runs in another folder.
-        let absolute = std::path::absolute(chosen).ok().filter(|_| chosen.components().count() > 1);
-        return prepare(folder, absolute.as_deref().unwrap_or(chosen).as_os_str());
+        return prepare(folder, folder.reachable(chosen).as_os_str());
     }
     let mut complaint = None;
     for name in INTERPRETERS {

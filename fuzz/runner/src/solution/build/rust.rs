@@ -2,6 +2,7 @@
 
 use std::env::consts::EXE_SUFFIX;
 
+use super::compiler::Compiler;
 use super::folder::BuildFolder;
 use crate::error::Result;
 use crate::process::system;
@@ -11,31 +12,25 @@ use crate::solution::program::Build;
 pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     folder.write(&folder.copy, source)?;
     let mut notes = vec!["The judge is reported not to take Rust.".to_owned()];
-    let mut link = Vec::new();
     // There Rust opens files by calls that the shim does not replace, and may use another linker.
     if cfg!(windows) {
         notes.push("On this system the judge's 1 MB stack is not applied to Rust, and it must use standard input and output.".into());
     } else {
-        folder.compile_shims()?;
-        link.extend(
-            ["files.o".into()]
-                .into_iter()
-                .chain(system::stack_flag(judge::STACK))
-                .map(|flag: String| format!("-Clink-arg={flag}")),
-        );
+        Compiler::for_c(folder)?.compile_shims()?;
     }
-    let (link, output): (Vec<&str>, _) =
-        (link.iter().map(String::as_str).collect(), format!("plain{EXE_SUFFIX}"));
-    let build = |edition: &str| {
-        folder.compile(
-            "rustc",
-            &[
-                &["-O", "-Awarnings", "--edition", edition, "-o", &output, &folder.copy],
-                &link,
-                &folder.flags(),
-            ],
-        )
+    let build = |stack: u64, output: &str| {
+        let link = ["files.o".into()].into_iter().chain(system::stack_flag(stack));
+        let link: Vec<String> =
+            link.filter(|_| !cfg!(windows)).map(|flag| format!("-Clink-arg={flag}")).collect();
+        let (link, output): (Vec<&str>, _) =
+            (link.iter().map(String::as_str).collect(), format!("{output}{EXE_SUFFIX}"));
+        let build = |edition: &str| {
+            let flags = ["-O", "-Awarnings", "--edition", edition, "-o", &output, &folder.copy];
+            folder.compile("rustc", &[&flags, &link, &folder.flags()]).map(drop)
+        };
+        build("2021").or_else(|error| build("2024").map_err(|_| error))
     };
-    build("2021").or_else(|error| build("2024").map_err(|_| error))?;
-    Ok(Build { notes, ..folder.native() })
+    build(judge::STACK, "plain")?;
+    let roomy = (!cfg!(windows)).then(|| folder.roomy(build)).flatten();
+    Ok(Build { notes, roomy, ..folder.native() })
 }
