@@ -22,7 +22,7 @@ fn without_a_full_size_case_there_is_no_pass() {
     let body =
         r#"input=$(cat); case $input in *"4 12 15"*) sleep 60;; esac; echo "$input" | right"#;
     script(&Sandbox::new(), "--time 500ms", body)
-        .gives(3, &["0 of them at full size", "no time was left to finish 1 timed file"]);
+        .gives(3, &["0 of them at full size", "1 timed file did not finish before"]);
 }
 
 #[test]

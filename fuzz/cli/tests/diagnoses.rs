@@ -9,7 +9,7 @@ use support::{Ran, Sandbox, check, solution};
 #[ignore = "slow; needs python3"]
 fn a_crash_is_named_with_its_line_and_its_likely_mistake() {
     let phrases =
-        ["RecursionError at line", "PyPy, which goes deeper", "each step recurses", "\n1\n2"];
+        ["RecursionError at line", "PyPy, which goes deeper", "each step recurses", "\n1\n18\n"];
     check("faulty/pinball-deep-recursion.py", "--python python3").gives(1, &phrases);
     check("faulty/pinball-no-empty-cell.py", "--corners")
         .gives(1, &["ValueError at line 24", "Likely mistake: the best of no scores"]);

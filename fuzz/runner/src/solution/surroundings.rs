@@ -74,7 +74,7 @@ pub fn check_start(said: &str) -> Result<()> {
             "error while loading shared libraries",
             "version `[A-Z]+_[0-9.]+' not found",
             r"sh: (\d+: cannot open|.*: No such file or directory)",
-            r"(?m:: (command )?not found$)",
+            r": (line )?\d+: .*: (command )?not found$",
         ];
         Regex::new(&forms.join("|")).expect("a valid pattern")
     });

@@ -63,7 +63,8 @@ pub fn describe<P: Puzzle>(
 ) {
     let untimed = files.len() - timings(files, runs).count();
     if untimed > 0 && report.findings.is_empty() {
-        let detail = format!("no time was left to finish {}", counted(untimed, "timed file"));
+        let when = if program.is_stopped() { " before the check had to end" } else { "" };
+        let detail = format!("{} did not finish{when}", counted(untimed, "timed file"));
         return report.step(STEP, Status::CouldNotRun, detail);
     }
     let share = |(file, run): &(&TimedFile<P>, &Run)| run.time.div_duration_f64(file.limit);
