@@ -37,6 +37,12 @@ pub fn duration(text: &str) -> std::result::Result<std::time::Duration, String> 
     Ok(duration)
 }
 
+/// Reads `--worst-factor`.
+pub fn factor(text: &str) -> std::result::Result<f64, String> {
+    let factor = text.parse().ok().filter(|factor: &f64| *factor > 1.0 && factor.is_finite());
+    factor.ok_or("must be a number above 1, such as 2.5".into())
+}
+
 /// The option with this name, or an error that lists them all.
 pub fn choose<T>(
     what: &str,

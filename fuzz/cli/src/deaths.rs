@@ -39,15 +39,19 @@ pub fn attend<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<Option<T>> {
     let shrink = outlive(MOST_MEMORY, console);
-    let finding = match watchdog::attend(work) {
-        Ok(result) => return Ok(Some(result)),
-        Err(finding) => shrink(*finding),
-    };
+    match watchdog::attend(work) {
+        Ok(result) => Ok(Some(result)),
+        Err(finding) => show(shrink(*finding), out, console).map(|()| None),
+    }
+}
+
+/// Prints such a finding, and saves it in `out`.
+pub fn show(finding: Finding, out: &Path, console: &mut Console<'_>) -> Result<()> {
     let recorder = Recorder::open(out, &replay_command)?;
     let mut journal =
         Journal { report: Report::new(Command::Verify), listener: &|event| recorder.save(event) };
     journal.found(finding);
     let mut blocks = vec![Block::Verdict(Verdict::Fail, "an engine was lost".into())];
     blocks.extend(journal.report.findings.iter().flat_map(sections::finding));
-    console.conclude(&terminal::render(&blocks)).map(|()| None)
+    console.conclude(&terminal::render(&blocks))
 }

@@ -5,8 +5,10 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use banrye_core::text::{self, Case, MAX_BYTES};
-use banrye_harness::Puzzle;
+
 use banrye_harness::outcome::words::counted;
+use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::{Puzzle, with_puzzle};
 use banrye_runner::process::END_OF_INPUT;
 use banrye_runner::solution::GivenFile;
 
@@ -43,12 +45,23 @@ pub fn for_solution<P: Puzzle>(path: &Path) -> Result<Vec<GivenFile<P>>> {
         let (input, cases) = collect::<P>(name, &bytes[..])?;
         Ok(GivenFile::new(input.name, cases, bytes))
     };
-    files_at::<P>(path)?.into_iter().map(read).collect()
+    files_at(path, Some(P::NAME))?.into_iter().map(read).collect()
+}
+
+/// A file's puzzle, which its cases tell, and the file in the judge's own layout.
+pub fn of_either_puzzle(file: &Path) -> Result<(PuzzleName, String)> {
+    let read = |puzzle: PuzzleName| with_puzzle!(puzzle, P => all::<P>(Some(file)).map(|(_, cases)| (puzzle, text::write(&cases))));
+    let line =
+        |error: &Error| if let Error::Input { error, .. } = error { error.line() } else { 0 };
+    // If it is neither, the reading that got further is the one that was meant.
+    let [first, second] = PuzzleName::ALL;
+    read(first).or_else(|one| read(second).map_err(|other| std::cmp::max_by_key(one, other, line)))
 }
 
 /// The file itself, or the inputs at any depth in a folder, by name. Hidden files and files of
-/// answers are no inputs, and of a saved finding only the `input.txt` of this puzzle's is one.
-pub fn files_at<P: Puzzle>(path: &Path) -> Result<Vec<PathBuf>> {
+/// answers are no inputs, and of a saved finding only the `input.txt` is one, if it is this puzzle's.
+pub fn files_at(path: &Path, puzzle: Option<&str>) -> Result<Vec<PathBuf>> {
+    let puzzle = puzzle.unwrap_or_default();
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
@@ -60,8 +73,8 @@ pub fn files_at<P: Puzzle>(path: &Path) -> Result<Vec<PathBuf>> {
         .or_usage(format_args!("read {}", path.display()))?;
     let is_input = |file: &PathBuf| {
         if file.with_file_name("reproduce.txt").exists() {
-            let id = file.parent().and_then(Path::file_name).unwrap_or(P::NAME.as_ref());
-            return file.ends_with("input.txt") && id.to_string_lossy().starts_with(P::NAME);
+            let id = file.parent().and_then(Path::file_name).unwrap_or(puzzle.as_ref());
+            return file.ends_with("input.txt") && id.to_string_lossy().starts_with(puzzle);
         }
         let mut start = [0; 3];
         _ = File::open(file).and_then(|mut file| file.read(&mut start));
@@ -70,7 +83,8 @@ pub fn files_at<P: Puzzle>(path: &Path) -> Result<Vec<PathBuf>> {
     let files = entries.into_iter().filter(|entry| entry.file_type().is_file());
     let inputs: Vec<_> = files.map(walkdir::DirEntry::into_path).filter(is_input).collect();
     if inputs.is_empty() {
-        return Err(Error::usage(format!("there is no {} input in {}", P::NAME, path.display())));
+        let what = format!("{puzzle} input");
+        return Err(Error::usage(format!("there is no {} in {}", what.trim(), path.display())));
     }
     Ok(inputs)
 }

@@ -30,7 +30,7 @@ pub type Solver<C> = Box<dyn FnMut(&C, bool) -> i64>;
 pub enum Task {
     /// The answers of the file's solver and of a fresh one. The reader meets other forms of the file too.
     Check,
-    /// The answer, and the fewest nanoseconds that it took in any lap.
+    /// The fewest nanoseconds, in any lap, that it took to read and to solve.
     Time,
     /// The most bytes in use while solving, and those in use after it. Each lap has lines of its own.
     Weigh,
@@ -85,15 +85,18 @@ pub fn serve<C: Case + Clone>(
         deaths::trace();
         let mut output = io::stdout().lock();
         while let Some(file) = next_file()? {
-            let cases = text::read::<C>(&file).unwrap_or_default();
+            let cases = || text::read::<C>(&file).unwrap_or_default();
             let mut print = |[a, b]: [i64; 2]| writeln!(output, "{a} {b}");
             match task {
-                Task::Check => check(&cases, &start, &mut print)?,
-                Task::Time => time(&cases, laps, &start).into_iter().try_for_each(print)?,
-                Task::Weigh => weigh(&cases, laps, &start, heap).into_iter().try_for_each(print)?,
-            }
-            if task == Task::Check {
-                forms::read_each::<C>(&file, cases.len() <= 1, tick);
+                Task::Check => {
+                    let cases = cases();
+                    check(&cases, &start, &mut print)?;
+                    forms::read_each::<C>(&file, cases.len() <= 1, tick);
+                }
+                Task::Time => time(&file, laps, &start).into_iter().try_for_each(print)?,
+                Task::Weigh => {
+                    weigh(&cases(), laps, &start, heap).into_iter().try_for_each(print)?
+                }
             }
             writeln!(output)?;
         }
@@ -150,17 +153,22 @@ fn check<C: Clone>(
 }
 
 /// Each lap has a new solver, so that none can remember its answers.
-pub fn time<C>(cases: &[C], laps: u64, start: impl Fn() -> Solver<C>) -> Vec<[i64; 2]> {
-    let mut readings = vec![[0, i64::MAX]; cases.len()];
-    for mut solver in (0..laps).map(|_| start()) {
-        for (case, reading) in cases.iter().zip(&mut readings) {
+fn time<C: Case>(file: &[u8], laps: u64, start: impl Fn() -> Solver<C>) -> Vec<[i64; 2]> {
+    let lap = |mut solver: Solver<C>| {
+        let (mut times, mut started) = (Vec::new(), Instant::now());
+        _ = text::read_each(file, |case: C| {
+            let read = Instant::now();
+            black_box(solver(black_box(&case), false));
+            times.push([read - started, read.elapsed()].map(|time| time.as_nanos() as i64));
             tick();
-            let started = Instant::now();
-            let answer = black_box(solver(black_box(case), false));
-            *reading = [answer, reading[1].min(started.elapsed().as_nanos() as i64)];
-        }
-    }
-    readings
+            started = Instant::now();
+        });
+        times
+    };
+    let least = |one: Vec<[i64; 2]>, other: Vec<[i64; 2]>| {
+        one.iter().zip(other).map(|(a, b)| [a[0].min(b[0]), a[1].min(b[1])]).collect()
+    };
+    (0..laps).map(|_| lap(start())).reduce(least).unwrap_or_default()
 }
 
 fn weigh<C>(

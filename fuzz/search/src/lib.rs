@@ -10,6 +10,8 @@
 //! assert_eq!(difference.input, [vec![0; 64], vec![1]].concat());
 //! ```
 //!
+//! End it with [`slowest`](Comparison::slowest) instead, for the input on which `fast` does worst.
+//!
 //! Where cases have rules of their own, implement a [`Domain`], and use the parts below `compare`:
 //!
 //! | Part | Job |
@@ -30,6 +32,7 @@ mod inputs;
 mod pool;
 mod search;
 mod shrink;
+mod slowest;
 
 pub use compare::{Agreement, Comparison, Difference, compare};
 pub use dice::Dice;
@@ -37,3 +40,4 @@ pub use domain::{Domain, Step};
 pub use pool::Pool;
 pub use search::{Budget, Search};
 pub use shrink::{shrink, spans};
+pub use slowest::Slowest;

@@ -5,11 +5,12 @@ use std::time::Duration;
 
 use banrye_harness::outcome::report::{Command, Verdict};
 use banrye_runner::Checkout;
-use banrye_runner::gate::{self, Plan};
+use banrye_runner::gate::{self, Allowance, Plan};
 
 use crate::args::{self, Out};
 use crate::console::Console;
 use crate::error::Result;
+use crate::input;
 use crate::recorder::Recorder;
 
 /// Say whether the working tree is still right, unchanged in output, and no slower (needs a checkout)
@@ -22,10 +23,19 @@ pub struct Options {
     /// The slowdown, in percent, that fails if it is also beyond the noise
     #[arg(long, value_name = "PERCENT", default_value_t = 5)]
     threshold: u16,
+    /// How many times slower one case must be to fail, if it is also slower than a typical one
+    #[arg(long, value_name = "TIMES", default_value = "3", value_parser = args::factor)]
+    worst_factor: f64,
+    /// Let such a case, or memory that grows, pass; the headline says so
+    #[arg(long)]
+    accept_slowdown: bool,
+    /// An input of your own to time too, or a folder of them
+    #[arg(long, value_name = "PATH")]
+    input: Vec<PathBuf>,
     /// The seed for every step [default: one that follows from the change]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Go deeper: verify and the comparison with the base each run for this long
+    /// Go deeper: verify, the comparison with the base and the search for worst cases each run for this long
     #[arg(long, value_name = "D", value_parser = args::duration)]
     time: Option<Duration>,
     /// How long libFuzzer runs
@@ -42,7 +52,15 @@ pub struct Options {
 }
 
 pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let Options { base, threshold, fuzz_time, seed, time, accept_api_change, cache, out } = options;
+    let mut allowance = Allowance::default();
+    (allowance.factor, allowance.is_accepted) = (options.worst_factor, options.accept_slowdown);
+    for path in &options.input {
+        for file in input::files_at(path, None)? {
+            allowance.inputs.push(input::of_either_puzzle(&file)?);
+        }
+    }
+    let Options { base, threshold, fuzz_time, seed, time, accept_api_change, cache, out, .. } =
+        options;
     let plan = Plan {
         base,
         threshold: f64::from(threshold) / 100.0,
@@ -53,6 +71,7 @@ pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
         cache,
     };
     let checkout = Checkout::find("gate")?;
-    Recorder::for_checkout(&out.out, &checkout)?
-        .record(Command::Gate, console, |journal| gate::run(&checkout, &plan, journal))
+    Recorder::for_checkout(&out.out, &checkout)?.record(Command::Gate, console, |journal| {
+        gate::run_allowing(&checkout, &plan, &allowance, journal)
+    })
 }

@@ -12,6 +12,7 @@ mod replay;
 mod report;
 mod run_target;
 mod score;
+mod slowest;
 mod solve;
 mod verify;
 
@@ -54,6 +55,7 @@ pub enum Command {
     Corpus(corpus::Options),
     Coverage(coverage::Options),
     Gate(gate::Options),
+    Slowest(slowest::Options),
     Score(score::Options),
     Report(report::Options),
     RunTarget(run_target::Options),
@@ -103,6 +105,7 @@ impl Command {
             Self::Gate(options) => gate::run(options, console),
             Self::Verify(options) => verify::run(&options, console),
             Self::Fuzz(options) => fuzz::run(&options, console),
+            Self::Slowest(options) => slowest::run(&options, console),
             Self::Score(options) => score::run(&options, console),
             Self::Report(options) => report::run(&options, console),
             Self::Completions { shell } => {

@@ -37,6 +37,12 @@ pub struct Options {
     /// First run them under ASan and overflow checks (needs a checkout)
     #[arg(long)]
     checked: bool,
+    /// First time and weigh them against this revision, as the gate does (needs a checkout)
+    #[arg(long, value_name = "REV")]
+    base: Option<String>,
+    /// With --base, how many times slower a case must be to fail
+    #[arg(long, value_name = "TIMES", default_value = "3", value_parser = args::factor, requires = "base")]
+    worst_factor: f64,
     /// Count the blog's known defects as failures
     #[arg(long)]
     strict: bool,
@@ -47,6 +53,7 @@ pub struct Options {
 
 /// What to print of one input, and whether all was well.
 type Replayed = (Vec<Block>, bool);
+type Replay = Box<dyn FnOnce() -> Replayed + Send>;
 
 /// Of a longer input, the table has only the last cases.
 const MOST_ROWS: usize = 1000;
@@ -58,7 +65,12 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         options.target.as_deref().map(|name| args::choose("target", name, targets)).transpose()?;
     let mut files = Vec::new();
     for path in &options.words[usize::from(puzzle.is_some())..] {
-        files.extend(inputs_in(path)?);
+        // A finding that is named is replayed whatever its puzzle.
+        let finding = Some(path.join("input.txt")).filter(|_| path.join("reproduce.txt").exists());
+        files.extend(finding.map_or_else(
+            || input::files_at(path, puzzle.map(PuzzleName::name)),
+            |it| Ok(vec![it]),
+        )?);
     }
     files.extend(files.is_empty().then(|| "-".into()));
 
@@ -88,71 +100,64 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     Ok(verdict)
 }
 
-/// A finding's input, or each input in a folder of them, or the file itself.
-fn inputs_in(path: &Path) -> Result<Vec<PathBuf>> {
-    if !path.is_dir() {
-        Ok(vec![path.into()])
-    } else if path.join("input.txt").exists() {
-        Ok(vec![path.join("input.txt")])
-    } else {
-        let entries =
-            std::fs::read_dir(path).and_then(Iterator::collect::<std::io::Result<Vec<_>>>);
-        Ok(entries
-            .or_usage(format_args!("read {}", path.display()))?
-            .iter()
-            .map(|it| it.path())
-            .collect())
-    }
-}
-
-fn prepare(
-    file: &Path,
-    form: Form,
-    options: &Options,
-) -> Result<Box<dyn FnOnce() -> Replayed + Send>> {
+fn prepare(file: &Path, form: Form, options: &Options) -> Result<Replay> {
     let (name, strict) = (file.display().to_string(), options.strict);
     let bytes = || std::fs::read(file).or_usage(format_args!("read {name}"));
     let (puzzle, target) = match form {
         Form::Text(puzzle) => (Some(puzzle), None),
         Form::Fuzzed(target) => (target.puzzle_name(), Some(target)),
     };
-    let (failure, here): (_, Box<dyn FnOnce() -> Replayed + Send>) = match (puzzle, target) {
+    match (puzzle, target) {
         (Some(puzzle), _) => with_puzzle!(puzzle, P => {
             let (name, cases) = match target {
                 Some(target) => (name.clone(), target.decode::<P>(&bytes()?)),
                 None => input::all::<P>(Some(file)).map(|(input, cases)| (input.name, cases))?,
             };
-            let failure = elsewhere(&[puzzle], text::write(&cases).as_bytes(), options)?;
-            (failure, Box::new(move || replay::<P>(&name, &cases, target, strict)))
+            let failure = checked(&[puzzle], text::write(&cases).as_bytes(), options)?;
+            match failure.map_or_else(|| costs::<P>(&cases, options), |it| Ok(Err(it)))? {
+                Err(failure) => Ok(failing(name, failure)),
+                Ok(lines) => Ok(Box::new(move || {
+                    let (mut blocks, agrees) = replay::<P>(&name, &cases, target, strict);
+                    blocks.extend(lines.into_iter().map(Block::Text));
+                    (blocks, agrees)
+                })),
+            }
         }),
         (None, target) => {
             let (name, bytes, target) = (name.clone(), bytes()?, target.expect("it is no text"));
-            (
-                elsewhere(&PuzzleName::ALL, &bytes, options)?,
-                Box::new(move || replay_bytes(&name, &bytes, target)),
-            )
+            Ok(match checked(&PuzzleName::ALL, &bytes, options)? {
+                Some(failure) => failing(name, failure),
+                None => Box::new(move || replay_bytes(&name, &bytes, target)),
+            })
         }
-    };
-    let Some(failure) = failure else { return Ok(here) };
-    Ok(Box::new(move || {
-        let heading = Block::Heading(format!("{name}: FAILS"));
-        ([heading].into_iter().chain(described(&failure)).collect(), false)
-    }))
+    }
 }
 
-/// How an input fails in the other builds that were asked for.
-fn elsewhere(puzzles: &[PuzzleName], input: &[u8], options: &Options) -> Result<Option<Failure>> {
-    let follower = Follower::default();
-    let listener = |event: Event<'_>| follower.show(&event);
-    if options.checked {
-        return Ok(gate::replay_checked(
-            &Checkout::find("replay --checked")?,
-            puzzles,
-            input,
-            &listener,
-        )?);
+/// For an input that has failed in another build.
+fn failing(name: String, failure: Failure) -> Replay {
+    let heading = Block::Heading(format!("{name}: FAILS"));
+    Box::new(move || ([heading].into_iter().chain(described(&failure)).collect(), false))
+}
+
+fn checked(puzzles: &[PuzzleName], input: &[u8], options: &Options) -> Result<Option<Failure>> {
+    if !options.checked {
+        return Ok(None);
     }
-    Ok(None)
+    let (checkout, follower) = (Checkout::find("replay --checked")?, Follower::default());
+    Ok(gate::replay_checked(&checkout, puzzles, input, &|event: Event<'_>| follower.show(&event))?)
+}
+
+fn costs<P: Puzzle>(
+    cases: &[P::Case],
+    options: &Options,
+) -> Result<std::result::Result<Vec<String>, Failure>> {
+    let Some(base) = &options.base else { return Ok(Ok(Vec::new())) };
+    let (checkout, follower) = (Checkout::find("replay --base")?, Follower::default());
+    let mut allowance = gate::Allowance::default();
+    allowance.factor = options.worst_factor;
+    Ok(gate::replay_costs::<P>(&checkout, base, &allowance, cases, &|event: Event<'_>| {
+        follower.show(&event)
+    })?)
 }
 
 fn replay_bytes(name: &str, bytes: &[u8], target: &Target) -> Replayed {

@@ -111,3 +111,10 @@ pub const BULK: [(&str, &str, usize, u64); 8] = [
     ("pinball", "pinball-typical", 2_000, 3),
     ("pinball", "pinball-sparse", 2_000, 3),
 ];
+
+/// The cases that the gate breeds for cost on each back end, after those that it starts from.
+pub const COST_CASES: u64 = 8_000;
+/// The cases that one process times.
+pub(crate) const COST_BATCH: usize = 192;
+/// The costliest of them, which are timed again with care.
+pub(crate) const COST_LEADERS: usize = 16;

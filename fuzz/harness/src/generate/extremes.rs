@@ -61,6 +61,19 @@ pub fn extremes<P: Puzzle>(dice: &mut Dice<'_>, each: usize) -> File<P> {
     cases
 }
 
+/// Where a search for cost starts.
+pub fn spectrum<P: Puzzle>(seed: u64) -> File<P> {
+    let dice = &mut Dice::seeded(seed, 1);
+    [extremes::<P>(dice, 8), every_size::<P>(dice, 800)].concat()
+}
+
+/// Cases of the puzzle's typical workload. They are always the same, so that times can be compared.
+pub fn typical<P: Puzzle>(count: u64) -> File<P> {
+    let workload = P::WORKLOADS.iter().find(|workload| workload.name.ends_with("typical"));
+    let generate = workload.expect("each puzzle has one").generate;
+    (0..count).map(|number| generate(&mut Dice::seeded(1, number), Scale::Full)).collect()
+}
+
 /// The files that outlast a 16-bit counter. What a large case leaves behind is still there when the
 /// counter comes round, since tiny cases touch little. The last suits a count of something else.
 pub fn marathon<P: Puzzle>(seed: u64, number: usize) -> File<P> {

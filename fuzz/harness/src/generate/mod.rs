@@ -5,10 +5,12 @@
 //! libFuzzer and quickcheck, [`trials`] for `check`, and [`extremes`] for the gate.
 //!
 //! Guided search makes full-size cases: a [`pool`] keeps and varies those whose best plays have
-//! rare [`features`]. The [`mutator`] gives libFuzzer the same variations.
+//! rare [`features`]. The [`mutator`] gives libFuzzer the same variations, and `costly` gives
+//! them to the search for the slowest cases.
 
 pub mod budget;
 pub mod bulk;
+pub(crate) mod costly;
 pub mod extremes;
 pub mod mutator;
 pub mod pool;

@@ -67,6 +67,8 @@ pub enum Kind {
     StateLeak,
     TimeLimit,
     Unsteady,
+    Slowdown,
+    MemoryGrowth,
 }
 
 /// What a finding's input is for.
@@ -79,6 +81,9 @@ pub enum Subject {
 
 /// The site of a crash that is a hang.
 pub const HANG: &str = "hang";
+/// The sites of failures in which the answers are right, and the cost is wrong.
+pub const SLOWDOWN: &str = "slowdown";
+pub const GROWTH: &str = "growth";
 /// Starts the site of a crash that a sanitizer caused.
 pub const SANITIZER: &str = "AddressSanitizer:";
 
@@ -108,6 +113,8 @@ impl Failure {
     pub(crate) fn kind(&self) -> &'static str {
         match self.site.as_str() {
             HANG => Kind::Hang.into(),
+            SLOWDOWN => Kind::Slowdown.into(),
+            GROWTH => Kind::MemoryGrowth.into(),
             site if site.starts_with(SANITIZER) => Kind::UndefinedBehaviour.into(),
             _ => self.oracle.kind(),
         }

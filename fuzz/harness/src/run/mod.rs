@@ -2,11 +2,12 @@
 //!
 //! [`verify`] runs a [`campaign`] and a [`guided`] search for each puzzle,
 //! [`targets`] is what libFuzzer calls, and
-//! [`score`] measures both. [`replay`] checks cases that the user gives.
+//! [`score`] measures both. [`replay`] checks cases that the user gives, and [`costs`] looks for slow ones.
 //! Every failure becomes a finding by a [`retrial`].
 //! [`guard`] and [`watchdog`] catch an engine that panics or hangs.
 
 pub mod campaign;
+pub mod costs;
 pub mod form;
 pub mod guided;
 mod investigate;

@@ -7,6 +7,7 @@ mod bulk;
 mod cases;
 mod change;
 mod checked;
+mod costs;
 mod replay;
 mod review;
 mod sequence;
@@ -19,9 +20,9 @@ mod verdict;
 
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::puzzles::PuzzleName;
-pub use replay::replay_checked;
+pub use replay::{replay_checked, replay_costs};
 use sequence::Gate;
-pub use step::Plan;
+pub use step::{Allowance, Plan};
 
 use crate::error::Result;
 use crate::files;
@@ -31,6 +32,16 @@ use crate::source::tree::{self, Tree};
 
 /// Runs every step, and gives the journal's report its verdict.
 pub fn run(checkout: &Checkout, plan: &Plan, journal: &mut Journal<'_>) -> Result<()> {
+    run_allowing(checkout, plan, &Allowance::default(), journal)
+}
+
+/// The same, with another limit on what any one case may cost.
+pub fn run_allowing(
+    checkout: &Checkout,
+    plan: &Plan,
+    allowance: &Allowance,
+    journal: &mut Journal<'_>,
+) -> Result<()> {
     let commit = tree::merge_base(checkout, &plan.base)?;
     let (base, candidate) = (Tree::at(checkout, &commit)?, Tree::working(checkout)?);
     journal.report.budget = format!("--base {commit:.12}");
@@ -45,7 +56,17 @@ pub fn run(checkout: &Checkout, plan: &Plan, journal: &mut Journal<'_>) -> Resul
 
     let kept = files::scratch()?;
     let cases = cases::Cases { puzzles: PuzzleName::ALL.into(), seed, kept: kept.path().into() };
-    Gate { plan, base: &base, candidate: &candidate, cases: &cases, stage: &stage, journal }.run();
+    Gate {
+        plan,
+        allowance,
+        commit: &commit,
+        base: &base,
+        candidate: &candidate,
+        cases: &cases,
+        stage: &stage,
+        journal,
+    }
+    .run();
     review::list(&base, &candidate, &mut journal.report);
     verdict::conclude(&unsafety::places(&base, &candidate), &mut journal.report);
     Ok(())

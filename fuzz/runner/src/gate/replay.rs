@@ -1,18 +1,22 @@
 //! Shows a finding again in the build that it needs.
 
-use banrye_harness::outcome::finding::Failure;
+use banrye_harness::outcome::finding::{Failure, Oracle};
 use banrye_harness::outcome::journal::Listener;
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::{Puzzle, with_puzzle};
 use banrye_probe::Task;
 
 use super::checked::CheckedBuild;
+use super::costs::{Rivals, highest};
+use super::step::Allowance;
 use crate::error::{Error, Result};
+use crate::probe::memory::Scales;
+use crate::probe::race::{Lost, Race};
 use crate::probe::{Checks, Probe};
 use crate::provenance::core_variants;
 use crate::source::checkout::Checkout;
 use crate::source::stage::Stage;
-use crate::source::tree::Tree;
+use crate::source::tree::{self, Tree};
 
 /// How the working tree's checked build fails on an input, which need not be a valid one.
 pub fn replay_checked(
@@ -38,4 +42,43 @@ pub fn replay_checked(
         }
     }
     build.shortfall.map_or(Ok(None), |why| Err(Error::Inconclusive(why)))
+}
+
+/// Times and weighs the working tree against a base. Gives a line on each back end's worst case, or
+/// else the failure.
+pub fn replay_costs<P: Puzzle>(
+    checkout: &Checkout,
+    base: &str,
+    allowance: &Allowance,
+    cases: &[P::Case],
+    listener: Listener<'_>,
+) -> Result<std::result::Result<Vec<String>, Failure>> {
+    let commit = tree::merge_base(checkout, base)?;
+    let (base, candidate) = (Tree::at(checkout, &commit)?, Tree::working(checkout)?);
+    let stage = Stage::open(checkout, &checkout.target.join("gate"), listener)?;
+    let mut lines = Vec::new();
+    for [base, candidate] in
+        Rivals::build(&stage, (&commit, &base), &candidate, allowance)?.probes::<P>()
+    {
+        let race = Race::<P>::new(candidate.clone(), Some(base.clone()), allowance.factor);
+        let timings: Vec<_> = match race.time_with_care(cases) {
+            Ok(timings) => timings.into_iter().enumerate().collect(),
+            Err(Lost::Error(error)) => return Err(error),
+            Err(Lost::Died(it)) => {
+                return Ok(Err(Failure::of_core(&candidate.engine, Oracle::Crash, 0, it.summary)));
+            }
+        };
+        let worst = highest(&timings, |timing| timing.excess(race.factor));
+        let (case, timing) = worst.ok_or(Error::Inconclusive("the base dies on it".into()))?;
+        if race.fails(timing) {
+            return Ok(Err(race.failure_of(*case, timing)));
+        }
+        if let Some(failure) = Scales(&candidate).growth::<P>(cases)?
+            && Scales(&base).growth::<P>(cases)?.is_none()
+        {
+            return Ok(Err(failure));
+        }
+        lines.push(format!("Case {}, {}: {timing}.", case + 1, candidate.engine));
+    }
+    Ok(Ok(lines))
 }

@@ -9,7 +9,8 @@ use banrye_harness::outcome::report::{Report, Status};
 use super::bulk::{self, Pair};
 use super::cases::Cases;
 use super::checked::CheckedBuild;
-use super::step::{Outcome, Plan};
+use super::costs::Rivals;
+use super::step::{Allowance, Outcome, Plan};
 use super::{change, snapshots, speed, unsafety};
 use crate::error::{Error, Result};
 use crate::process::{self, Ending, interrupt, system};
@@ -19,6 +20,9 @@ use crate::{files, libfuzzer};
 
 pub struct Gate<'g, 'l> {
     pub plan: &'g Plan,
+    pub allowance: &'g Allowance,
+    /// The base's.
+    pub commit: &'g str,
     pub base: &'g Tree,
     pub candidate: &'g Tree,
     pub cases: &'g Cases,
@@ -61,6 +65,12 @@ impl Gate<'_, '_> {
             snapshots::check(gate.stage, base, candidate, &mut gate.journal.report)
         });
         self.unless_wrong("changed lines", |gate| change::count(gate.stage, seed, gate.journal));
+        let rivals =
+            |gate: &Self| Rivals::build(gate.stage, (gate.commit, base), candidate, gate.allowance);
+        self.with_probe("worst cases", |gate| {
+            rivals(gate)?.worst_cases(gate.cases, gate.plan.time, gate.journal)
+        });
+        self.with_probe("memory", |gate| rivals(gate)?.memory(gate.cases, gate.journal));
         self.unless_wrong("speed", |gate| speed::compare(&pair, gate.plan.threshold, gate.journal));
     }
 

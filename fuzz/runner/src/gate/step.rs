@@ -4,6 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_harness::outcome::report::Status;
+use banrye_harness::puzzles::PuzzleName;
 
 use crate::error::Result;
 
@@ -21,6 +22,26 @@ pub struct Plan {
     /// Where builds are kept between runs.
     pub cache: Option<PathBuf>,
 }
+
+/// What a change may cost on any one case.
+#[non_exhaustive]
+pub struct Allowance {
+    /// How many times slower than the base a case must be to fail.
+    pub factor: f64,
+    /// Whether the author means such a trade, of time or of memory.
+    pub is_accepted: bool,
+    /// The author's own inputs, which are timed too.
+    pub inputs: Vec<(PuzzleName, String)>,
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self { factor: 3.0, is_accepted: false, inputs: Vec::new() }
+    }
+}
+
+/// Ends the complaint about a cost that the author has accepted.
+pub const ACCEPTED: &str = "which was accepted";
 
 /// How a step went, and the words for its row.
 pub type Outcome = Result<(Status, String)>;

@@ -49,7 +49,7 @@ pub fn shrink_death(mut finding: Finding) -> Finding {
 
 /// How the probe dies while it does nothing but read the input.
 fn in_reader(probe: &Probe, puzzle: &str, input: &str) -> Option<Failure> {
-    Probe { traces: true, ..probe.clone() }.run_on(puzzle, Task::Time, 0, &[input]).ok()?.death
+    Probe { traces: true, ..probe.clone() }.run_on(puzzle, Task::Weigh, 0, &[input]).ok()?.death
 }
 
 /// Holds a probe to surviving its cases, and perhaps to their answers.

@@ -1,6 +1,9 @@
 //! Runs engines in another process, which may die: see `banrye-probe`.
 
 mod death;
+pub(crate) mod memory;
+pub(crate) mod race;
+mod slowest;
 
 use std::io::{Seek, Write};
 use std::path::PathBuf;
@@ -14,6 +17,7 @@ use banrye_harness::puzzle::engine::STACK;
 use banrye_probe::{Request, Task};
 pub(crate) use death::Checks;
 pub use death::{outlive_engines, shrink_death};
+pub use slowest::{Slowest, slowest};
 
 use crate::error::{Context, Error, Result};
 use crate::process::{Ending, Job, Limits};
@@ -36,6 +40,8 @@ pub(crate) struct Probe {
     pub is_hasty: bool,
     /// Whether a death says where it happened, which can take a second.
     pub traces: bool,
+    /// Where a build with line counters leaves its counts.
+    pub counts: Option<PathBuf>,
 }
 
 pub(crate) struct Readings {
@@ -48,7 +54,7 @@ pub(crate) struct Readings {
 impl Probe {
     pub fn new(program: impl Into<PathBuf>, engine: &str) -> Self {
         let (program, engine) = (program.into(), engine.into());
-        Self { program, engine, is_banrye: false, is_hasty: false, traces: false }
+        Self { program, engine, is_banrye: false, is_hasty: false, traces: false, counts: None }
     }
 
     pub fn run<P: Puzzle>(
@@ -94,6 +100,7 @@ impl Probe {
             .env("RUST_BACKTRACE", if self.traces { "1" } else { "0" })
             .env_remove("RUST_LIB_BACKTRACE");
         command.env("ASAN_OPTIONS", ASAN_OPTIONS).env_remove("LD_PRELOAD");
+        command.envs(self.counts.iter().map(|file| ("LLVM_PROFILE_FILE", file)));
         let run = Job {
             input: Some(write().or_inconclusive("write a temporary file")?),
             limits: Limits { memory: Some(MOST_MEMORY), ..Limits::default() },

@@ -1,0 +1,90 @@
+//! `banrye slowest`
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use banrye_core::text;
+use banrye_harness::outcome::journal::Event;
+use banrye_harness::outcome::report::Verdict;
+use banrye_harness::outcome::words::counted;
+use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::puzzles::engine::Role;
+use banrye_harness::with_puzzle;
+use banrye_runner::{probe, store};
+
+use crate::console::{Console, Follower};
+use crate::error::{Context, Result};
+use crate::render::draw::Draw;
+use crate::render::outline::Block;
+use crate::render::terminal;
+use crate::{args, deaths};
+
+/// Search for the cases that cost the core the most time
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  banrye slowest pinball --time 1m")]
+pub struct Options {
+    /// Only this puzzle
+    #[arg(value_parser = args::puzzle())]
+    puzzle: Option<PuzzleName>,
+    /// How long to search, in all
+    #[arg(long, value_name = "D", default_value = "20s", value_parser = args::duration)]
+    time: Duration,
+    /// The seed of the cases that it starts from
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// The folder in which each worst case is saved
+    #[arg(long, value_name = "DIR", default_value = "banrye-out")]
+    out: PathBuf,
+}
+
+pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
+    store::prepare(&options.out)?;
+    let puzzles = options.puzzle.map_or(PuzzleName::ALL.into(), |puzzle| vec![puzzle]);
+    let time = options.time / puzzles.len() as u32;
+    for puzzle in puzzles {
+        if with_puzzle!(puzzle, P => search::<P>(options, time, console))? == Verdict::Fail {
+            return Ok(Verdict::Fail);
+        }
+    }
+    Ok(Verdict::Pass)
+}
+
+fn search<P: Draw>(
+    options: &Options,
+    time: Duration,
+    console: &mut Console<'_>,
+) -> Result<Verdict> {
+    let engines: Vec<_> = P::engines().into_iter().filter(|it| it.role == Role::Core).collect();
+    for engine in &engines {
+        let (follower, time) = (Follower::default(), time / engines.len() as u32);
+        let slowest = probe::slowest::<P>(engine.name, options.seed, time, &|event: Event<'_>| {
+            follower.show(&event)
+        })?;
+        drop(follower);
+        let slowest = match slowest {
+            Ok(slowest) => slowest,
+            Err(finding) => {
+                return deaths::show(*finding, &options.out, console).map(|()| Verdict::Fail);
+            }
+        };
+        let file = options.out.join(format!("slowest-{}-{}.txt", P::NAME, engine.name));
+        std::fs::write(&file, text::write(std::slice::from_ref(&slowest.case)))
+            .or_inconclusive(format_args!("write {}", file.display()))?;
+        let (time, typical) = (slowest.time, slowest.typical);
+        let (multiple, tried) = (time.div_duration_f64(typical), counted(slowest.tried, "case"));
+        let play = engine.start().solve(&slowest.case).play.unwrap_or_default();
+        console.print(&terminal::render(&[
+            Block::Heading(format!(
+                "{} {}: {time:.1?}, {multiple:.1} times a typical full-size case",
+                P::NAME,
+                engine.name
+            )),
+            Block::Text(format!(
+                "A typical one takes {typical:.1?}. This is the slowest of {tried}, saved as {}",
+                file.display()
+            )),
+            Block::Drawing(P::scenes(&slowest.case, &play)),
+        ]))?;
+    }
+    Ok(Verdict::Pass)
+}

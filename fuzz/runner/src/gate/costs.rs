@@ -1,0 +1,283 @@
+//! The gate's steps for cost on any case: "worst cases" and "memory".
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use banrye_core::text;
+use banrye_harness::generate::budget::COST_CASES;
+use banrye_harness::generate::dice::Dice;
+use banrye_harness::generate::extremes::spectrum;
+use banrye_harness::outcome::finding::Finding;
+use banrye_harness::outcome::journal::Journal;
+use banrye_harness::outcome::report::Status;
+use banrye_harness::outcome::words::{counted, number};
+use banrye_harness::puzzle::File;
+use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::run::costs::CostSearch;
+use banrye_harness::{Puzzle, with_puzzle};
+use banrye_search::Budget;
+
+use super::cases::Cases;
+use super::step::{ACCEPTED, Allowance, Outcome};
+use crate::error::{Context, Error, Result};
+use crate::probe::Probe;
+use crate::probe::memory::{SLACK, Scales};
+use crate::probe::race::{Lost, Race, Timing};
+use crate::process::interrupt;
+use crate::provenance::core_variants;
+use crate::source::stage::Stage;
+use crate::source::tree::Tree;
+
+/// A slowdown that does not fail is shown from this ratio, or from the one that can fail if that is lower.
+const NOTABLE: f64 = 2.0;
+/// The cells in the cases of one puzzle whose memory is compared.
+const WEIGHED_CELLS: usize = 12_000_000;
+
+/// Plain builds of the two cores.
+pub struct Rivals<'r> {
+    programs: [PathBuf; 2],
+    pub allowance: &'r Allowance,
+    /// The options that have `replay` compare the same two.
+    replay: String,
+}
+
+/// What a step saw on one back end.
+struct Seen {
+    status: Status,
+    cases: u64,
+    ratio: f64,
+    /// What to say if it is the worst.
+    complaint: Option<String>,
+}
+
+impl<'r> Rivals<'r> {
+    /// It leaves the candidate on the stage, if that had to be built.
+    pub fn build(
+        stage: &Stage<'_>,
+        (commit, base): (&str, &Tree),
+        candidate: &Tree,
+        allowance: &'r Allowance,
+    ) -> Result<Self> {
+        let programs = [Self::base(stage, base, candidate)?, stage.probe(candidate, &[])?];
+        let mut replay = format!("--base {commit:.12}");
+        if allowance.factor != Allowance::default().factor {
+            replay += &format!(" --worst-factor {}", allowance.factor);
+        }
+        Ok(Self { programs, allowance, replay })
+    }
+
+    /// Both get the candidate's probe if the base's is another, so that they time the same work.
+    pub fn base(stage: &Stage<'_>, base: &Tree, candidate: &Tree) -> Result<PathBuf> {
+        if base.differences(candidate).any(|path| path.starts_with("fuzz/probe")) {
+            let hybrid = stage.probe(&candidate.with_core_of(base), &[]);
+            return hybrid.or_else(|error| {
+                if base.has_probe() { stage.probe(base, &[]) } else { Err(error) }
+            });
+        }
+        stage.probe(base, &[])
+    }
+
+    /// For each back end, the base's and the candidate's.
+    pub fn probes<P: Puzzle>(&self) -> impl Iterator<Item = [Probe; 2]> {
+        let engines = core_variants(PuzzleName::parse(P::NAME).expect("its own name")).into_iter();
+        engines.map(|engine| self.programs.each_ref().map(|program| Probe::new(program, engine)))
+    }
+
+    pub fn worst_cases(
+        &self,
+        cases: &Cases,
+        time: Option<Duration>,
+        journal: &mut Journal<'_>,
+    ) -> Outcome {
+        let time = time.map(|time| time / cases.puzzles.len() as u32);
+        self.each_puzzle(
+            cases,
+            "time",
+            |puzzle| with_puzzle!(puzzle, P => self.race::<P>(cases, time, journal)),
+        )
+    }
+
+    pub fn memory(&self, cases: &Cases, journal: &mut Journal<'_>) -> Outcome {
+        self.each_puzzle(
+            cases,
+            "peak",
+            |puzzle| with_puzzle!(puzzle, P => self.weigh::<P>(cases, journal)),
+        )
+    }
+
+    fn each_puzzle(
+        &self,
+        cases: &Cases,
+        measure: &str,
+        mut step: impl FnMut(PuzzleName) -> Result<Vec<Seen>>,
+    ) -> Outcome {
+        let mut seen = Vec::new();
+        for &puzzle in &cases.puzzles {
+            if seen.iter().all(|it: &Seen| it.status != Status::Failed) {
+                seen.extend(step(puzzle)?);
+            }
+        }
+        let count = counted(seen.iter().map(|it| it.cases).sum::<u64>(), "case");
+        let ratio = seen.iter().map(|it| it.ratio).fold(0.0, f64::max);
+        let mut parts: Vec<String> = seen.iter().filter_map(|it| it.complaint.clone()).collect();
+        parts.dedup();
+        parts.push(format!("{count}, with at most {ratio:.1} times the base's {measure}"));
+        let worst = [Status::Failed, Status::Review]
+            .into_iter()
+            .find(|&status| seen.iter().any(|it| it.status == status));
+        Ok((worst.unwrap_or(Status::Passed), parts.join("; ")))
+    }
+
+    /// A finding, unless the author has accepted the cost.
+    fn object(
+        &self,
+        finding: Finding,
+        complaint: &str,
+        journal: &mut Journal<'_>,
+    ) -> (Status, Option<String>) {
+        if !self.allowance.is_accepted {
+            journal.found(finding.shown_by(&self.replay));
+            return (Status::Failed, Some(complaint.into()));
+        }
+        journal.report.exhibit(format!("Accepted: {}", finding.summary), &finding.input);
+        (Status::Review, Some(format!("{complaint}, {ACCEPTED}")))
+    }
+
+    fn race<P: Puzzle>(
+        &self,
+        cases: &Cases,
+        time: Option<Duration>,
+        journal: &mut Journal<'_>,
+    ) -> Result<Vec<Seen>> {
+        let own = self.own::<P>()?;
+        let starts = [own.clone(), spectrum::<P>(cases.seed), cases.hardest::<P>()?].concat();
+        let (mut seen, races) = (Vec::new(), self.probes::<P>().count() as u32);
+        for [base, candidate] in self.probes::<P>() {
+            let name = format!("{} {}", P::NAME, candidate.engine);
+            let race = Race::<P>::new(candidate, Some(base), self.allowance.factor);
+            let budget = match time {
+                Some(time) => Budget::lasting(time / races, Some(&interrupt::FLAG)),
+                None => Budget { cases: COST_CASES, deadline: None, stop: Some(&interrupt::FLAG) },
+            };
+            let mut search = CostSearch::new(&starts, cases.seed, budget);
+            let expected = starts.len() as f64 + COST_CASES as f64;
+            let mut time_all = || -> std::result::Result<Vec<(P::Case, Timing)>, Lost> {
+                let mut timed: Vec<_> =
+                    own.iter().cloned().zip(race.time_with_care(&own)?).collect();
+                if let Some((case, timing)) = highest(&timed, Timing::ratio) {
+                    let number = own.iter().position(|other| other == case).unwrap_or(0) + 1;
+                    let among = counted(own.len(), "case");
+                    journal.report.note(format!(
+                        "Of your {among}, {name} does worst on case {number}, which {timing}."
+                    ));
+                }
+                timed.extend(race.search(&mut search, |tried| {
+                    journal.progress(tried as f64 / expected, &name)
+                })?);
+                Ok(timed)
+            };
+            let timed = match time_all() {
+                Ok(timed) => timed,
+                Err(Lost::Error(error)) => return Err(error),
+                Err(Lost::Died(finding)) => {
+                    let complaint = Some(finding.summary.clone());
+                    journal.found(*finding);
+                    seen.push(Seen {
+                        status: Status::Failed,
+                        cases: search.tried(),
+                        ratio: 0.0,
+                        complaint,
+                    });
+                    break;
+                }
+            };
+            let worst = highest(&timed, |timing| timing.excess(race.factor))
+                .zip(highest(&timed, Timing::ratio));
+            let (worst, (steepest, timing)) =
+                worst.ok_or(Error::Inconclusive(format!("no {} case was timed", P::NAME)))?;
+            let (status, complaint) = if race.fails(&worst.1) {
+                journal.status(format_args!("{name} is slow on some cases; shrinking"));
+                self.object(
+                    race.finding(worst.0.clone(), &worst.1),
+                    &format!("{} is slow on some cases", P::NAME),
+                    journal,
+                )
+            } else if timing.ratio() >= NOTABLE.min(race.factor) {
+                journal.report.exhibit(
+                    format!("For review: {name} {timing}"),
+                    &text::write(std::slice::from_ref(steepest)),
+                );
+                (Status::Review, Some(format!("a lesser slowdown in {}", P::NAME)))
+            } else {
+                (Status::Passed, None)
+            };
+            seen.push(Seen { status, cases: search.tried(), ratio: timing.ratio(), complaint });
+            if status == Status::Failed {
+                break;
+            }
+        }
+        Ok(seen)
+    }
+
+    fn weigh<P: Puzzle>(&self, cases: &Cases, journal: &mut Journal<'_>) -> Result<Vec<Seen>> {
+        let (mut file, dice) = (
+            [spectrum::<P>(cases.seed), cases.hardest::<P>()?].concat(),
+            &mut Dice::seeded(cases.seed, 2),
+        );
+        file.sort_by_cached_key(|_| dice.below(1 << 30));
+        file.truncate(WEIGHED_CELLS / (P::FULL_SIZE.1 * P::FULL_SIZE.2).max(3000) as usize);
+        file.splice(..0, self.own::<P>()?);
+        let mut seen = Vec::new();
+        for [base, candidate] in self.probes::<P>() {
+            let (base, scales) = (Scales(&base), Scales(&candidate));
+            let ((before, after), growth) = rayon::join(
+                || (base.peaks::<P>(&file), scales.peaks::<P>(&file)),
+                || scales.growth::<P>(&file),
+            );
+            let peaks: Vec<_> = file.iter().zip(before?.into_iter().zip(after?)).collect();
+            let ratio =
+                |&(before, after): &(i64, i64)| (after + SLACK) as f64 / (before + SLACK) as f64;
+            let &(case, peak) =
+                highest(&peaks, ratio).ok_or(Error::Inconclusive("no case was weighed".into()))?;
+            let (status, complaint) = match growth? {
+                Some(_) if base.growth::<P>(&file)?.is_some() => {
+                    (Status::Review, Some(format!("{}'s memory grows, as in the base", P::NAME)))
+                }
+                Some(failure) => {
+                    journal.status(format_args!("{} {}; shrinking", P::NAME, failure.summary));
+                    self.object(
+                        scales.finding::<P>(file.clone(), failure),
+                        &format!("{}'s memory grows", P::NAME),
+                        journal,
+                    )
+                }
+                None if ratio(&peak) > 2.0 => {
+                    let [before, after] = [peak.0, peak.1].map(|bytes| number(bytes as u64));
+                    let title = format!(
+                        "For review: {} {} takes {after} bytes, against {before} in the base",
+                        P::NAME,
+                        candidate.engine
+                    );
+                    journal.report.exhibit(title, &text::write(std::slice::from_ref(case)));
+                    (Status::Review, Some(format!("{}'s peak more than doubles", P::NAME)))
+                }
+                None => (Status::Passed, None),
+            };
+            seen.push(Seen { status, cases: file.len() as u64, ratio: ratio(&peak), complaint });
+            if status == Status::Failed {
+                break;
+            }
+        }
+        Ok(seen)
+    }
+
+    fn own<P: Puzzle>(&self) -> Result<File<P>> {
+        let inputs = self.allowance.inputs.iter().filter(|(puzzle, _)| puzzle.name() == P::NAME);
+        let files = inputs.map(|(_, input)| text::read(input.as_bytes()).or_usage("read an input"));
+        Ok(files.collect::<Result<Vec<File<P>>>>()?.concat())
+    }
+}
+
+pub fn highest<C, T>(items: &[(C, T)], measure: impl Fn(&T) -> f64) -> Option<&(C, T)> {
+    items.iter().max_by(|a, b| measure(&a.1).total_cmp(&measure(&b.1)))
+}
