@@ -3,8 +3,17 @@
 use std::path::Path;
 use std::process::Command;
 
-const SOURCE: [&str; 7] =
-    ["Cargo.toml", "Cargo.lock", "core", "reference", "fuzz/harness", "fuzz/runner", "fuzz/cli"];
+const SOURCE: [&str; 9] = [
+    "Cargo.toml",
+    "Cargo.lock",
+    "core",
+    "reference",
+    "fuzz/search",
+    "fuzz/probe",
+    "fuzz/harness",
+    "fuzz/runner",
+    "fuzz/cli",
+];
 
 fn git(arguments: &[&str]) -> Option<String> {
     let mut git = Command::new("git");
@@ -15,8 +24,8 @@ fn git(arguments: &[&str]) -> Option<String> {
 
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
-    // A package or a copy may lie inside some other repository.
-    if !Path::new("../../.git").exists() || !Path::new("../../fuzz/cli").exists() {
+    // A package or a copy may lie inside a repository that does not track it.
+    if git(&["ls-files", "--error-unmatch", "fuzz/cli/build.rs"]).is_none() {
         return;
     }
     let changes = git(&[&["status", "--porcelain", "--"][..], &SOURCE].concat());

@@ -46,5 +46,5 @@ fn a_hang_up_does_not_stop_a_campaign_under_nohup() {
     signal("HUP", child.id());
     assert!(progress.any(|line| line.contains("features, corpus")));
     signal("TERM", child.id());
-    Ran::from(child.wait_with_output().unwrap()).gives(0, &["cut short"]);
+    Ran::from(child.wait_with_output().unwrap()).gives(3, &["INCONCLUSIVE", "cut short"]);
 }

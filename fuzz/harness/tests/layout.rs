@@ -149,5 +149,5 @@ fn no_files_of_a_puzzle_import_each_other_in_a_circle() {
     while let Some(free) = left.iter().position(|file| is_free(file, &left)) {
         left.remove(free);
     }
-    assert_eq!(left, [&Vec::<String>::new(); 0]);
+    assert!(left.is_empty(), "{left:?}");
 }

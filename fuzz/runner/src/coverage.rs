@@ -17,6 +17,7 @@ use crate::files::{self, files_under};
 use crate::process;
 use crate::source::checkout::Checkout;
 
+pub(crate) const COUNTERS: &str = "-Cinstrument-coverage";
 const STEP: &str = "line coverage";
 pub(crate) const MISSING_TOOLS: &str = "llvm-cov and llvm-profdata of rustc's LLVM version were not found: run `rustup component add llvm-tools`, or put them on PATH";
 
@@ -79,10 +80,10 @@ fn summary(checkout: &Checkout, counts: &Counts) -> Vec<FileLines> {
     counts.iter().map(file).collect()
 }
 
-/// A `banrye` with line counters, and the counts of all its runs so far.
+/// A program with line counters, and the counts of all its runs so far.
 pub(crate) struct Meter<'m> {
     checkout: &'m Checkout,
-    binary: PathBuf,
+    pub binary: PathBuf,
     /// llvm-profdata and llvm-cov.
     tools: [PathBuf; 2],
     profiles: TempDir,
@@ -90,29 +91,30 @@ pub(crate) struct Meter<'m> {
 
 impl<'m> Meter<'m> {
     /// `None` without LLVM's tools.
-    pub fn build(checkout: &'m Checkout, listener: Listener<'_>) -> Result<Option<Self>> {
+    pub fn around(
+        checkout: &'m Checkout,
+        build: impl FnOnce() -> Result<PathBuf>,
+    ) -> Result<Option<Self>> {
         let Some(tools) = tools(checkout) else { return Ok(None) };
+        Ok(Some(Self { checkout, binary: build()?, tools, profiles: files::scratch()? }))
+    }
+
+    /// The same around a build of `banrye`.
+    pub fn build(checkout: &'m Checkout, listener: Listener<'_>) -> Result<Option<Self>> {
+        // Counters in the reference would triple the time. The core's generic code is compiled in
+        // the crates that use it, so those need them.
         let mut cargo = checkout.command("cargo");
-        // Flags for single packages are unstable, but counters in the reference would triple the
-        // time. The core's generic code is compiled in the crates that use it, so those need them.
-        cargo
-            .env("RUSTC_BOOTSTRAP", "1")
-            .args(["build", "-Zprofile-rustflags", "--target-dir"])
-            .arg(checkout.target.join("coverage"));
-        for package in ["banrye-core", "banrye-harness", "banrye"] {
-            cargo.arg(format!(
-                "--config=profile.release.package.{package}.rustflags=['-Cinstrument-coverage']"
-            ));
-        }
-        let profiles = files::scratch()?;
+        Checkout::with_flags(&mut cargo, &["banrye-core", "banrye-harness", "banrye"], &[COUNTERS]);
+        cargo.arg("--target-dir").arg(checkout.target.join("coverage"));
         // Build scripts get counters too, and must not leave their counts in the checkout.
         let unwanted = files::scratch()?;
-        let binary = Checkout::built_by(
-            cargo.env("LLVM_PROFILE_FILE", unwanted.path().join("%p")),
-            "banrye",
-            listener,
-        )?;
-        Ok(Some(Self { checkout, binary, tools, profiles }))
+        cargo.env("LLVM_PROFILE_FILE", unwanted.path().join("%p"));
+        Self::around(checkout, || Checkout::built_by(&mut cargo, "banrye", listener))
+    }
+
+    /// Where a run is to leave its counts.
+    pub fn profile(&self) -> PathBuf {
+        self.profiles.path().join("%4m.profraw")
     }
 
     /// Runs `verify` as shards of one thread each, since threads would lose each other's counts.
@@ -156,9 +158,7 @@ impl<'m> Meter<'m> {
 
     fn banrye(&self) -> Command {
         let mut banrye = Command::new(&self.binary);
-        banrye
-            .env("RAYON_NUM_THREADS", "1")
-            .env("LLVM_PROFILE_FILE", self.profiles.path().join("%4m.profraw"));
+        banrye.env("RAYON_NUM_THREADS", "1").env("LLVM_PROFILE_FILE", self.profile());
         banrye
     }
 
@@ -170,7 +170,8 @@ impl<'m> Meter<'m> {
             Command::new(profdata).args(["merge", "-sparse", "-o"]).arg(&merged).args(profiles),
         )?
         .or_fail("merge the counts")?;
-        let root = self.checkout.root.canonicalize().or_inconclusive("find the source")?;
+        // On Windows, std's own would add a prefix that the paths in the counts lack.
+        let root = dunce::canonicalize(&self.checkout.root).or_inconclusive("find the source")?;
         let mut export = Command::new(cov);
         export
             .args(["export", "-format=lcov", "-skip-functions", "-instr-profile"])
@@ -189,7 +190,7 @@ impl<'m> Meter<'m> {
 }
 
 /// rustup's, or else the first on `PATH` that are of rustc's LLVM version. No other reads its counts.
-fn tools(checkout: &Checkout) -> Option<[PathBuf; 2]> {
+pub(crate) fn tools(checkout: &Checkout) -> Option<[PathBuf; 2]> {
     let ask = |command: &mut Command| process::run(command).ok().map(|run| run.stdout_text());
     let major = |text: String| {
         let version = text.split_once("LLVM version")?.1.trim_start_matches([':', ' ']);

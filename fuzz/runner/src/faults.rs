@@ -1,8 +1,10 @@
 //! Scores `verify` and `fuzz` on faults in the real core.
 //!
 //! Each fault in `fuzz/faults/SET/` is a patch, with an input that the patched core gets wrong. It is
-//! applied to a copy of the source, so `core` needs no hooks and the commands run as users run them.
+//! applied to the core of the commit that `SET/COMMIT` names, and today's harness is built around
+//! that. So `core` needs no hooks, and is free to change.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -27,6 +29,13 @@ pub struct Fault {
     pub name: String,
     pub puzzle: PuzzleName,
     pub patch: PathBuf,
+}
+
+impl Fault {
+    /// The commit whose core it patches. A set that names none patches the working tree's.
+    fn commit(&self) -> Option<String> {
+        Some(std::fs::read_to_string(self.patch.with_file_name("COMMIT")).ok()?.trim().into())
+    }
 }
 
 pub struct Plan {
@@ -86,14 +95,26 @@ pub fn score(
     plan: &Plan,
     listener: Listener<'_>,
 ) -> Result<Vec<Score>> {
-    let (stage, tree) =
-        (Stage::open(checkout, &checkout.target.join("gate"), listener)?, Tree::working(checkout)?);
-    listener(Event::Status("Verifying the core as it is"));
-    let sound = Build { stage: &stage, binary: stage.build(&tree)? };
-    if sound.run(&["verify"])?.is_some() {
-        return Err(Error::Inconclusive(
-            "`verify` fails without any fault, so a catch would mean nothing".into(),
-        ));
+    let tree = Tree::working(checkout).map_err(|error| {
+        Error::Inconclusive(format!("the faults need a clone with its whole history; {error}"))
+    })?;
+    let stage = Stage::open(checkout, &checkout.target.join("gate"), listener)?;
+    let mut sound: BTreeMap<Option<String>, Tree> = BTreeMap::new();
+    for commit in faults.iter().map(Fault::commit).collect::<BTreeSet<_>>() {
+        let core = match &commit {
+            None => Tree::working(checkout)?,
+            Some(commit) => Tree::at(checkout, commit).map_err(|_| {
+                Error::Inconclusive(format!("these faults patch the core of commit {commit:.12}, which this copy lacks: they need a clone with its whole history"))
+            })?,
+        };
+        listener(Event::Status("Verifying the core without any fault"));
+        let tree = tree.with_core_of(&core);
+        if (Build { stage: &stage, binary: stage.binary(&tree)? }).run(&["verify"])?.is_some() {
+            return Err(Error::Inconclusive(
+                "`verify` fails without any fault, so a catch would mean nothing".into(),
+            ));
+        }
+        sound.insert(commit, tree);
     }
     // There is one stage.
     score::each(
@@ -103,8 +124,8 @@ pub fn score(
         listener,
         |fault| {
             listener(Event::Status(&format!("Scoring {}", fault.name)));
-            let faulty =
-                Build { stage: &stage, binary: stage.build(&tree.patched(&fault.patch)?)? };
+            let tree = sound[&fault.commit()].patched(&fault.patch)?;
+            let faulty = Build { stage: &stage, binary: stage.build(&tree)? };
             if !faulty.answers_wrongly(fault.puzzle, &fault.patch.with_extension("txt"))? {
                 return Err(Error::Inconclusive(format!(
                     "{} is right on its own witness",

@@ -65,12 +65,19 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         options.target.as_deref().map(|name| args::choose("target", name, targets)).transpose()?;
     let mut files = Vec::new();
     for path in &options.words[usize::from(puzzle.is_some())..] {
-        // A finding that is named is replayed whatever its puzzle.
-        let finding = Some(path.join("input.txt")).filter(|_| path.join("reproduce.txt").exists());
-        files.extend(finding.map_or_else(
-            || input::files_at(path, puzzle.map(PuzzleName::name)),
-            |it| Ok(vec![it]),
-        )?);
+        let main = path.join("input.txt");
+        if path.join("reproduce.txt").exists() {
+            // A finding that is named is replayed whatever its puzzle.
+            files.push(main);
+            continue;
+        }
+        // Beside an `input.txt` there may be anything, such as a solution.
+        let counts = |file: &PathBuf| {
+            *file == main || !main.exists() || input::of_either_puzzle(file).is_ok()
+        };
+        files.extend(
+            input::files_at(path, puzzle.map(PuzzleName::name))?.into_iter().filter(counts),
+        );
     }
     files.extend(files.is_empty().then(|| "-".into()));
 

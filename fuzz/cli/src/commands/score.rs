@@ -11,7 +11,7 @@ use banrye_runner::process::interrupt;
 use banrye_runner::{Checkout, faults};
 
 use crate::console::{Console, Follower};
-use crate::error::Result;
+use crate::error::{Context, Result};
 use crate::render::scores::{Caught, Row};
 use crate::render::{scores, terminal};
 use crate::{args, deaths};
@@ -34,6 +34,9 @@ pub struct Options {
     /// Also score libFuzzer (needs a checkout and cargo-fuzz)
     #[arg(long)]
     fuzz: bool,
+    /// A file that names faults, one a line, that may be missed without failing
+    #[arg(long, value_name = "FILE")]
+    known_misses: Option<PathBuf>,
     /// The folder for the finding if an engine dies or hangs
     #[arg(long, value_name = "DIR", default_value = "banrye-out")]
     out: PathBuf,
@@ -43,6 +46,10 @@ pub struct Options {
 type Scores = (Vec<&'static str>, Vec<Row>);
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
+    let read = |file: &PathBuf| {
+        std::fs::read_to_string(file).or_usage(format_args!("read {}", file.display()))
+    };
+    let excused = options.known_misses.as_ref().map(read).transpose()?.unwrap_or_default();
     let ours = options.clone();
     let score = move || {
         let follower = Follower::default();
@@ -58,8 +65,11 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         if starts_programs { Some(score()) } else { deaths::attend(&options.out, console, score)? };
     let Some((strategies, rows)) = scores.transpose()? else { return Ok(Verdict::Fail) };
     console.conclude(&terminal::render(&scores::outline(&strategies, &rows)))?;
-    let caught_all = rows.iter().flat_map(|row| &row.results[0]).all(Option::is_some);
-    Ok(if caught_all { Verdict::Pass } else { Verdict::Fail })
+    let is_fine = |row: &Row| {
+        row.results[0].iter().all(Option::is_some)
+            || excused.split_whitespace().any(|name| name == row.fault)
+    };
+    Ok(if rows.iter().all(is_fine) { Verdict::Pass } else { Verdict::Fail })
 }
 
 fn in_the_core(options: &Options, filters: &[String], listener: Listener<'_>) -> Result<Scores> {

@@ -19,6 +19,7 @@ use banrye_harness::run::retrial::{Lead, Retrial};
 use banrye_harness::{Puzzle, with_puzzle};
 use rayon::prelude::*;
 
+use super::cases::Cases;
 use super::step::Outcome;
 use crate::error::{Context, Error, Result};
 use crate::files;
@@ -53,14 +54,15 @@ struct Compared {
 
 pub fn compare(
     pair: &Pair<'_>,
-    seed: u64,
+    Cases { puzzles, seed, .. }: &Cases,
     time: Option<Duration>,
     journal: &mut Journal<'_>,
 ) -> Outcome {
     let (started, mut solved, mut corrected, mut substitutes) =
         (Instant::now(), Vec::new(), 0, false);
     for lap in 0.. {
-        let lots: Vec<Lot> = lots(seed.wrapping_add(lap << 8));
+        let mut lots: Vec<Lot> = lots(seed.wrapping_add(lap << 8));
+        lots.retain(|lot| puzzles.contains(&lot.puzzle));
         let done = AtomicUsize::new(0);
         let compare = |lot: &Lot| {
             let compared = with_puzzle!(lot.puzzle, P => pair.compare::<P>(lot));
@@ -93,20 +95,12 @@ pub fn compare(
             break;
         }
     }
-    let count = |puzzle: PuzzleName| {
-        format!(
-            "{} {}",
-            number(
-                solved
-                    .iter()
-                    .filter(|lot| lot.puzzle == puzzle)
-                    .map(|lot| lot.cases)
-                    .sum::<usize>()
-            ),
-            puzzle.name()
-        )
+    let count = |&puzzle: &PuzzleName| {
+        let its_lots = solved.iter().filter(|lot| lot.puzzle == puzzle);
+        format!("{} {}", number(its_lots.map(|lot| lot.cases).sum::<usize>()), puzzle.name())
     };
-    let mut detail = format!("{} cases at full size: ", PuzzleName::ALL.map(count).join(" and "));
+    let counts: Vec<String> = puzzles.iter().map(count).collect();
+    let mut detail = format!("{} cases at full size: ", counts.join(" and "));
     detail += &if corrected == 0 {
         "the same answers".into()
     } else {

@@ -1,20 +1,14 @@
-//! What a change touches in the core, and how often those lines run.
+//! What a change touches in the core.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use banrye_harness::outcome::change::{ChangedFile, never_ran};
-use banrye_harness::outcome::journal::Journal;
+use banrye_harness::outcome::change::ChangedFile;
 use banrye_harness::outcome::lines::Line;
-use banrye_harness::outcome::report::Status;
-use banrye_harness::outcome::words::counted;
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::run::targets::{TARGETS, Target};
 use similar::{ChangeTag, TextDiff};
 
-use super::step::Outcome;
-use crate::coverage::{MISSING_TOOLS, Meter};
-use crate::error::Result;
-use crate::source::stage::{Stage, hash};
+use crate::source::stage::hash;
 use crate::source::tree::{Tree, is_compiled};
 
 /// The same change gives the same seed, and another change new cases.
@@ -27,28 +21,33 @@ pub fn seed(base: &Tree, candidate: &Tree) -> u64 {
     hash(changed) % 1_000_000_000
 }
 
-/// The targets for the parts of the core that changed. All of them if anything else did, or nothing.
-pub fn targets(base: &Tree, candidate: &Tree) -> Vec<&'static Target> {
-    let target = |path: &Path| {
-        let folder = path.strip_prefix("core/src").ok()?.iter().next()?.to_str()?;
-        if folder == "text" {
-            Target::named("reader")
-        } else {
-            PuzzleName::parse(folder).map(Target::guided_for)
-        }
+/// The puzzles whose answers or speed the change can affect.
+pub fn puzzles(base: &Tree, candidate: &Tree) -> Vec<PuzzleName> {
+    let parts = base.changed_parts(candidate).unwrap_or_default();
+    let only = parts.first().filter(|_| parts.len() == 1).and_then(|it| PuzzleName::parse(it));
+    let is_apart = |puzzle: &PuzzleName| {
+        let folder = Path::new("core/src").join(puzzle.name());
+        // The reader takes the limits in `mod.rs`, and the other puzzle could take anything.
+        let is_user = |path: &&PathBuf| {
+            PuzzleName::ALL.iter().any(|it| path.starts_with(Path::new("core/src").join(it.name())))
+                && !path.starts_with(&folder)
+                && candidate.text(path).contains(puzzle.name())
+        };
+        base.differences(candidate).all(|path| path != folder.join("mod.rs"))
+            && !candidate.0.keys().any(|path| is_user(&path))
     };
-    let aimed: Option<Vec<&str>> = base
-        .differences(candidate)
-        .filter(|path| is_compiled(path))
-        .map(|path| Some(target(path)?.name))
-        .collect();
-    let aimed = aimed.filter(|names| !names.is_empty());
-    TARGETS
-        .iter()
-        .filter(|target| {
-            aimed.as_ref().map_or(target.differential, |names| names.contains(&target.name))
-        })
-        .collect()
+    only.filter(is_apart).map_or(PuzzleName::ALL.into(), |puzzle| vec![puzzle])
+}
+
+/// The targets for the parts of the core that changed. All of them if anything else did, or nothing.
+pub fn targets(base: &Tree, candidate: &Tree) -> Vec<&'static str> {
+    let target = |part: &str| match part {
+        "text" => Some("reader"),
+        _ => Some(Target::guided_for(PuzzleName::parse(part)?).name),
+    };
+    let parts = base.changed_parts(candidate).filter(|parts| !parts.is_empty());
+    let all = || TARGETS.iter().filter(|it| it.differential).map(|it| it.name).collect();
+    parts.and_then(|parts| parts.into_iter().map(target).collect()).unwrap_or_else(all)
 }
 
 /// The added and altered lines in `core/src`, without counts.
@@ -74,53 +73,26 @@ pub fn lines(base: &Tree, candidate: &Tree) -> Vec<ChangedFile> {
         .collect()
 }
 
-/// Fills in how often `verify` runs each changed line of the tree that is on the stage.
-pub fn count(stage: &Stage<'_>, seed: u64, journal: &mut Journal<'_>) -> Outcome {
-    /// Enough for most lines, in a fraction of the time.
-    const FEW_CASES: &str = "--cases=1000";
-    let is_comment =
-        |line: &Line| line.text.trim().is_empty() || line.text.trim().starts_with("//");
-    if journal.report.changes.iter().flat_map(|file| &file.lines).all(is_comment) {
-        return Ok((Status::Passed, "no line of code in the core was added or altered".into()));
-    }
-    let Some(meter) = Meter::build(stage.checkout(), journal.listener)? else {
-        return Ok((Status::Skipped, MISSING_TOOLS.into()));
-    };
-    let mut extent = "a short verify";
-    measure(&meter, &[&format!("--seed={seed}"), FEW_CASES], &mut journal.report.changes)?;
-    if never_ran(&journal.report.changes) > 0 {
-        journal.status("Some changed lines have not run yet; counting in a whole verify");
-        extent = "a short and a whole verify";
-        measure(&meter, &[&format!("--seed={seed}")], &mut journal.report.changes)?;
-    }
-    let changes = &journal.report.changes;
-    let code =
-        changes.iter().flat_map(|file| &file.lines).filter(|line| line.runs.is_some()).count();
-    Ok(match (code, never_ran(changes)) {
-        (0, _) => (
-            Status::Review,
-            "no changed line has a counter: they are declarations, tests, or not compiled here"
-                .into(),
-        ),
-        (_, 0) => (
-            Status::Passed,
-            format!("{} of code, all run by {extent}", counted(code, "changed line")),
-        ),
-        (_, unrun) => (
-            Status::Review,
-            format!("{unrun} of {} of code never ran in {extent}", counted(code, "changed line")),
-        ),
-    })
-}
+#[cfg(test)]
+mod tests {
+    use super::*;
 
-fn measure(meter: &Meter<'_>, options: &[&str], changes: &mut [ChangedFile]) -> Result<()> {
-    meter.verify(options)?;
-    let counts = meter.counts()?;
-    for file in changes {
-        let counts = counts.get(Path::new(&file.path));
-        file.lines.iter_mut().for_each(|line| {
-            line.runs = counts.and_then(|counts| counts.get(&line.number).copied())
-        });
+    #[test]
+    fn a_puzzle_is_left_out_only_if_the_change_cannot_reach_it() {
+        let reached = |changed: &[&str], pinball: &str| {
+            let tree = |text: &str| {
+                let files = changed.iter().map(|path| (path.into(), text.into()));
+                Tree(files.chain([("core/src/pinball/ball.rs".into(), pinball.into())]).collect())
+            };
+            puzzles(&tree("old"), &tree("new")).iter().map(|it| it.name()).collect::<Vec<_>>()
+        };
+        let search = "core/src/bricks/search.rs";
+        assert_eq!(reached(&[search, "README.md"], ""), ["bricks"]);
+        assert_eq!(reached(&[search], "use crate::bricks::Mask;"), ["bricks", "pinball"]);
+        let others = ["core/src/bricks/mod.rs", "core/src/text/lexer.rs", "core/src/lib.rs"];
+        for other in others.into_iter().chain(["Cargo.toml", "core/src/pinball/track.rs"]) {
+            assert_eq!(reached(&[search, other], ""), ["bricks", "pinball"], "{other}");
+        }
+        assert_eq!(reached(&[], ""), ["bricks", "pinball"]);
     }
-    Ok(())
 }

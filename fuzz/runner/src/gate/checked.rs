@@ -21,8 +21,12 @@ use crate::provenance::core_variants;
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;
 
-const CHECKS: [&str; 3] =
-    ["-Coverflow-checks=on", "-Cdebug-assertions=on", "-Cdebuginfo=line-tables-only"];
+pub const SANITIZED: [&str; 4] = [
+    "-Zsanitizer=address",
+    "-Coverflow-checks=on",
+    "-Cdebug-assertions=on",
+    "-Cdebuginfo=line-tables-only",
+];
 
 pub struct CheckedBuild {
     pub program: PathBuf,
@@ -32,7 +36,7 @@ pub struct CheckedBuild {
 
 impl CheckedBuild {
     pub fn of(stage: &Stage<'_>, tree: &Tree) -> Result<Self> {
-        let sanitized = stage.probe(tree, &[&CHECKS[..], &["-Zsanitizer=address"]].concat());
+        let sanitized = stage.probe(tree, &SANITIZED);
         // Where ASan builds but cannot start, the probe dies without any case.
         let started = sanitized.and_then(|program| {
             let probe = Probe::new(&program, "core");
@@ -46,7 +50,7 @@ impl CheckedBuild {
             let reason =
                 message.lines().find(|line| line.contains("error")).or(message.lines().next());
             let shortfall = format!("ASan cannot run here ({:.100})", reason.unwrap_or_default());
-            Ok(Self { program: stage.probe(tree, &CHECKS)?, shortfall: Some(shortfall) })
+            Ok(Self { program: stage.probe(tree, &SANITIZED[1..])?, shortfall: Some(shortfall) })
         })
     }
 

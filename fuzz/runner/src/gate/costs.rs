@@ -51,14 +51,14 @@ struct Seen {
 }
 
 impl<'r> Rivals<'r> {
-    /// It leaves the candidate on the stage, if that had to be built.
-    pub fn build(
+    /// `base` is its commit, and its probe.
+    pub fn against(
         stage: &Stage<'_>,
-        (commit, base): (&str, &Tree),
+        (commit, base): (&str, PathBuf),
         candidate: &Tree,
         allowance: &'r Allowance,
     ) -> Result<Self> {
-        let programs = [Self::base(stage, base, candidate)?, stage.probe(candidate, &[])?];
+        let programs = [base, stage.probe(candidate, &[])?];
         let mut replay = format!("--base {commit:.12}");
         if allowance.factor != Allowance::default().factor {
             replay += &format!(" --worst-factor {}", allowance.factor);
@@ -68,7 +68,9 @@ impl<'r> Rivals<'r> {
 
     /// Both get the candidate's probe if the base's is another, so that they time the same work.
     pub fn base(stage: &Stage<'_>, base: &Tree, candidate: &Tree) -> Result<PathBuf> {
-        if base.differences(candidate).any(|path| path.starts_with("fuzz/probe")) {
+        if !candidate.has_probe() {
+            return Err(Error::Inconclusive("this checkout has no fuzz/probe".into()));
+        } else if base.differences(candidate).any(|path| path.starts_with("fuzz/probe")) {
             let hybrid = stage.probe(&candidate.with_core_of(base), &[]);
             return hybrid.or_else(|error| {
                 if base.has_probe() { stage.probe(base, &[]) } else { Err(error) }

@@ -8,6 +8,7 @@ mod cases;
 mod change;
 mod checked;
 mod costs;
+mod lines;
 mod replay;
 mod review;
 mod sequence;
@@ -15,6 +16,7 @@ mod snapshots;
 mod speed;
 mod statistics;
 mod step;
+mod suites;
 mod unsafety;
 mod verdict;
 
@@ -55,7 +57,13 @@ pub fn run_allowing(
     )?;
 
     let kept = files::scratch()?;
-    let cases = cases::Cases { puzzles: PuzzleName::ALL.into(), seed, kept: kept.path().into() };
+    let puzzles = change::puzzles(&base, &candidate);
+    for puzzle in PuzzleName::ALL.into_iter().filter(|puzzle| !puzzles.contains(puzzle)) {
+        journal
+            .report
+            .note(format!("The change cannot reach {}, so only the tests run it.", puzzle.name()));
+    }
+    let cases = cases::Cases { puzzles, seed, kept: kept.path().into() };
     Gate {
         plan,
         allowance,

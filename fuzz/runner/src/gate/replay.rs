@@ -56,9 +56,9 @@ pub fn replay_costs<P: Puzzle>(
     let commit = tree::merge_base(checkout, base)?;
     let (base, candidate) = (Tree::at(checkout, &commit)?, Tree::working(checkout)?);
     let stage = Stage::open(checkout, &checkout.target.join("gate"), listener)?;
-    let mut lines = Vec::new();
+    let (mut lines, base) = (Vec::new(), Rivals::base(&stage, &base, &candidate)?);
     for [base, candidate] in
-        Rivals::build(&stage, (&commit, &base), &candidate, allowance)?.probes::<P>()
+        Rivals::against(&stage, (&commit, base), &candidate, allowance)?.probes::<P>()
     {
         let race = Race::<P>::new(candidate.clone(), Some(base.clone()), allowance.factor);
         let timings: Vec<_> = match race.time_with_care(cases) {

@@ -1,6 +1,7 @@
 //! The gate's steps, in order. Those that can show a change to be wrong come first.
 
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::Instant;
 
 use banrye_harness::outcome::journal::Journal;
@@ -8,12 +9,15 @@ use banrye_harness::outcome::report::{Report, Status};
 
 use super::bulk::{self, Pair};
 use super::cases::Cases;
-use super::checked::CheckedBuild;
+use super::checked::{CheckedBuild, SANITIZED};
 use super::costs::Rivals;
 use super::step::{Allowance, Outcome, Plan};
-use super::{change, snapshots, speed, unsafety};
+use super::suites::Suite;
+use super::{change, lines, snapshots, speed, unsafety};
+use crate::coverage::{COUNTERS, tools};
 use crate::error::{Error, Result};
-use crate::process::{self, Ending, interrupt, system};
+use crate::libfuzzer::Fuzzers;
+use crate::process::{self, Ending, background, interrupt, system};
 use crate::source::stage::Stage;
 use crate::source::tree::{self, Tree};
 use crate::{files, libfuzzer};
@@ -32,46 +36,83 @@ pub struct Gate<'g, 'l> {
 
 impl Gate<'_, '_> {
     pub fn run(&mut self) {
-        let (base, candidate, seed) = (self.base, self.candidate, self.cases.seed);
+        let (base, candidate, stage) = (self.base, self.candidate, self.stage);
+        // All that needs another tree comes first, so that the stage is left holding the candidate.
         let Some(base_binary) = self.build("the base", |stage| stage.binary(base)) else { return };
-        // It is built first so that the stage is left holding the candidate, for its tests.
         let hybrid = base.with_core_of(candidate);
         let base_harness = hybrid.differences(candidate).any(tree::is_compiled).then(|| {
             self.journal.status("Building the base's harness around the new core");
-            self.stage.binary(&hybrid)
+            stage.binary(&hybrid)
         });
-        let Some(binary) = self.build("the working tree", |stage| stage.build(candidate)) else {
-            return;
-        };
-        let pair = Pair { base: &base_binary, candidate: &binary };
+        let base_probe = Rivals::base(stage, base, candidate).map_err(|error| error.to_string());
 
-        self.unless_wrong("regression cases and verify", |gate| gate.verify(&binary, true));
-        self.with_probe("checked build", |gate| {
-            let touches_unsafe = unsafety::is_touched(base, candidate);
-            CheckedBuild::of(gate.stage, candidate)?.check(gate.cases, touches_unsafe, gate.journal)
+        let mut binary = None;
+        let builds = stage.put(candidate).map_or(Vec::new(), |()| self.later_builds());
+        background::beside(builds, || {
+            binary = self.build("the working tree", |stage| stage.build(candidate));
+            let Some(candidate) = &binary else { return false };
+            self.check(&Pair { base: &base_binary, candidate }, base_harness);
+            !self.is_wrong()
         });
-        self.unless_wrong("the base's harness", |gate| match base_harness {
-            None => Ok((gate.journal.report.steps[0].status, "the same as above, since the harness is unchanged".into())),
-            Some(Ok(binary)) => gate.verify(&binary, false),
-            Some(Err(_)) if gate.plan.accept_api_change => Ok((Status::Skipped, "it does not compile against the new core, which was accepted".into())),
-            Some(Err(error)) => Err(Error::Inconclusive(format!("it does not compile against the new core; --accept-api-change goes on without it\n{error}"))),
-        });
-        self.unless_wrong("base against candidate", |gate| {
-            bulk::compare(&pair, seed, gate.plan.time, gate.journal)
-        });
-        self.unless_wrong("properties", Self::properties);
+        let Some(binary) = binary else { return };
+
+        // These go by the clock, and so have the machine to themselves.
         self.unless_wrong("libFuzzer", |gate| gate.fuzz(&binary));
-        self.unless_wrong(SNAPSHOTS, |gate| {
-            snapshots::check(gate.stage, base, candidate, &mut gate.journal.report)
-        });
-        self.unless_wrong("changed lines", |gate| change::count(gate.stage, seed, gate.journal));
-        let rivals =
-            |gate: &Self| Rivals::build(gate.stage, (gate.commit, base), candidate, gate.allowance);
+        let rivals = |gate: &Self| {
+            let program = base_probe.clone().map_err(Error::Inconclusive)?;
+            Rivals::against(stage, (gate.commit, program), candidate, gate.allowance)
+        };
         self.with_probe("worst cases", |gate| {
             rivals(gate)?.worst_cases(gate.cases, gate.plan.time, gate.journal)
         });
         self.with_probe("memory", |gate| rivals(gate)?.memory(gate.cases, gate.journal));
-        self.unless_wrong("speed", |gate| speed::compare(&pair, gate.plan.threshold, gate.journal));
+        self.unless_wrong("speed", |gate| {
+            let pair = Pair { base: &base_binary, candidate: &binary };
+            speed::compare(&pair, &gate.cases.puzzles, gate.plan.threshold, gate.journal)
+        });
+    }
+
+    /// The steps that do a fixed amount of work.
+    fn check(&mut self, pair: &Pair<'_>, base_harness: Option<Result<PathBuf>>) {
+        let Self { base, candidate, stage, cases, plan, .. } = *self;
+        self.unless_wrong("regression cases and verify", |gate| gate.verify(pair.candidate, true));
+        self.with_probe("checked build", |gate| {
+            let touches_unsafe = unsafety::is_touched(base, candidate);
+            CheckedBuild::of(stage, candidate)?.check(cases, touches_unsafe, gate.journal)
+        });
+        self.unless_wrong("base against candidate", |gate| {
+            bulk::compare(pair, cases, plan.time, gate.journal)
+        });
+        self.unless_wrong("the base's harness", |gate| match base_harness {
+            None => Ok((gate.journal.report.steps[0].status, "the same verify, since the harness is unchanged".into())),
+            Some(Ok(binary)) => gate.verify(&binary, false),
+            Some(Err(_)) if plan.accept_api_change => Ok((Status::Skipped, "it does not compile against the new core, which was accepted".into())),
+            Some(Err(error)) => Err(Error::Inconclusive(format!("it does not compile against the new core; --accept-api-change goes on without it\n{error}"))),
+        });
+        for (name, suite) in [("the core's tests", Suite::Core), ("properties", Suite::Properties)]
+        {
+            self.unless_wrong(name, |gate| suite.step(stage, cases.seed, gate.journal));
+        }
+        self.unless_wrong(SNAPSHOTS, |gate| snapshots::check(stage, base, candidate, gate.journal));
+        self.with_probe("changed lines", |gate| {
+            lines::count(stage, candidate, cases, gate.journal)
+        });
+    }
+
+    /// In the order of their steps. With `--time`, `verify` goes by the clock too, and so there are none.
+    fn later_builds(&self) -> Vec<Command> {
+        let (stage, targets) = (self.stage, change::targets(self.base, self.candidate));
+        if self.plan.time.is_some() || !self.candidate.has_probe() {
+            return Vec::new();
+        }
+        let mut builds = vec![stage.probe_build(&SANITIZED)];
+        builds.extend([Suite::Core, Suite::Properties, Suite::Snapshots].map(|it| it.build(stage)));
+        if lines::has_code(&self.journal.report.changes) && tools(stage.checkout()).is_some() {
+            builds.push(stage.probe_build(&[COUNTERS]));
+        }
+        builds.extend(Fuzzers::building(stage.checkout(), &targets, false).map(|(cargo, _)| cargo));
+        builds.push(stage.probe_build(&[]));
+        builds
     }
 
     fn build(
@@ -86,14 +127,13 @@ impl Gate<'_, '_> {
     }
 
     /// A snapshot that awaits review does not make a change wrong, so the steps after it still run.
+    fn is_wrong(&self) -> bool {
+        let mut steps = self.journal.report.steps.iter();
+        steps.any(|step| step.status == Status::Failed && step.name != SNAPSHOTS)
+    }
+
     fn unless_wrong(&mut self, name: &str, work: impl FnOnce(&mut Self) -> Outcome) {
-        if self
-            .journal
-            .report
-            .steps
-            .iter()
-            .any(|step| step.status == Status::Failed && step.name != SNAPSHOTS)
-        {
+        if self.is_wrong() {
             return self.journal.report.step(name, Status::Skipped, "the change is wrong already");
         }
         let started = Instant::now();
@@ -119,6 +159,9 @@ impl Gate<'_, '_> {
     fn verify(&mut self, binary: &Path, is_candidate: bool) -> Outcome {
         let mut arguments = vec!["verify".into(), format!("--seed={}", self.cases.seed)];
         arguments.extend(self.plan.time.map(|time| format!("--time={}ms", time.as_millis())));
+        if let ([only], true) = (&self.cases.puzzles[..], self.candidate.has_probe()) {
+            arguments.push(format!("--puzzle={}", only.name()));
+        }
         if is_candidate && self.candidate.has_probe() {
             arguments.push(format!("--keep={}", self.cases.kept.display()));
         }
@@ -162,33 +205,13 @@ impl Gate<'_, '_> {
         Ok((if run.succeeded() { Status::Passed } else { Status::Failed }, report.headline))
     }
 
-    fn properties(&mut self) -> Outcome {
-        self.stage.build_tests()?;
-        let (run, passed) = self
-            .stage
-            .test("properties", &[("BANRYE_SEED", self.cases.seed.to_string().as_ref())])?;
-        if !run.succeeded() {
-            self.journal.report.exhibit(
-                "Log of the properties".into(),
-                process::last_lines(&run.stdout_text(), 60),
-            );
-            return Ok((Status::Failed, "a property fails or hangs".into()));
-        }
-        if passed == 0 {
-            return Err(Error::Inconclusive("no property ran".into()));
-        }
-        Ok((Status::Passed, format!("{passed} hold")))
-    }
-
     /// Spends the time on the targets for what changed, from an empty corpus.
     fn fuzz(&mut self, binary: &Path) -> Outcome {
         if !libfuzzer::is_installed() {
             return Ok((Status::Skipped, "cargo-fuzz is not installed".into()));
         }
-        let targets: Vec<String> = change::targets(self.base, self.candidate)
-            .iter()
-            .map(|target| target.name.into())
-            .collect();
+        let targets = change::targets(self.base, self.candidate);
+        let targets: Vec<String> = targets.into_iter().map(String::from).collect();
         let options = [
             format!("--time={}ms", self.plan.fuzz_time.as_millis()),
             format!("--seed={}", self.cases.seed as u32),

@@ -6,19 +6,24 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use banrye_harness::outcome::change::{SnapshotChange, summary};
-use banrye_harness::outcome::report::{Report, Status};
+use banrye_harness::outcome::journal::Journal;
+use banrye_harness::outcome::report::Status;
 use banrye_harness::outcome::words::counted;
 
 use super::step::Outcome;
+use super::suites::Suite;
 use crate::error::{Context, Error};
 use crate::files::{self, files_under};
-use crate::process;
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;
 
 /// Runs the snapshot tests of the candidate, which is on the stage, and sets their output beside the base's.
-pub fn check(stage: &Stage<'_>, base: &Tree, candidate: &Tree, report: &mut Report) -> Outcome {
-    stage.build_tests()?;
+pub fn check(
+    stage: &Stage<'_>,
+    base: &Tree,
+    candidate: &Tree,
+    journal: &mut Journal<'_>,
+) -> Outcome {
     let scratch = files::scratch()?;
     let references = scratch.path().join("references");
     // Forcing a pass makes insta write every new snapshot instead of stopping at the first.
@@ -28,17 +33,12 @@ pub fn check(stage: &Stage<'_>, base: &Tree, candidate: &Tree, report: &mut Repo
         ("INSTA_WORKSPACE_ROOT", stage.root().as_os_str()),
         ("INSTA_SNAPSHOT_REFERENCES_FILE", references.as_os_str()),
     ];
-    let (run, passed) = stage.test("snapshots", &[&settings[..], &places].concat())?;
-    if !run.succeeded() {
-        report.exhibit(
-            "Log of the snapshot tests".into(),
-            process::last_lines(&(run.stderr.clone() + &run.stdout_text()), 60),
-        );
-        return Ok((
-            Status::Failed,
-            "a snapshot test fails or hangs, which no review can accept".into(),
-        ));
-    }
+    let Some(passed) = Suite::Snapshots.run(stage, &[&settings[..], &places].concat(), journal)?
+    else {
+        let detail = "a snapshot test fails or hangs, which no review can accept";
+        return Ok((Status::Failed, detail.into()));
+    };
+    let report = &mut journal.report;
 
     let is_snapshot = |path: &&PathBuf| {
         path.starts_with("snapshots") && path.extension() == Some("snap".as_ref())

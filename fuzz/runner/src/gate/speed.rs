@@ -25,7 +25,12 @@ use crate::provenance::core_variants;
 const RUN_TIME: Duration = Duration::from_millis(25);
 const MOST_BYTES: usize = 40 << 20;
 
-pub fn compare(pair: &Pair<'_>, threshold: f64, journal: &mut Journal<'_>) -> Outcome {
+pub fn compare(
+    pair: &Pair<'_>,
+    puzzles: &[PuzzleName],
+    threshold: f64,
+    journal: &mut Journal<'_>,
+) -> Outcome {
     let scratch = files::scratch()?;
     // Three fresh copies, so that the control differs from the base in all that the candidate does.
     let binaries = ["0", "1", "2"]
@@ -33,7 +38,7 @@ pub fn compare(pair: &Pair<'_>, threshold: f64, journal: &mut Journal<'_>) -> Ou
     for (source, copy) in [pair.base, pair.candidate, pair.base].into_iter().zip(&binaries) {
         std::fs::copy(source, copy).or_inconclusive("copy a binary")?;
     }
-    for (puzzle, done) in PuzzleName::ALL.into_iter().zip(0..) {
+    for (&puzzle, done) in puzzles.iter().zip(0..) {
         // Where the portable back end is the only one, `core` is that already.
         for engine in ["core", "core-portable"].into_iter().take(core_variants(puzzle).len()) {
             let race = Race {
@@ -43,7 +48,7 @@ pub fn compare(pair: &Pair<'_>, threshold: f64, journal: &mut Journal<'_>) -> Ou
                 engine,
                 threshold,
             };
-            let fraction = f64::from(done) / PuzzleName::ALL.len() as f64;
+            let fraction = f64::from(done) / puzzles.len() as f64;
             if let Some(wrong) =
                 with_puzzle!(puzzle, P => race.run_workloads::<P>(fraction, journal))?
             {

@@ -14,8 +14,21 @@ pub struct Fuzzers {
     folder: PathBuf,
 }
 
+/// The first release of cargo-fuzz with all the options that are used here.
+const OLDEST: (u32, u32) = (0, 13);
+
+fn version() -> Option<String> {
+    let run = process::run(Command::new("cargo").args(["fuzz", "--version"])).ok()?;
+    run.succeeded().then(|| run.stdout_text().trim().into())
+}
+
 pub fn is_installed() -> bool {
-    process::run(Command::new("cargo").args(["fuzz", "--version"])).is_ok_and(|run| run.succeeded())
+    version().is_some()
+}
+
+fn is_too_old(version: &str) -> bool {
+    let mut numbers = version.split([' ', '.']).filter_map(|word| word.parse::<u32>().ok());
+    numbers.next().zip(numbers.next()).is_some_and(|release| release < OLDEST)
 }
 
 impl Fuzzers {
@@ -25,11 +38,29 @@ impl Fuzzers {
         asan: bool,
         listener: Listener<'_>,
     ) -> Result<Self> {
-        if !is_installed() {
-            let advice = "fuzzing needs cargo-fuzz and a C++ compiler: run `cargo install --locked cargo-fuzz`";
-            return Err(Error::Inconclusive(advice.into()));
+        let (mut cargo, fuzzers) = Self::building(checkout, targets, asan)?;
+        listener(Event::Status("Building the fuzz targets"));
+        process::run_relayed(&mut cargo, listener)?.or_fail("build the fuzz targets")?;
+        Ok(fuzzers)
+    }
+
+    /// The command that builds them, and what it will have built.
+    pub fn building(checkout: &Checkout, targets: &[&str], asan: bool) -> Result<(Command, Self)> {
+        let lack = match version() {
+            None => Some("cargo-fuzz and a C++ compiler".into()),
+            Some(version) if is_too_old(&version) => Some(format!(
+                "cargo-fuzz {}.{} or later, and this is {version}",
+                OLDEST.0, OLDEST.1
+            )),
+            Some(_) => None,
+        };
+        if let Some(lack) = lack {
+            let advice = format!("fuzzing needs {lack}: run `cargo install --locked cargo-fuzz`");
+            return Err(Error::Inconclusive(advice));
         }
         let host = checkout.host()?;
+        // Microsoft's linker finds the bounds of libFuzzer's counters only in ASan's runtime.
+        let asan = asan || host.ends_with("msvc");
         // A folder for each mode, or they would rebuild each other.
         let (sanitizer, folder) = if asan { ("address", "fuzz-asan") } else { ("none", "fuzz") };
         let folder = checkout.target.join(folder);
@@ -38,7 +69,7 @@ impl Fuzzers {
             .args(["fuzz", "build", "--sanitizer", sanitizer, "--target", &host, "--target-dir"])
             .arg(&folder);
         // Boards hold no magic numbers to discover, and tracing comparisons slows every loop.
-        cargo.args(["--no-trace-compares", "--codegen-units", "16"]).env("CARGO_INCREMENTAL", "1");
+        cargo.args(["--no-trace-compares", "--codegen-units", "16"]);
         if let [only] = targets {
             cargo.arg(only);
         }
@@ -46,9 +77,7 @@ impl Fuzzers {
             // Sanitizers are the one unstable feature needed.
             cargo.env("RUSTC_BOOTSTRAP", "1");
         }
-        listener(Event::Status("Building the fuzz targets"));
-        process::run_relayed(&mut cargo, listener)?.or_fail("build the fuzz targets")?;
-        Ok(Self { folder: folder.join(&host).join("release") })
+        Ok((cargo, Self { folder: folder.join(&host).join("release") }))
     }
 
     pub fn command(&self, target: &str) -> Command {
@@ -69,4 +98,14 @@ impl Fuzzers {
 fn configured(mut command: Command) -> Command {
     command.env("RUST_BACKTRACE", "0").env("ASAN_OPTIONS", "detect_odr_violation=0:detect_leaks=0");
     command
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_release_before_0_13_is_too_old() {
+        let releases = ["0.9.2", "0.12.0", "0.13.0", "0.130.1", "1.0.0"];
+        let are_old = releases.map(|release| super::is_too_old(&format!("cargo-fuzz {release}")));
+        assert_eq!(are_old, [true, true, false, false, false]);
+    }
 }

@@ -1,5 +1,6 @@
 //! Runs a child under limits. What differs from system to system is in `system`.
 
+pub(crate) mod background;
 pub(crate) mod clock;
 mod gauge;
 pub mod interrupt;

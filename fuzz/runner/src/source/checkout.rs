@@ -67,17 +67,22 @@ impl Checkout {
         self.root.join("fuzz/corpus")
     }
 
+    /// Makes it a release build with flags for these packages alone. That is unstable, as sanitizers are.
+    pub(crate) fn with_flags(cargo: &mut Command, packages: &[&str], flags: &[&str]) {
+        cargo.env("RUSTC_BOOTSTRAP", "1").args(["build", "--release", "-Zprofile-rustflags"]);
+        let setting =
+            |name: &&str| format!("--config=profile.release.package.{name}.rustflags={flags:?}");
+        cargo.args(packages.iter().map(setting));
+    }
+
     /// Runs a `cargo build`, and returns the program of this name that cargo says it made.
     pub(crate) fn built_by(
         cargo: &mut Command,
         name: &str,
         listener: Listener<'_>,
     ) -> Result<PathBuf> {
-        cargo.args(["--release", "--message-format=json-render-diagnostics", "--bin", name]);
-        // One build differs from the last in a few lines of the core, so most of the rest can be reused.
-        let messages = process::run_relayed(cargo.env("CARGO_INCREMENTAL", "1"), listener)?
-            .or_fail("build")?
-            .stdout;
+        cargo.args(["--message-format=json-render-diagnostics", "--bin", name]);
+        let messages = process::run_relayed(cargo, listener)?.or_fail("build")?.stdout;
         let built = Message::parse_stream(&messages[..]).find_map(|message| match message {
             Ok(Message::CompilerArtifact(artifact)) if artifact.target.name == name => {
                 artifact.executable
@@ -97,6 +102,8 @@ impl Checkout {
         command
             .current_dir(&self.root)
             .env("CARGO_TARGET_DIR", &self.target)
+            // One build differs from the last in a few lines of the core, so most of it can be reused.
+            .env("CARGO_INCREMENTAL", "1")
             .env("CARGO_TERM_COLOR", "never");
         command
     }

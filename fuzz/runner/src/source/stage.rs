@@ -11,7 +11,6 @@ use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Duration;
 
 use banrye_harness::outcome::journal::Listener;
 
@@ -19,8 +18,7 @@ use super::checkout::Checkout;
 use super::tree::{Tree, is_compiled};
 use crate::error::{Context, Error, Result};
 use crate::files::files_under;
-use crate::process::system::lock_folder;
-use crate::process::{self, Finished, Job};
+use crate::process::{self, system::lock_folder};
 
 const KEPT_BINARIES: usize = 32;
 
@@ -51,6 +49,9 @@ impl<'l> Stage<'l> {
                 .ok_or(io::ErrorKind::NotFound)?
                 .join(format!("banrye/stage-{:016x}", hash(cache.canonicalize()?)));
             let _lock = lock_folder(&cache.join("stage"))?;
+            if !target.exists() {
+                borrow_dependencies(&source.target.join("release"), &target.join("release"))?;
+            }
             pair(&root, &cache.join("stage/source"))?;
             Ok(Self { checkout: Checkout { root, target }, binaries, listener, _lock })
         };
@@ -94,63 +95,36 @@ impl<'l> Stage<'l> {
     pub fn probe(&self, tree: &Tree, flags: &[&str]) -> Result<PathBuf> {
         let path = self.cached_path(tree, &format!("probe {flags:?}"))?;
         if !is_kept(&path) {
-            self.sync(tree).or_inconclusive("copy the source")?;
-            let mut cargo = self.command("cargo");
-            // Flags for single packages are unstable, and so are sanitizers.
-            cargo.env("RUSTC_BOOTSTRAP", "1").args([
-                "build",
-                "-Zprofile-rustflags",
-                "--target-dir",
-            ]);
-            cargo.arg(self.checkout.target.join("probe")).args(["-p", PROBE, "--features=program"]);
-            for package in ["banrye-core", PROBE] {
-                cargo
-                    .arg(format!("--config=profile.release.package.{package}.rustflags={flags:?}"));
-            }
-            let built = Checkout::built_by(
-                cargo.arg("--config=profile.release.strip=false"),
-                PROBE,
-                self.listener,
-            )?;
+            self.put(tree)?;
+            let built = Checkout::built_by(&mut self.probe_build(flags), PROBE, self.listener)?;
             self.keep(&built, &path).or_inconclusive("keep the binary")?;
         }
         Ok(path)
     }
 
+    /// All probes share their dependencies, but each has a folder of its own to end up in.
+    pub fn probe_build(&self, flags: &[&str]) -> Command {
+        let (mut cargo, folder) = (self.command("cargo"), self.checkout.target.join("probe"));
+        Checkout::with_flags(&mut cargo, &["banrye-core", PROBE], flags);
+        cargo.args(["-p", PROBE, "--features=program", "--config=profile.release.strip=false"]);
+        cargo.arg("--target-dir").arg(folder.join(format!("{:016x}", hash(flags))));
+        cargo.env("CARGO_BUILD_BUILD_DIR", folder);
+        cargo
+    }
+
     /// Puts the tree on the stage, and returns its `banrye`.
     pub fn build(&self, tree: &Tree) -> Result<PathBuf> {
-        self.sync(tree).or_inconclusive("copy the source")?;
+        self.put(tree)?;
+        let mut cargo = self.command("cargo");
         let built =
-            Checkout::built_by(self.command("cargo").arg("build"), "banrye", self.listener)?;
+            Checkout::built_by(cargo.args(["build", "--release"]), "banrye", self.listener)?;
         let path = self.cached_path(tree, "")?;
         self.keep(&built, &path).or_inconclusive("keep the binary")?;
         Ok(path)
     }
 
-    /// Builds the tests that the gate runs, of the tree that is on the stage.
-    pub fn build_tests(&self) -> Result<()> {
-        let mut cargo = self.command("cargo");
-        Checkout::built_by(
-            cargo.args(["build", "--test", "properties", "--test", "snapshots"]),
-            "banrye",
-            self.listener,
-        )
-        .map(drop)
-    }
-
-    /// Runs one test file of the tree that is on the stage. Also returns how many tests passed.
-    pub fn test(&self, name: &str, variables: &[(&str, &OsStr)]) -> Result<(Finished, usize)> {
-        let mut cargo = self.command("cargo");
-        cargo
-            .args(["test", "--release", "--test", name])
-            .envs([("RUST_BACKTRACE", "0"), ("CARGO_INCREMENTAL", "1")]);
-        let run = Job { timeout: Some(Duration::from_secs(180)), ..Job::default() }
-            .run(cargo.envs(variables.iter().copied()))?;
-        let passed = |line: &str| {
-            line.strip_prefix("test result: ")?.split(' ').nth(1)?.parse::<usize>().ok()
-        };
-        let passed = run.stdout_text().lines().filter_map(passed).sum();
-        Ok((run, passed))
+    pub fn put(&self, tree: &Tree) -> Result<()> {
+        self.sync(tree).or_inconclusive("copy the source")
     }
 
     /// Named after all that cargo's own choice to rebuild goes by.
@@ -201,6 +175,23 @@ impl<'l> Stage<'l> {
         }
         Ok(())
     }
+}
+
+/// Saves the first build from compiling other people's crates again. Cargo rebuilds any that do not fit.
+fn borrow_dependencies(from: &Path, to: &Path) -> io::Result<()> {
+    // The fingerprints go last, so that none vouches for a file that is missing.
+    for folder in ["deps", "build", ".fingerprint"] {
+        for file in files_under(&from.join(folder)).unwrap_or_default() {
+            let path = file.strip_prefix(from).expect("found under it");
+            if !path.to_string_lossy().contains("banrye") {
+                let copy = to.join(path);
+                fs::create_dir_all(copy.parent().expect("under the folder"))?;
+                fs::copy(&file, &copy)?;
+                filetime::set_file_mtime(copy, file.metadata()?.modified()?.into())?;
+            }
+        }
+    }
+    Ok(())
 }
 
 /// Also marks it as used, so that it stays.

@@ -86,11 +86,16 @@ impl Tree {
         let scratch = files::scratch()?;
         let root = scratch.path().join("files");
         let prefix = format!("--prefix={}/", root.display());
-        for arguments in [&["read-tree", commit][..], &["checkout-index", "--all", &prefix]] {
+        let git = |arguments: &[&str]| {
             let mut git = checkout.git();
             git.env("GIT_INDEX_FILE", scratch.path().join("index")).args(arguments);
-            process::run(&mut git)?.or_fail("read the base")?;
-        }
+            process::run(&mut git)?.or_fail(&format!("read commit {commit:.12}"))
+        };
+        // The project may be a folder of a larger repository now, and have had its own back then.
+        let up = git(&["rev-parse", "--show-cdup"])?.stdout_text();
+        let top = if up.trim().is_empty() { "." } else { up.trim() };
+        git(&["read-tree", &format!("{commit}:./")]).or_else(|_| git(&["read-tree", commit]))?;
+        git(&["-C", top, "checkout-index", "--all", &prefix])?;
         Self::under(&root)
     }
 
@@ -116,6 +121,13 @@ impl Tree {
     /// Empty if there is no such file.
     pub fn text(&self, path: &Path) -> Cow<'_, str> {
         String::from_utf8_lossy(self.get(path).unwrap_or_default())
+    }
+
+    /// The folders of `core/src` in which the other tree differs. `None` if any other compiled file does.
+    pub fn changed_parts<'t>(&'t self, other: &'t Self) -> Option<BTreeSet<&'t str>> {
+        let part = |path: &'t Path| path.strip_prefix("core/src").ok()?.parent()?.iter().next();
+        let changed = self.differences(other).filter(|path| is_compiled(path));
+        changed.map(|path| part(path)?.to_str()).collect()
     }
 
     /// Release 0.1.0 has none, and its `verify` lacks the options that came with it.

@@ -53,7 +53,10 @@ pub fn steps(draft: &Draft) -> Vec<Step<Draft>> {
             let change = move |value: u64, its: usize| {
                 if (value, its) == (old, width) { new } else { value }
             };
-            steps.add(move |draft| Some(draft.map_numbers(&change)));
+            steps.add(move |draft| {
+                draft.map_numbers(&change);
+                Some(())
+            });
         }
     }
     for (path, length) in &sequences {

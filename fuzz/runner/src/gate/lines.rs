@@ -1,0 +1,79 @@
+//! The gate's step that counts how often each changed line runs.
+
+use std::path::Path;
+
+use banrye_harness::outcome::change::{ChangedFile, never_ran};
+use banrye_harness::outcome::journal::Journal;
+use banrye_harness::outcome::lines::Line;
+use banrye_harness::outcome::report::Status;
+use banrye_harness::outcome::words::counted;
+use banrye_harness::{Puzzle, with_puzzle};
+use banrye_probe::Task;
+
+use super::cases::Cases;
+use super::step::Outcome;
+use crate::coverage::{COUNTERS, Counts, MISSING_TOOLS, Meter};
+use crate::error::Result;
+use crate::probe::Probe;
+use crate::provenance::core_variants;
+use crate::source::stage::Stage;
+use crate::source::tree::Tree;
+
+pub fn has_code(changes: &[ChangedFile]) -> bool {
+    let is_code = |line: &Line| !line.text.trim().is_empty() && !line.text.trim().starts_with("//");
+    changes.iter().flat_map(|file| &file.lines).any(is_code)
+}
+
+/// The hardest cases reach most lines, and need only a probe. For the rest it builds all of banrye.
+pub fn count(stage: &Stage<'_>, tree: &Tree, cases: &Cases, journal: &mut Journal<'_>) -> Outcome {
+    if !has_code(&journal.report.changes) {
+        return Ok((Status::Passed, "no line of code in the core was added or altered".into()));
+    }
+    let Some(meter) = Meter::around(stage.checkout(), || stage.probe(tree, &[COUNTERS]))? else {
+        return Ok((Status::Skipped, MISSING_TOOLS.into()));
+    };
+    for &puzzle in &cases.puzzles {
+        for engine in core_variants(puzzle) {
+            let probe =
+                Probe { counts: Some(meter.profile()), ..Probe::new(&meter.binary, engine) };
+            with_puzzle!(puzzle, P => solve_hardest::<P>(&probe, cases))?;
+        }
+    }
+    add(&meter.counts()?, &mut journal.report.changes);
+    let mut extent = "verify's hardest cases";
+    if never_ran(&journal.report.changes) > 0
+        && let Some(meter) = Meter::build(stage.checkout(), journal.listener)?
+    {
+        journal.status("Some changed lines have not run yet; counting in a whole verify");
+        meter.verify(&[&format!("--seed={}", cases.seed)])?;
+        add(&meter.counts()?, &mut journal.report.changes);
+        extent = "a whole verify";
+    }
+    let changes = &journal.report.changes;
+    let code =
+        changes.iter().flat_map(|file| &file.lines).filter(|line| line.runs.is_some()).count();
+    let lines = format!("{} of code", counted(code, "changed line"));
+    Ok(match (code, never_ran(changes)) {
+        (0, _) => (
+            Status::Review,
+            "no changed line has a counter: they are declarations, tests, or not compiled here"
+                .into(),
+        ),
+        (_, 0) => (Status::Passed, format!("{lines}, all run by {extent}")),
+        (_, unrun) => (Status::Review, format!("{unrun} of {lines} never ran in {extent}")),
+    })
+}
+
+fn solve_hardest<P: Puzzle>(probe: &Probe, cases: &Cases) -> Result<()> {
+    probe.run::<P>(Task::Check, 1, &[cases.hardest::<P>()?]).map(drop)
+}
+
+fn add(counts: &Counts, changes: &mut [ChangedFile]) {
+    for file in changes {
+        let counts = counts.get(Path::new(&file.path));
+        for line in &mut file.lines {
+            let runs = counts.and_then(|counts| counts.get(&line.number).copied());
+            line.runs = line.runs.into_iter().chain(runs).reduce(|a, b| a + b);
+        }
+    }
+}
