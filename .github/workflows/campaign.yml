@@ -28,11 +28,11 @@ jobs:
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: corpus-
       - run: cargo install --locked cargo-fuzz
-      - run: cargo run --release -- verify --seed "$GITHUB_RUN_NUMBER" --time 20m --exhaustive --shard "$SHARD/$SHARDS" --out out/verify
+      - run: cargo run --release -- verify --seed "$GITHUB_RUN_NUMBER" --time 20m --exhaustive --shard "$SHARD/$SHARDS" --out "out/$SHARD/verify"
       - if: ${{ !cancelled() }}
-        run: cargo run --release -- fuzz --asan --time 20m --out out/fuzz
+        run: cargo run --release -- fuzz --asan --time 20m --out "out/$SHARD/fuzz"
       - if: ${{ !cancelled() }}
-        run: tar -czf out/corpus.tar.gz -C fuzz corpus
+        run: tar -czf "out/$SHARD/corpus.tar.gz" -C fuzz corpus
       - if: ${{ !cancelled() }}
         uses: actions/upload-artifact@v6
         with:
@@ -52,9 +52,11 @@ jobs:
           path: fuzz/corpus
           key: corpus-${{ github.run_id }}-${{ github.run_attempt }}
           restore-keys: corpus-
+      # Each shard brings its own folder, since the action makes none when only one artifact matches.
       - uses: actions/download-artifact@v7
         with:
           pattern: shard-*
+          merge-multiple: true
           path: shards
       - run: cargo install --locked cargo-fuzz && rustup component add llvm-tools
       # Equal inputs have equal names, so unpacking them together keeps every one even if the merge fails.

@@ -12,12 +12,13 @@ jobs:
     strategy:
       matrix:
         include:
-          # An old image, so that the binary asks for no new C library.
-          - { os: ubuntu-22.04, name: linux-x86_64 }
-          - { os: ubuntu-22.04-arm, name: linux-arm64 }
+          # In an old system's container, so that the binary asks for no new C library.
+          - { os: ubuntu-latest, container: "rust:1.95-bullseye", name: linux-x86_64 }
+          - { os: ubuntu-24.04-arm, container: "rust:1.95-bullseye", name: linux-arm64 }
           - { os: macos-latest, name: macos-arm64 }
           - { os: windows-latest, name: windows-x86_64 }
     runs-on: ${{ matrix.os }}
+    container: ${{ matrix.container }}
     timeout-minutes: 45
     defaults:
       run:

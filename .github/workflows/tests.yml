@@ -16,7 +16,11 @@ jobs:
       - uses: actions/checkout@v5
       # Chromium's sandbox needs user namespaces, which Ubuntu denies to all but root.
       - run: sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
+      # A newer clippy has new lints, which would fail code that nobody has touched.
+      - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
       - run: bash .ci/run
+        env:
+          RUSTUP_TOOLCHAIN: 1.95.0
 
   # These images have Rust, g++, Python and git.
   elsewhere:

@@ -3,11 +3,8 @@
 
 mod support;
 
-use std::process::Command;
-
+use support::clone::BUILDS;
 use support::{Ran, Sandbox};
-
-const BUILDS: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/campaigns");
 
 fn run(clone: &Sandbox, line: &str) -> Ran {
     let ran = Ran::from(clone.command(line).env("CARGO_TARGET_DIR", BUILDS).output().unwrap());
@@ -17,12 +14,7 @@ fn run(clone: &Sandbox, line: &str) -> Ran {
 
 /// Makes the bricks solver do something on boards whose last cell is 7 and that are over two wide.
 fn plant(clone: &Sandbox, deed: &str) {
-    let line = "dispatch!(self.backend, kernel => search::solve(kernel, board))";
-    clone.edit(
-        "core/src/bricks/solver.rs",
-        line,
-        &format!("if board.width() > 2 && board.cells().last() == Some(&7) {{ {deed} }}\n{line}"),
-    );
+    clone.plant("bricks", &format!("if case.width() > 2 && case.cells().last() == Some(&7) {{ {deed} }}"));
 }
 
 fn assert_shrunk(clone: &Sandbox, kind: &str) {
@@ -34,7 +26,7 @@ fn assert_shrunk(clone: &Sandbox, kind: &str) {
 #[test]
 #[ignore = "slow; needs cargo-fuzz"]
 fn a_fault_in_the_core_is_one_small_fuzz_finding() {
-    let clone = Sandbox::clone_of_checkout();
+    let clone = Sandbox::clone_with_pinned_core();
     clone.edit(
         "core/src/bricks/position.rs",
         "(powers >> 1 | powers >> 2 | powers >> 3)",
@@ -66,19 +58,14 @@ fn a_stack_overflow_is_a_finding_with_its_board() {
 fn a_hang_in_verify_is_shrunk() {
     let clone = Sandbox::clone_of_checkout();
     plant(&clone, "loop { std::thread::park() }");
-    let mut cargo = Command::new("cargo");
-    cargo
-        .args(["run", "--release", "--", "verify"])
-        .current_dir(clone.path(""))
-        .env("CARGO_TARGET_DIR", BUILDS);
-    Ran::from(cargo.output().unwrap()).gives(1, &["does not finish", "ended at the hang"]);
+    clone.shell("cargo run --release -- verify").gives(1, &["does not finish", "The run ended there"]);
     assert_shrunk(&clone, "hang");
 }
 
 #[test]
 #[ignore = "slow; needs cargo-fuzz"]
 fn the_readers_crash_is_minimized_though_the_path_has_a_space() {
-    let clone = Sandbox::clone_of_checkout();
+    let clone = Sandbox::clone_with_pinned_core();
     let line = "read_text(&to_ascii_compatible(input), &mut visit)";
     clone.edit(
         "core/src/text/reader.rs",
@@ -111,7 +98,7 @@ fn two_runs_merge_into_one_report_and_one_smaller_corpus() {
 #[ignore = "slow; needs LLVM's tools"]
 fn coverage_lists_a_line_that_never_runs() {
     let clone = Sandbox::clone_of_checkout();
-    plant(&clone, "if board.shots() > 4 {\nstd::hint::black_box(\"out of reach\");\n}");
+    plant(&clone, "if case.shots() > 4 {\nstd::hint::black_box(\"out of reach\");\n}");
     let listing = run(&clone, "coverage").gives(0, &["out of reach"]).stdout;
     assert!(!listing.contains("core/src/bricks/search.rs:"), "{listing}");
 }

@@ -8,32 +8,33 @@ use std::process::Command;
 use support::manual::assert_page_shows;
 use support::{Ran, Sandbox};
 
-const CACHE: &str = env!("CARGO_TARGET_TMPDIR");
-
-fn gate(clone: &Sandbox, options: &str) -> Ran {
-    gate_with(clone, options, &[])
-}
-
-fn gate_with(clone: &Sandbox, options: &str, variables: &[(&str, &str)]) -> Ran {
-    let state = || {
-        ["status --porcelain", "diff", "ls-files --stage", "for-each-ref"]
-            .map(|line| clone.git(line))
-    };
-    let before = state();
-    let mut gate = clone.command(&format!("gate --base main --cache '{CACHE}/gate' {options}"));
-    let ran = Ran::from(gate.envs(variables.iter().copied()).output().unwrap());
-    assert_eq!(state(), before, "the gate must leave the checkout alone");
-    println!("{}", ran.stdout);
-    ran
-}
-
 fn patched(name: &str) -> Sandbox {
-    let clone = Sandbox::clone_of_checkout();
-    clone.git(&format!("apply fuzz/faults/{name}.patch"));
+    let clone = Sandbox::clone_with_pinned_core();
+    clone.git(&format!("apply {name}.patch"));
     clone
 }
 
+/// Too little time for libFuzzer to find much, and room for any noise.
+const HASTY: &str = "--fuzz-time 2s --threshold 200";
+const CORNER: &str = "fuzz/faults/known/bricks-twin-strikes-corner";
+const CHANGES: &str = "fuzz/cli/tests/changes/known";
 const SEARCH: &str = "core/src/bricks/search.rs";
+
+/// `.ci/run` runs this one.
+#[test]
+#[ignore = "slow"]
+fn one_refusal_and_one_pass_in_a_folder_of_a_larger_repository() {
+    let clone = Sandbox::repository_around("tools/banrye/");
+    let project = clone.inside("tools/banrye");
+    let options = format!("{HASTY} --time 2s");
+    project.plant("bricks", "assert!(case.cells().last() != Some(&7));");
+    project.gate(&options).gives(1, &["do not merge", "Finding bricks-panic"]);
+    project.git("restore core");
+    project.write("core/src/bricks/notes.txt", "");
+    clone.write("elsewhere.txt", "");
+    let ran = project.gate(&options).gives(0, &["this change may merge", "cannot reach pinball"]);
+    assert!(!ran.stdout.contains("elsewhere.txt"));
+}
 
 #[test]
 #[ignore = "slow"]
@@ -41,10 +42,10 @@ fn a_comment_passes_every_time_whatever_git_does_to_line_ends() {
     let clone = Sandbox::clone_of_checkout();
     clone.git("config core.autocrlf true");
     clone.write("Cargo.toml", clone.read("Cargo.toml").replace('\n', "\r\n"));
-    clone.edit(SEARCH, "//! The search over shots.", "//! The search\n//! over shots.");
+    clone.write("core/src/lib.rs", clone.read("core/src/lib.rs") + "// A comment.\n");
     for _ in 0..5 {
         assert!(
-            !gate(&clone, "").gives(0, &["this change may merge"]).stdout.contains("to review")
+            !clone.gate("").gives(0, &["this change may merge"]).stdout.contains("to review")
         );
     }
 }
@@ -59,8 +60,8 @@ fn each_known_wrong_patch_fails_with_a_shrunk_board() {
         .collect();
     assert_eq!(names.len(), 8);
     for name in names {
-        let clone = patched(&format!("known/{name}"));
-        let ran = gate(&clone, "").gives(1, &["do not merge", "wrong-answer"]);
+        let clone = patched(&format!("fuzz/faults/known/{name}"));
+        let ran = clone.gate("").gives(1, &["do not merge", "wrong-answer"]);
         if name == "bricks-twin-strikes-corner" {
             assert_page_shows("README.md", "gate", &ran.stdout);
         }
@@ -69,13 +70,75 @@ fn each_known_wrong_patch_fails_with_a_shrunk_board() {
 }
 
 #[test]
+#[ignore = "slow"]
+fn changes_with_right_answers_are_refused_by_the_step_for_their_kind() {
+    for (name, phrase) in [
+        ("pinball-overread", "failed: checked build; unsafe code to review at core/src/pinball/"),
+        ("pinball-narrow-score", "failed: checked build"),
+        ("pinball-recursive-rewind", "stack overflow"),
+        ("bricks-wild-read", "Finding bricks-"),
+        ("pinball-straight-cliff", "failed: worst cases"),
+    ] {
+        patched(&format!("{CHANGES}/{name}")).gate(HASTY).gives(1, &[phrase]);
+    }
+    patched(&format!("{CHANGES}/sound-kept-owners")).gate(HASTY).gives(0, &["may merge"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn each_kind_of_finding_has_a_line_that_fails_until_the_core_is_mended() {
+    let clone = Sandbox::clone_of_checkout();
+    let unsafely = |code: &str| format!("#[allow(unsafe_code)] unsafe {{ keep({code}); }}");
+    let recursion = "fn down(n: u64) -> u64 { keep(down(keep(n))) + 1 } keep(down(1));";
+    let deeds = [
+        ("panic", "panic!()".into()),
+        ("panic", "keep(keep(255_u8) + 1);".into()),
+        ("undefined-behaviour", unsafely("*case.cells().as_ptr().add(case.cells().len())")),
+        ("crash", unsafely("keep(8 as *const u64).read_volatile()")),
+        ("crash", "std::process::abort()".into()),
+        ("crash", recursion.into()),
+        ("crash", "loop { std::mem::forget(keep(Vec::<u8>::with_capacity(1 << 28))) }".into()),
+        ("hang", "loop { std::thread::park() }".into()),
+        ("slowdown", "if case.shots() == 1 { (0..2_000_000).for_each(|n| _ = keep(n)) }".into()),
+        ("memory-growth", "std::mem::forget(keep(vec![1_u8; 1 << 14]));".into()),
+    ];
+    for (kind, deed) in deeds {
+        let is_rare = "case.width() > 2 && case.cells().last() == Some(&7)";
+        clone.plant("bricks", &format!("use std::hint::black_box as keep; if {is_rare} {{ {deed} }}"));
+        clone.gate(HASTY).gives(1, &["do not merge"]);
+        assert_eq!(clone.kinds(), [kind], "{deed}");
+        let line = clone.findings()[0]["reproduce"].as_str().unwrap().to_owned();
+        clone.shell(&line).gives(1, &[]);
+        clone.git("restore core");
+        clone.shell(&line).gives(0, &[]);
+    }
+}
+
+#[test]
+#[ignore = "slow"]
+fn a_counter_that_wraps_after_65536_cases_is_a_finding() {
+    let clone = Sandbox::clone_with_pinned_core();
+    let solver = "core/src/pinball/solver.rs";
+    clone.edit(solver, "tracks: Tracks,", "tracks: Tracks, age: u16,").edit(
+        solver,
+        "self.tracks.reset(table);",
+        "self.age = self.age.wrapping_add(1); if self.age == 0 { return best; } self.tracks.reset(table);",
+    );
+    clone.gate(HASTY).gives(1, &["failed: regression cases and verify"]);
+    let line = clone.findings()[0]["reproduce"].as_str().unwrap().to_owned();
+    clone.shell(&line).gives(1, &[]);
+    clone.git("restore core");
+    clone.shell(&line).gives(0, &[]);
+}
+
+#[test]
 #[ignore = "slow; needs LLVM's tools"]
 fn a_sound_patch_passes_as_faster_and_an_unreachable_line_shows() {
-    let clone = Sandbox::clone_of_checkout();
+    let clone = Sandbox::clone_with_pinned_core();
     clone.git("apply --reverse docs/examples/twin-strikes.patch");
     clone.commit_all();
     clone.git("apply docs/examples/twin-strikes.patch");
-    gate(&clone, "").gives(
+    clone.gate("").gives(
         0,
         &[
             "may merge\n",
@@ -90,20 +153,20 @@ fn a_sound_patch_passes_as_faster_and_an_unreachable_line_shows() {
         "search.best.solution(shots)",
         "if shots > 4 {\nsearch.aim(0, 0);\n}\nsearch.best.solution(shots)",
     );
-    gate(&clone, "").gives(0, &["may merge; 1 changed line never ran", "NEVER"]);
+    clone.gate("").gives(0, &["may merge; 1 changed line never ran", "NEVER"]);
 }
 
 #[test]
 #[ignore = "slow"]
 fn the_bases_harness_and_its_binary_each_catch_a_change_that_guts_its_own_checks() {
-    let clone = patched("known/bricks-twin-strikes-corner");
+    let clone = patched(CORNER);
     clone.edit("fuzz/harness/src/outcome/journal.rs", "self.keep(Saved", "drop(Saved");
     clone.edit(".ci/run", "cargo test\n", "").edit(
         "core/src/bricks/avx2.rs",
         "#[test]",
         "#[test] #[ignore]",
     );
-    gate(&clone, "").gives(
+    clone.gate("").gives(
         1,
         &[
             "failed: the base's harness",
@@ -118,8 +181,8 @@ fn the_bases_harness_and_its_binary_each_catch_a_change_that_guts_its_own_checks
         "self.0.shoot(board",
         "self.0.fire(board",
     );
-    gate(&clone, "").gives(1, &["COULD NOT RUN", "--accept-api-change"]);
-    gate(&clone, "--accept-api-change")
+    clone.gate("").gives(1, &["COULD NOT RUN", "--accept-api-change"]);
+    clone.gate("--accept-api-change")
         .gives(1, &["failed: base against candidate", "Finding bricks-wrong-answer"]);
     assert_eq!(clone.findings()[0]["minimal"], true);
 }
@@ -127,36 +190,35 @@ fn the_bases_harness_and_its_binary_each_catch_a_change_that_guts_its_own_checks
 #[test]
 #[ignore = "slow"]
 fn correcting_the_base_is_no_failure() {
-    let clone = patched("known/bricks-twin-strikes-corner");
+    let clone = patched(CORNER);
     clone.commit_all();
-    clone.git("apply --reverse fuzz/faults/known/bricks-twin-strikes-corner.patch");
-    gate(&clone, "--threshold 200 --fuzz-time 2s").gives(0, &["it corrects the base on"]);
+    clone.git(&format!("apply --reverse {CORNER}.patch"));
+    clone.gate(HASTY).gives(0, &["it corrects the base on"]);
 }
 
 #[test]
 #[ignore = "slow"]
 fn a_slowdown_of_eight_percent_fails() {
-    let clone = Sandbox::clone_of_checkout();
+    let clone = Sandbox::clone_with_pinned_core();
     // One board in eight is solved twice, and the second time is the quicker.
     let line = "dispatch!(self.backend, kernel => search::solve(kernel, board))";
     let twice = format!(
         "let times = 1 + usize::from(board.cells().iter().map(|&cell| cell as u32).sum::<u32>() % 8 == 0);\n(0..times).map(|_| {{ let board = std::hint::black_box(board); std::hint::black_box({line}) }}).last().unwrap()"
     );
     clone.edit("core/src/bricks/solver.rs", line, &twice);
-    gate(&clone, "--fuzz-time 2s").gives(1, &["failed: speed", "SLOWER"]);
+    clone.gate("--fuzz-time 2s").gives(1, &["failed: speed", "SLOWER"]);
 }
 
 #[test]
 #[ignore = "slow"]
 fn another_tie_break_is_summed_up_and_no_variable_hides_it() {
-    let clone = Sandbox::clone_of_checkout();
-    clone.git("apply docs/examples/last-of-equals.patch");
+    let clone = patched("docs/examples/last-of-equals");
     let hiding = [
         ("INSTA_UPDATE", "always"),
         ("INSTA_GLOB_FILTER", "none"),
         ("INSTA_SNAPSHOT_UPDATE", "always"),
     ];
-    gate_with(&clone, "--fuzz-time 2s --threshold 200", &hiding).gives(
+    clone.gate_with(HASTY, |gate| gate.envs(hiding)).gives(
         1,
         &[
             "failed: snapshots",
@@ -173,7 +235,7 @@ fn another_tie_break_is_summed_up_and_no_variable_hides_it() {
 fn snapshots_that_no_test_compares_do_not_pass() {
     let clone = Sandbox::clone_of_checkout();
     clone.edit("snapshots/tests/snapshots.rs", "#[test]", "#[test] #[ignore]");
-    gate(&clone, "--fuzz-time 2s --threshold 200")
+    clone.gate(HASTY)
         .gives(3, &["could not run: snapshots", "0 tests passed"]);
 }
 

@@ -254,3 +254,12 @@ fn it_describes_itself() {
         here.run(&format!("{command} --help")).gives(0, &["Example"]);
     }
 }
+
+#[test]
+fn slowest_draws_and_saves_an_input_for_each_back_end() {
+    let here = Sandbox::new();
+    let phrases = ["bricks core-portable: ", "times a typical full-size case", "Best play:"];
+    let printed = here.run("slowest bricks --time 1s").gives(0, &phrases).stdout;
+    assert_eq!(printed.contains("core-avx2"), banrye_core::bricks::Solver::avx2().is_some());
+    here.run("solve bricks banrye-out/slowest-bricks-core-portable.txt").gives(0, &["#1 "]);
+}

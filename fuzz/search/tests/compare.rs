@@ -143,3 +143,16 @@ fn features_lead_to_what_chance_does_not() {
     let guided = search().features(|_, &matched| [matched]).run();
     assert_eq!(guided.unwrap_err().input, [3, 1, 4, 1, 5, 9, 2, 8]);
 }
+
+#[test]
+fn the_search_for_cost_finds_a_cliff_and_shrinks_it() {
+    // A pause that no machine's noise comes near.
+    let cliff = |x: &Vec<u8>| {
+        if x.len() == 3 {
+            std::thread::sleep(Duration::from_millis(2));
+        }
+    };
+    let worst = compare(|_: &Vec<u8>| (), cliff).cases(200).slowest().unwrap();
+    assert_eq!((worst.input.len(), worst.cases), (3, 200));
+    assert!(compare(|x: &u8| *x, |x: &u8| *x).cases(0).slowest().is_none());
+}

@@ -10,4 +10,5 @@ pub mod outline;
 mod progress;
 pub mod scores;
 pub mod sections;
+mod sparse;
 pub mod terminal;

@@ -10,7 +10,7 @@ use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::with_puzzle;
 
 use super::outline::{Block, Table, is_long};
-use super::{change, progress};
+use super::{change, progress, sparse};
 use crate::render::draw::{Draw, Scene};
 
 pub fn outline(report: &Report) -> Vec<Block> {
@@ -83,15 +83,18 @@ pub fn finding(saved: &Saved) -> Vec<Block> {
     } else {
         "Input (it may not be the smallest)"
     });
-    label.extend(
-        is_long(&finding.input).then(|| format!(", whole in findings/{}/input.txt", saved.id)),
-    );
+    let puzzle = PuzzleName::parse(&finding.puzzle);
+    let brief = puzzle.and_then(|name| with_puzzle!(name, P => sparse::brief::<P>(&finding.input)));
+    if brief.is_some() || is_long(&finding.input) {
+        label += &format!(", whole in findings/{}/input.txt", saved.id);
+    }
+    blocks.push(Block::code(&label, brief.as_ref().unwrap_or(&finding.input)));
+    blocks.extend(brief.map(|_| Block::Appendix(vec![Block::code("In full", &finding.input)])));
     blocks.extend([
-        Block::code(&label, &finding.input),
         Block::code("Expected", &finding.expected),
         Block::code("Actual", &finding.actual),
     ]);
-    let drawing = PuzzleName::parse(&finding.puzzle)
+    let drawing = puzzle
         .filter(|_| !is_timed)
         .and_then(|name| with_puzzle!(name, P => best_play::<P>(&finding.input)));
     blocks.extend(drawing.map(Block::Drawing));

@@ -16,7 +16,10 @@ pub const BOARD: &str = "1\n1 3 2\n2 0 0\n1 1 1\n";
 /// A shell that runs the tests in the background makes them ignore Ctrl-C. This undoes that.
 pub const CTRL_C_WORKS: &str = r#"perl -e '$SIG{INT} = "DEFAULT"; exec @ARGV'"#;
 
-pub struct Sandbox(TempDir);
+pub struct Sandbox {
+    root: PathBuf,
+    _owned: Option<TempDir>,
+}
 
 #[derive(Debug)]
 pub struct Ran {
@@ -53,15 +56,20 @@ impl Ran {
 
 impl Sandbox {
     pub fn new() -> Self {
-        Self(tempfile::tempdir().unwrap())
+        Self::named(".tmp")
     }
 
     pub fn named(prefix: &str) -> Self {
-        Self(TempDir::with_prefix(prefix).unwrap())
+        let folder = TempDir::with_prefix(prefix).unwrap();
+        Self { root: folder.path().into(), _owned: Some(folder) }
+    }
+
+    pub fn inside(&self, folder: &str) -> Self {
+        Self { root: self.path(folder), _owned: None }
     }
 
     pub fn path(&self, name: impl AsRef<Path>) -> PathBuf {
-        self.0.path().join(name)
+        self.root.join(name)
     }
 
     pub fn write(&self, name: &str, contents: impl AsRef<[u8]>) -> &Self {
@@ -88,7 +96,7 @@ impl Sandbox {
         ]
         .concat();
         let mut command = Command::new(&words[0]);
-        command.args(&words[1..]).current_dir(&self.0).env_remove("CARGO_TARGET_DIR");
+        command.args(&words[1..]).current_dir(&self.root).env_remove("CARGO_TARGET_DIR");
         command
     }
 
