@@ -1,9 +1,12 @@
-//! The back end for x86-64 CPUs with AVX2 and BMI2. All of the core's `unsafe` is here.
+//! The back end for x86-64 CPUs with AVX2 and BMI2.
 
 use std::arch::x86_64::*;
+use std::array::from_fn;
 
-use super::kernel::{Kernel, NIBBLE_ONES};
+use super::columns::Columns;
+use super::kernel::Kernel;
 use super::mask::Mask;
+use super::powers::Powers;
 
 /// Proof that this CPU has every feature that `with_features` enables.
 #[derive(Clone, Copy, Debug)]
@@ -38,38 +41,72 @@ fn with_features<T>(work: impl FnOnce() -> T) -> T {
     work()
 }
 
-/// The cells `CELLS` away from those of a mask. A mask fits one register, with each column in a
-/// 16-bit lane of its own, so a step sideways is `BYTES` one way, or `REST` of 16 the other.
+/// A mask fits one register, with each column in a 16-bit lane of its own.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn neighbours<const CELLS: i32, const BYTES: i32, const REST: i32>(lit: __m256i) -> __m256i {
+fn load(Mask([left, middle, right]): Mask) -> __m256i {
+    _mm256_set_epi64x(0, right as i64, middle as i64, left as i64)
+}
+
+/// The cells `CELLS` away from the bombs in `hit` that reach so far. A step sideways is `BYTES`
+/// one way, or `REST` of 16 the other.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn reached<const CELLS: i32, const BYTES: i32, const REST: i32>(
+    digits: &[__m256i; 4],
+    hit: __m256i,
+) -> __m256i {
+    let lit = _mm256_and_si256(hit, above(digits, CELLS));
     let vertical =
         _mm256_or_si256(_mm256_slli_epi16::<CELLS>(lit), _mm256_srli_epi16::<CELLS>(lit));
-    // The last four lanes are empty, so rotating the register is as good as shifting it.
-    let swapped = _mm256_permute2x128_si256::<1>(lit, lit);
+    // The last four lanes are empty, so up to there rotating the register is as good as shifting it.
+    let [high, low] = if CELLS <= 4 {
+        [_mm256_permute2x128_si256::<0x01>(lit, lit); 2]
+    } else {
+        [_mm256_permute2x128_si256::<0x81>(lit, lit), _mm256_permute2x128_si256::<0x08>(lit, lit)]
+    };
     let sideways = _mm256_or_si256(
-        _mm256_alignr_epi8::<BYTES>(swapped, lit),
-        _mm256_alignr_epi8::<REST>(lit, swapped),
+        _mm256_alignr_epi8::<BYTES>(high, lit),
+        _mm256_alignr_epi8::<REST>(lit, low),
     );
     _mm256_or_si256(vertical, sideways)
 }
 
+/// As [`Powers::above`].
 #[inline]
 #[target_feature(enable = "avx2")]
-fn flood(hit: Mask, bombs: Mask, long: Mask) -> Mask {
-    let load = |Mask([left, middle, right]): Mask| {
-        _mm256_set_epi64x(0, right as i64, middle as i64, left as i64)
-    };
-    let (mut hit, bombs, long) = (load(hit), load(bombs), load(long));
-    let spread = |hit: __m256i| {
-        let near = neighbours::<1, 2, 14>(_mm256_and_si256(hit, bombs));
-        let far = neighbours::<2, 4, 12>(_mm256_and_si256(hit, long));
-        _mm256_or_si256(hit, _mm256_or_si256(near, far))
-    };
+fn above(digits: &[__m256i; 4], power: i32) -> __m256i {
+    digits.iter().enumerate().fold(_mm256_setzero_si256(), |above, (digit, &ones)| {
+        if power >> digit & 1 == 1 {
+            _mm256_and_si256(above, ones)
+        } else {
+            _mm256_or_si256(above, ones)
+        }
+    })
+}
+
+/// All the bombs of a wave go off at once, so there is no branch for each.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn chain(powers: &Powers, hit: Mask) -> Mask {
+    let digits = &[load(powers.0[0]), load(powers.0[1]), load(powers.0[2]), load(powers.0[3])];
+    let (mut hit, bombs, strong) = (load(hit), above(digits, 1), above(digits, 3));
+    let or = |a: __m256i, b: __m256i| _mm256_or_si256(a, b);
+    let near =
+        |hit| or(hit, or(reached::<1, 2, 14>(digits, hit), reached::<2, 4, 12>(digits, hit)));
+    let has_strong = _mm256_testz_si256(strong, strong) == 0;
     loop {
         // A spare step costs less than the mispredicted branches that it saves.
-        let before = spread(hit);
-        hit = spread(before);
+        let before = near(hit);
+        hit = near(before);
+        if has_strong {
+            let far = [
+                or(reached::<3, 6, 10>(digits, before), reached::<4, 8, 8>(digits, before)),
+                or(reached::<5, 10, 6>(digits, before), reached::<6, 12, 4>(digits, before)),
+                or(reached::<7, 14, 2>(digits, before), reached::<8, 16, 0>(digits, before)),
+            ];
+            hit = or(or(hit, far[0]), or(far[1], far[2]));
+        }
         if _mm256_testc_si256(before, _mm256_and_si256(hit, bombs)) == 1 {
             let words = [
                 _mm256_extract_epi64::<0>(hit),
@@ -89,21 +126,22 @@ impl Kernel for Avx2 {
     }
 
     #[inline(always)]
-    fn flood(self, hit: Mask, bombs: Mask, long: Mask) -> Mask {
+    fn chain(self, powers: &Powers, hit: Mask, _: Mask) -> Mask {
         // SAFETY: `self` exists only if `detect` found AVX2.
-        unsafe { flood(hit, bombs, long) }
+        unsafe { chain(powers, hit) }
     }
 
+    /// Every column falls, as that takes less than a branch for each.
     #[inline(always)]
-    fn compact(self, powers: u64, keep: u16) -> u64 {
-        // SAFETY: `self` exists only if `detect` found BMI2.
-        unsafe { _pext_u64(powers, _pdep_u64(keep.into(), NIBBLE_ONES) * 0xf) }
-    }
-
-    #[inline(always)]
-    fn gather(self, flags: u64) -> u16 {
-        // SAFETY: `self` exists only if `detect` found BMI2.
-        unsafe { _pext_u64(flags, NIBBLE_ONES) as u16 }
+    fn fall(self, powers: &Powers, keep: Mask, _: Columns) -> Powers {
+        let piles = Mask::from_lanes(|column| (1 << keep.lane(column).count_ones()) - 1);
+        let mut fallen = *powers;
+        for ones in &mut fallen.0 {
+            // SAFETY: `self` exists only if `detect` found BMI2.
+            let word = |it: usize| unsafe { _pdep_u64(_pext_u64(ones.0[it], keep.0[it]), piles.0[it]) };
+            *ones = Mask(from_fn(word));
+        }
+        fallen
     }
 }
 

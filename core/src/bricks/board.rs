@@ -69,8 +69,11 @@ impl Board {
 
     /// This board with each cell replaced by `power(level, column)`. Level 0 is the bottom row.
     pub(super) fn refilled(&self, power: impl Fn(usize, usize) -> i8) -> Self {
-        let cell = |index: usize| power(self.height - 1 - index / self.width, index % self.width);
-        Self { cells: (0..self.cells.len()).map(cell).collect(), ..*self }
+        let mut board = self.clone();
+        for (level, row) in board.cells.rchunks_exact_mut(self.width).enumerate() {
+            row.iter_mut().enumerate().for_each(|(column, cell)| *cell = power(level, column));
+        }
+        board
     }
 }
 

@@ -1,25 +1,22 @@
 //! What a back end provides, and the portable one.
 
+use super::columns::Columns;
 use super::mask::Mask;
+use super::powers::Powers;
 
 /// The operations that depend on the instruction set.
 pub trait Kernel: Copy {
     /// Runs `work` compiled for this back end. Only code inlined into `work` benefits.
     fn enter<T>(self, work: impl FnOnce() -> T) -> T;
 
-    /// Adds to `hit` the cells one away from each bomb in it, and two away from each `long` one,
-    /// until there are no more.
-    fn flood(self, hit: Mask, bombs: Mask, long: Mask) -> Mask;
+    /// The cells that are hit in the end, empty or not, when these are. What the `spent` bombs hit
+    /// is among them already.
+    fn chain(self, powers: &Powers, hit: Mask, spent: Mask) -> Mask;
 
-    /// Packs the nibbles of `powers` whose bits are set in `keep` at the low end, in order.
-    fn compact(self, powers: u64, keep: u16) -> u64;
-
-    /// One bit for each nibble of `flags`, whose nibbles are each 0 or 1.
-    fn gather(self, flags: u64) -> u16;
+    /// The bricks in `keep` once they have fallen. Outside the `falling` columns, those are all
+    /// the bricks, and they have no gap below them.
+    fn fall(self, powers: &Powers, keep: Mask, falling: Columns) -> Powers;
 }
-
-/// The lowest bit of every nibble.
-pub const NIBBLE_ONES: u64 = 0x1111_1111_1111_1111;
 
 /// Plain integer code for any CPU.
 #[derive(Clone, Copy, Debug)]
@@ -32,35 +29,52 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn flood(self, mut hit: Mask, bombs: Mask, long: Mask) -> Mask {
+    fn chain(self, powers: &Powers, mut hit: Mask, mut spent: Mask) -> Mask {
+        let (bombs, long, strong) = (powers.above(1), powers.above(2), powers.above(3));
         loop {
+            // Shifts carry a blast two cells each way. Only the strong bombs need a cross of their own.
             let lit = hit & bombs;
             hit = hit | lit.neighbours(1) | (lit & long).neighbours(2);
-            if (hit & bombs & !lit).is_empty() {
+            if !(hit & bombs & !lit).is_empty() {
+                continue;
+            }
+            let wave = hit & strong & !spent;
+            if wave.is_empty() {
                 return hit;
             }
+            spent = spent | wave;
+            wave.for_each(
+                #[inline(always)]
+                |column, level| hit = hit | Mask::cross(column, level, powers.at(column, level)),
+            );
         }
     }
 
     #[inline(always)]
-    fn compact(self, mut powers: u64, keep: u16) -> u64 {
-        // Whole runs of kept nibbles move at once; a blast seldom leaves more than two.
-        let (mut keep, mut packed, mut filled) = (u32::from(keep), 0, 0);
-        while keep != 0 {
-            let gap = keep.trailing_zeros();
-            let run = (keep >> gap).trailing_ones();
-            packed |= (powers >> (4 * gap) & ((1 << (4 * run)) - 1)) << filled;
-            filled += 4 * run;
-            keep >>= gap + run;
-            powers >>= 4 * (gap + run);
+    fn fall(self, powers: &Powers, keep: Mask, falling: Columns) -> Powers {
+        let mut fallen = *powers;
+        for column in falling {
+            // The column's four digits fall side by side in one word.
+            let word = powers.0.iter().rfold(0, |word, it| word << 16 | u64::from(it.lane(column)));
+            let word = compact(word, keep.lane(column));
+            for (digit, ones) in fallen.0.iter_mut().enumerate() {
+                ones.set_lane(column, (word >> (16 * digit)) as u16);
+            }
         }
-        packed
+        fallen
     }
+}
 
-    #[inline(always)]
-    fn gather(self, flags: u64) -> u16 {
-        let pairs = (flags | flags >> 3) & 0x0303_0303_0303_0303;
-        let fours = (pairs | pairs >> 6) & 0x000f_000f_000f_000f;
-        (fours.wrapping_mul(0x0001_0010_0100_1000) >> 48) as u16
+/// Packs the bits that are set in `keep` at the low end of each 16-bit lane, in order.
+#[inline(always)]
+fn compact(lanes: u64, keep: u16) -> u64 {
+    // Whole runs of kept bits move at once; a blast seldom leaves more than two.
+    let (mut keep, mut packed, mut filled) = (u64::from(keep), 0, 0);
+    while keep != 0 {
+        let (gap, rest) = (keep.trailing_zeros(), keep & (keep + (keep & keep.wrapping_neg())));
+        packed |= (lanes & ((keep ^ rest) * 0x0001_0001_0001_0001)) >> (gap - filled);
+        filled += (keep >> gap).trailing_ones();
+        keep = rest;
     }
+    packed
 }

@@ -94,6 +94,17 @@ impl Mask {
     }
 
     #[inline(always)]
+    pub fn from_lanes(lane: impl Fn(usize) -> u16) -> Self {
+        let placed = |column: usize| u64::from(lane(column)) << shift(column);
+        Self(from_fn(|word| (0..LANES_PER_WORD).map(|it| placed(word * LANES_PER_WORD + it)).sum()))
+    }
+
+    #[inline(always)]
+    pub fn has(&self, column: usize, level: usize) -> bool {
+        self.0[column / LANES_PER_WORD] >> (shift(column) + level) & 1 == 1
+    }
+
+    #[inline(always)]
     pub fn lane(&self, column: usize) -> u16 {
         (self.0[column / LANES_PER_WORD] >> shift(column)) as u16
     }

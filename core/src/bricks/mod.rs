@@ -8,6 +8,7 @@ mod columns;
 mod kernel;
 mod mask;
 mod position;
+mod powers;
 mod search;
 mod solver;
 

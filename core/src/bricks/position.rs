@@ -1,22 +1,18 @@
 //! The bitboard, and what one shot does to it.
 
+use super::Board;
 use super::columns::Columns;
-use super::kernel::{Kernel, NIBBLE_ONES};
+use super::kernel::Kernel;
 use super::mask::Mask;
-use super::{Board, MAX_WIDTH};
+use super::powers::Powers;
 
 /// The bricks at one moment.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Position {
-    /// Each column's powers, a nibble per cell, the bottom cell lowest.
-    powers: [u64; MAX_WIDTH],
+    pub powers: Powers,
     pub bricks: Mask,
     /// The bricks of power 2 or more: the only ones that pass a blast on.
     bombs: Mask,
-    /// The bombs of power 3 or more, which reach two cells.
-    long: Mask,
-    /// The bombs of power 4 or more, which reach further than a flood's step.
-    strong: Mask,
 }
 
 /// Digging down a column to its top bomb, and setting that off.
@@ -28,23 +24,13 @@ pub struct Strike {
 
 impl Position {
     #[inline(always)]
-    pub fn new(kernel: impl Kernel, board: &Board) -> Self {
-        let mut columns = [0; MAX_WIDTH];
-        for row in board.cells().chunks_exact(board.width()) {
-            for (powers, &power) in columns.iter_mut().zip(row) {
-                *powers = *powers << 4 | power as u64;
-            }
-        }
-        let mut position = Self::default();
-        for (column, powers) in columns.into_iter().enumerate() {
-            position.set_column(kernel, column, powers);
-        }
-        position
+    pub fn new(board: &Board) -> Self {
+        Self::of(Powers::new(board))
     }
 
     #[inline(always)]
-    pub fn power(&self, column: usize, level: usize) -> usize {
-        (self.powers[column] >> (4 * level) & 0xf) as usize
+    fn of(powers: Powers) -> Self {
+        Self { powers, bricks: powers.above(0), bombs: powers.above(1) }
     }
 
     /// The position after one shot, on any board.
@@ -79,46 +65,13 @@ impl Position {
     /// The cells that are hit, empty or not, when this one is.
     #[inline(always)]
     fn blast(&self, kernel: impl Kernel, column: usize, level: usize) -> Mask {
-        let hit = Mask::cross(column, level, self.power(column, level));
-        self.chain(kernel, hit, Mask::cross(column, level, 1))
-    }
-
-    /// The cells that are hit in the end, when these are. The `spent` bombs have gone off already.
-    #[inline(always)]
-    pub fn chain(&self, kernel: impl Kernel, mut hit: Mask, mut spent: Mask) -> Mask {
-        loop {
-            // The flood covers two cells each way. Only the strong bombs need a cross of their own.
-            hit = kernel.flood(hit, self.bombs, self.long);
-            let wave = hit & self.strong & !spent;
-            if wave.is_empty() {
-                return hit;
-            }
-            spent = spent | wave;
-            wave.for_each(
-                #[inline(always)]
-                |column, level| hit = hit | Mask::cross(column, level, self.power(column, level)),
-            );
-        }
+        let hit = Mask::cross(column, level, self.powers.at(column, level));
+        kernel.chain(&self.powers, hit, Mask::cross(column, level, 1))
     }
 
     /// The position once `destroyed` is gone and the bricks of the `falling` columns have fallen.
     #[inline(always)]
     pub fn without(&self, kernel: impl Kernel, destroyed: Mask, falling: Columns) -> Self {
-        let (keep, mut next) = (self.bricks & !destroyed, *self);
-        for column in falling {
-            next.set_column(kernel, column, kernel.compact(self.powers[column], keep.lane(column)));
-        }
-        next
-    }
-
-    #[inline(always)]
-    fn set_column(&mut self, kernel: impl Kernel, column: usize, powers: u64) {
-        let above_one = (powers >> 1 | powers >> 2 | powers >> 3) & NIBBLE_ONES;
-        let above_two = (powers & powers >> 1 | powers >> 2 | powers >> 3) & NIBBLE_ONES;
-        self.powers[column] = powers;
-        self.strong.set_lane(column, kernel.gather((powers >> 2 | powers >> 3) & NIBBLE_ONES));
-        self.long.set_lane(column, kernel.gather(above_two));
-        self.bombs.set_lane(column, kernel.gather(above_one));
-        self.bricks.set_lane(column, kernel.gather(above_one | powers & NIBBLE_ONES));
+        Self::of(kernel.fall(&self.powers, self.bricks & !destroyed, falling))
     }
 }

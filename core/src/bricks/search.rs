@@ -60,7 +60,7 @@ impl Solution {
 
 #[inline(always)]
 pub fn solve(kernel: impl Kernel, board: &Board) -> Solution {
-    let (position, shots) = (Position::new(kernel, board), board.shots());
+    let (position, shots) = (Position::new(board), board.shots());
     let mut search = Search {
         kernel,
         shots,
@@ -190,7 +190,7 @@ impl<K: Kernel> Search<K> {
         loop {
             let lit = fuses & Mask::of_columns(columns);
             let Some(column) = columns.next() else { return };
-            let bound = position.chain(self.kernel, lit, Mask::default());
+            let bound = self.kernel.chain(&position.powers, lit, Mask::default());
             if (position.bricks & !bound).count() >= self.best.remaining {
                 return;
             }

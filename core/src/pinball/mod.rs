@@ -1,6 +1,7 @@
 //! Pinball (5650): find the launch that scores the most bounces.
 
 mod ball;
+mod bits;
 mod sieve;
 mod solver;
 mod table;

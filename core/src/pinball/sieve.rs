@@ -27,14 +27,14 @@
 //! - To the left, seven shifts do. See [`roll_left`].
 
 use super::ball::Ball;
-use super::{Direction, EMPTY, MAX_SIZE, Table};
+use super::{Direction, EMPTY, MAX_SIZE, Table, bits};
 
 /// A bit for each column.
 type Row = u128;
 
 /// The deepest that the sieve goes. Whatever is left is walked.
 const ROUNDS: usize = 6;
-/// Survivors in so few rows are quicker to walk than to sift again.
+/// Another round does not pay when so few rows have survivors, or lost any in the last round.
 const FEW: usize = 12;
 
 #[derive(Clone, Copy, Default)]
@@ -60,9 +60,10 @@ impl Sieve {
     /// Returns the number of rounds that it ran.
     pub fn sift(&mut self, table: &Table) -> usize {
         self.rows.clear();
-        self.rows.extend(table.cells().chunks_exact(table.size()).map(classify));
+        let size = table.size();
+        self.rows.extend((0..size).map(|row| classify(&table.cells()[row * size..], size)));
         for index in table.wormholes() {
-            self.rows[index / table.size()].wormholes |= 1 << (index % table.size());
+            self.rows[index / size].wormholes |= 1 << (index % size);
         }
         self.survivors.clear();
         self.survivors
@@ -72,7 +73,12 @@ impl Sieve {
             if alive.iter().filter(|&&row| row != 0).count() <= FEW {
                 return round;
             }
-            self.survivors.push(self.next_round(alive));
+            let next = self.next_round(alive);
+            let thinned = alive.iter().zip(&next).filter(|(before, after)| before != after).count();
+            self.survivors.push(next);
+            if thinned <= FEW {
+                return round + 1;
+            }
         }
         ROUNDS
     }
@@ -81,10 +87,7 @@ impl Sieve {
     pub fn survivors(&self, round: usize) -> impl Iterator<Item = Ball> {
         self.survivors[round].iter().zip(&self.rows).enumerate().flat_map(
             |(row, (&alive, cells))| {
-                let lowest_first =
-                    std::iter::successors(Some(alive), |rest| Some(rest & rest.wrapping_sub(1)));
-                lowest_first.take_while(|&rest| rest != 0).map(move |rest| {
-                    let column = rest.trailing_zeros() as usize;
+                bits::ones(alive).map(move |column| {
                     let direction = if cells.right >> column & 1 == 1 {
                         Direction::Right
                     } else {
@@ -155,23 +158,21 @@ fn roll_left(mut balls: Row, mut empty: Row) -> Row {
     balls >> 1
 }
 
-fn classify(row: &[i8]) -> Cells {
-    let mut padded = [super::SQUARE as u8; 104];
-    for (byte, &cell) in padded.iter_mut().zip(row) {
-        *byte = cell as u8;
-    }
-    // The values' four low bits tell them apart. Each multiplication gathers one bit of eight cells.
-    let mut planes = [[0; 16]; 4];
-    for (index, eight) in padded.as_chunks::<8>().0.iter().enumerate() {
-        for (bit, plane) in planes.iter_mut().enumerate() {
-            let flags = u64::from_le_bytes(*eight) >> bit & 0x0101_0101_0101_0101;
-            plane[index] = (flags.wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8;
-        }
-    }
-    let [ones, twos, fours, eights] = planes.map(Row::from_le_bytes);
-    let slopes = !eights & (fours ^ (ones | twos));
+/// The row that is the first `size` of these cells.
+fn classify(cells: &[i8], size: usize) -> Cells {
+    // The values' four low bits tell them apart.
+    let [ones, twos, fours, eights] = bits::with_first(cells, |cells: &[i8; 112]| {
+        [
+            bits::flags(cells, |cell| cell << 7),
+            bits::flags(cells, |cell| cell << 6),
+            bits::flags(cells, |cell| cell << 5),
+            bits::flags(cells, |cell| cell << 4),
+        ]
+    });
+    let inside = (1 << size) - 1;
+    let slopes = !eights & (fours ^ (ones | twos)) & inside;
     Cells {
-        empty: !(ones | twos | fours | eights) & ((1 << row.len()) - 1),
+        empty: !(ones | twos | fours | eights) & inside,
         slopes,
         right: slopes & (ones ^ twos),
         up: slopes & !twos,
@@ -231,14 +232,15 @@ mod tests {
             let (table, mut sieve) = (scattered(size, percent, seed as u64), Sieve::default());
             let mut alive: Vec<usize> =
                 (0..size * size).filter(|&index| is_slope(table.cells()[index])).collect();
-            let rounds = sieve.sift(&table);
+            let (rounds, mut lost) = (sieve.sift(&table), Vec::new());
             for round in 0..=rounds {
                 assert_eq!(
                     sieve.survivors(round).map(|ball| ball.index(&table)).collect::<Vec<_>>(),
                     alive
                 );
-                let rows = alive.chunk_by(|a, b| a / size == b / size).count();
-                assert_eq!(round == rounds, rows <= FEW || round == ROUNDS);
+                let rows = |cells: &[usize]| cells.chunk_by(|a, b| a / size == b / size).count();
+                let is_stalled = round > 0 && rows(&lost) <= FEW;
+                assert_eq!(round == rounds, rows(&alive) <= FEW || is_stalled || round == ROUNDS);
                 let survives = |&index: &usize| {
                     let mut exits = DIRECTIONS
                         .into_iter()
@@ -251,7 +253,7 @@ mod tests {
                         )
                     })
                 };
-                alive = alive.iter().copied().filter(survives).collect();
+                (alive, lost) = alive.iter().copied().partition(survives);
             }
         }
     }

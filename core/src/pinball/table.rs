@@ -1,6 +1,6 @@
 //! A validated case.
 
-use super::{BLACK_HOLE, FIRST_WORMHOLE, LAST_WORMHOLE, MAX_SIZE};
+use super::{BLACK_HOLE, FIRST_WORMHOLE, LAST_WORMHOLE, MAX_SIZE, bits};
 use crate::limits::{BoardError, Limit};
 use crate::text::{Case, Layout};
 
@@ -29,16 +29,19 @@ impl Table {
     /// and -1 a black hole.
     pub fn new(size: usize, cells: Vec<i8>) -> Result<Self, BoardError> {
         SIZE.check(size)?;
-        Self::CELL.check_cells(&cells, size * size)?;
         let (mut mouths, mut counts, mut black_holes) = ([[0; 2]; PAIRS], [0; PAIRS], 0);
-        for (index, cell) in holes(&cells) {
-            if cell >= FIRST_WORMHOLE {
+        let mut is_malformed = cells.len() != size * size;
+        for_each_hole(&cells, |index, cell| match cell {
+            BLACK_HOLE => black_holes += 1,
+            FIRST_WORMHOLE..=LAST_WORMHOLE => {
                 let pair = (cell - FIRST_WORMHOLE) as usize;
                 mouths[pair] = [mouths[pair][1], index];
                 counts[pair] += 1;
-            } else {
-                black_holes += 1;
             }
+            _ => is_malformed = true,
+        });
+        if is_malformed {
+            Self::CELL.check_cells(&cells, size * size)?;
         }
         if let Some(pair) = counts.iter().position(|count| !matches!(count, 0 | 2)) {
             let (number, row) = (FIRST_WORMHOLE + pair as i8, mouths[pair][1] / size);
@@ -69,16 +72,15 @@ impl Table {
     }
 }
 
-/// The wormholes and black holes, with their indices. They are rare, so whole stretches are ruled out at once.
-fn holes(cells: &[i8]) -> impl Iterator<Item = (usize, i8)> {
-    const STRETCH: usize = 64;
-    let is_hole = |cell: i8| cell as u8 >= FIRST_WORMHOLE as u8;
-    let has_hole =
-        move |stretch: &[i8]| stretch.iter().fold(false, |any, &cell| any | is_hole(cell));
-    let stretches = cells.chunks(STRETCH).enumerate().filter(move |(_, stretch)| has_hole(stretch));
-    stretches.flat_map(move |(number, stretch)| {
-        (number * STRETCH..).zip(stretch.iter().copied()).filter(move |&(_, cell)| is_hole(cell))
-    })
+/// Visits each cell that is neither empty nor a block, with its index. They are rare.
+fn for_each_hole(cells: &[i8], mut visit: impl FnMut(usize, i8)) {
+    const STRETCH: usize = 128;
+    for start in (0..cells.len()).step_by(STRETCH) {
+        let holes = bits::with_first(&cells[start..], |stretch: &[i8; STRETCH]| {
+            bits::flags(stretch, |cell| cell.saturating_add(128 - FIRST_WORMHOLE as u8))
+        });
+        bits::ones(holes).for_each(|offset| visit(start + offset, cells[start + offset]));
+    }
 }
 
 impl Case for Table {

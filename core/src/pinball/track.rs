@@ -3,9 +3,11 @@
 //! Motion is reversible, so the ball's routes never merge: they are separate tracks, each a
 //! closed loop or a path with two ends. An empty cell lies on two tracks, or twice on one.
 
+use std::ops::RangeInclusive;
+
 use super::ball::{Ball, End, is_slope};
 use super::sieve::Sieve;
-use super::{Launch, Table};
+use super::{EMPTY, Launch, Table};
 
 /// A straight stretch of empty cells on a track.
 #[derive(Clone, Copy)]
@@ -21,6 +23,13 @@ impl Run {
     fn balls(self) -> impl Iterator<Item = Ball> {
         (1..=self.length).map(move |distance| self.entry.moved(distance))
     }
+
+    /// Its cells' places in its axis's `owners`.
+    fn slots(self, table: &Table) -> RangeInclusive<usize> {
+        let axis = self.entry.direction.axis();
+        let [first, last] = [1, self.length].map(|it| slot(table, self.entry.moved(it), axis));
+        first.min(last)..=first.max(last)
+    }
 }
 
 /// Walks the tracks of one table at a time, each at most once.
@@ -30,9 +39,8 @@ pub struct Tracks {
     walked: Vec<bool>,
     /// The current track's runs.
     runs: Vec<Run>,
-    /// The runs of the table's earlier tracks. Numbering goes on from there, so nothing needs erasing.
-    earlier_runs: usize,
-    /// For each axis and cell, the number of the run through it, from 1.
+    /// For each axis and cell, the index of the run through it. Those of earlier tracks are not
+    /// erased, so an entry counts only if the run that it names does pass there.
     owners: [Vec<u16>; 2],
 }
 
@@ -40,27 +48,56 @@ impl Tracks {
     pub fn reset(&mut self, table: &Table) {
         self.walked.clear();
         self.walked.resize(table.cells().len(), false);
-        for owners in &mut self.owners {
-            owners.clear();
-            owners.resize(table.cells().len(), 0);
-        }
-        self.runs.clear();
-        self.earlier_runs = 0;
+        self.owners.iter_mut().for_each(|owners| owners.resize(table.cells().len(), 0));
     }
 
-    /// Offers the best launches on the track of a ball that is leaving a slope, if the track is new.
+    /// Offers the best launches on the track of a ball that is leaving a slope, if the track is new
+    /// and long enough to score more than `best`.
+    #[inline]
     pub fn walk(
         &mut self,
         table: &Table,
         sieve: &Sieve,
         ball: Ball,
-        mut offer: impl FnMut(u32, Launch),
+        best: u32,
+        offer: impl FnMut(u32, Launch),
     ) {
-        if self.walked[ball.index(table)] {
+        if std::mem::replace(&mut self.walked[ball.index(table)], true) {
             return;
         }
-        let (start, behind) = rewind(table, sieve, ball);
-        let (turns, ahead) = self.record(table, sieve, start);
+        self.runs.clear();
+        let slope = table.cells()[ball.index(table)];
+        let back = ball.direction.reversed().deflected(slope).expect("it leaves a slanted face");
+        let (before, behind) = self.record(table, sieve, Ball { direction: back, ..ball }, 0);
+        let backward_runs = self.runs.len();
+        let (turns, ahead) = match behind {
+            Some(_) => self.record(table, sieve, ball, before + 1),
+            None => (before, None),
+        };
+        // No launch meets a slope twice, unless a bounce sends it back.
+        let ends = [behind, ahead];
+        if best >= if ends.contains(&Some(End::Bounce)) { End::Bounce.score(turns) } else { turns } {
+            return;
+        }
+        // On a loop, the walk backward ended by counting the slope that it began from.
+        let before = before - u32::from(behind.is_none());
+        self.runs[..backward_runs].reverse();
+        for run in &mut self.runs[..backward_runs] {
+            (run.entry, run.turns) = (run.entry.moved(run.length + 1).reversed(), before - run.turns);
+        }
+        self.score(table, turns, ends, offer);
+    }
+
+    fn score(
+        &mut self,
+        table: &Table,
+        turns: u32,
+        [behind, ahead]: [Option<End>; 2],
+        mut offer: impl FnMut(u32, Launch),
+    ) {
+        for (index, run) in self.runs.iter().enumerate() {
+            self.owners[run.entry.direction.axis()][run.slots(table)].fill(index as u16);
+        }
         let onward = |end: Option<End>, slopes: u32| end.map_or(turns, |end| end.score(slopes));
         for run in &self.runs {
             for ball in run.balls() {
@@ -90,67 +127,41 @@ impl Tracks {
         }
     }
 
-    /// Lists the runs after `start`. Returns the slopes met, and the end unless it is a loop.
-    fn record(&mut self, table: &Table, sieve: &Sieve, start: Ball) -> (u32, Option<End>) {
-        self.earlier_runs += self.runs.len();
-        self.runs.clear();
-        let (mut ball, mut turns) = (start, 0);
+    /// Adds the runs after `start`. Returns `turns` with the slopes met, and the end unless it is a loop.
+    #[inline(always)]
+    fn record(&mut self, table: &Table, sieve: &Sieve, start: Ball, mut turns: u32) -> (u32, Option<End>) {
+        let mut ball = start;
         loop {
-            let run = Run { entry: ball, length: sieve.free_cells(table, ball), turns };
-            if run.length > 0 {
-                self.add(table, run);
-            }
-            ball = ball.moved(run.length);
+            let entry = ball;
             match ball.advance(table) {
                 Err(end) => return (turns, Some(end)),
+                Ok(EMPTY) => {
+                    let more = sieve.free_cells(table, ball);
+                    self.runs.push(Run { entry, length: more + 1, turns });
+                    ball = ball.moved(more);
+                }
                 Ok(cell) if is_slope(cell) => {
                     self.walked[ball.index(table)] = true;
                     turns += 1;
+                    if ball == start {
+                        return (turns, None);
+                    }
                 }
                 Ok(_) => {}
             }
-            if ball == start {
-                return (turns, None);
-            }
         }
-    }
-
-    fn add(&mut self, table: &Table, run: Run) {
-        self.runs.push(run);
-        let (axis, number) =
-            (run.entry.direction.axis(), (self.earlier_runs + self.runs.len()) as u16);
-        let [first, last] =
-            [1, run.length].map(|distance| slot(table, run.entry.moved(distance), axis));
-        self.owners[axis][first.min(last)..=first.max(last)].fill(number);
     }
 
     /// The current track's other run through the ball's cell.
     fn crossing(&self, table: &Table, ball: Ball) -> Option<Run> {
         let axis = 1 - ball.direction.axis();
-        let number = usize::from(self.owners[axis][slot(table, ball, axis)]);
-        Some(self.runs[number.checked_sub(self.earlier_runs + 1)?])
+        let slot = slot(table, ball, axis);
+        let run = *self.runs.get(usize::from(self.owners[axis][slot]))?;
+        (run.entry.direction.axis() == axis && run.slots(table).contains(&slot)).then_some(run)
     }
 }
 
 /// A cell's place in an axis's `owners`, which go along that axis so that a run is one slice.
 fn slot(table: &Table, ball: Ball, axis: usize) -> usize {
     [ball.column * table.size() + ball.row, ball.index(table)][axis]
-}
-
-/// A ball about to enter the track at one end, and that end. On a loop, `ball` itself.
-fn rewind(table: &Table, sieve: &Sieve, ball: Ball) -> (Ball, Option<End>) {
-    let slope = table.cells()[ball.index(table)];
-    let direction =
-        ball.direction.reversed().deflected(slope).expect("the ball is leaving a slanted face");
-    let origin = Ball { direction, ..ball };
-    let mut back = origin;
-    loop {
-        back = back.moved(sieve.free_cells(table, back));
-        if let Err(end) = back.advance(table) {
-            return (back.reversed(), Some(end));
-        }
-        if back == origin {
-            return (ball, None);
-        }
-    }
 }
