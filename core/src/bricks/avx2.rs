@@ -85,27 +85,37 @@ fn above(digits: &[__m256i; 4], power: i32) -> __m256i {
     })
 }
 
-/// All the bombs of a wave go off at once, so there is no branch for each.
+/// What all the strong bombs in `hit` reach beyond two cells, with no branch for each.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn chain(powers: &Powers, hit: Mask) -> Mask {
-    let digits = &[load(powers.0[0]), load(powers.0[1]), load(powers.0[2]), load(powers.0[3])];
-    let (mut hit, bombs, strong) = (load(hit), above(digits, 1), above(digits, 3));
+fn far(digits: &[__m256i; 4], hit: __m256i) -> __m256i {
     let or = |a: __m256i, b: __m256i| _mm256_or_si256(a, b);
-    let near =
-        |hit| or(hit, or(reached::<1, 2, 14>(digits, hit), reached::<2, 4, 12>(digits, hit)));
-    let has_strong = _mm256_testz_si256(strong, strong) == 0;
+    let pairs = [
+        or(reached::<3, 6, 10>(digits, hit), reached::<4, 8, 8>(digits, hit)),
+        or(reached::<5, 10, 6>(digits, hit), reached::<6, 12, 4>(digits, hit)),
+        or(reached::<7, 14, 2>(digits, hit), reached::<8, 16, 0>(digits, hit)),
+    ];
+    or(pairs[0], or(pairs[1], pairs[2]))
+}
+
+/// Without `STRONG`, there must be no bomb that reaches beyond two cells.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn chain<const STRONG: bool>(powers: &Powers, hit: Mask) -> Mask {
+    let digit = |it: usize| load(if STRONG || it < 2 { powers.0[it] } else { Mask::default() });
+    let digits = &[digit(0), digit(1), digit(2), digit(3)];
+    let (mut hit, bombs) = (load(hit), above(digits, 1));
+    let near = |hit: __m256i| {
+        let more =
+            _mm256_or_si256(reached::<1, 2, 14>(digits, hit), reached::<2, 4, 12>(digits, hit));
+        _mm256_or_si256(hit, more)
+    };
     loop {
         // A spare step costs less than the mispredicted branches that it saves.
         let before = near(hit);
         hit = near(before);
-        if has_strong {
-            let far = [
-                or(reached::<3, 6, 10>(digits, before), reached::<4, 8, 8>(digits, before)),
-                or(reached::<5, 10, 6>(digits, before), reached::<6, 12, 4>(digits, before)),
-                or(reached::<7, 14, 2>(digits, before), reached::<8, 16, 0>(digits, before)),
-            ];
-            hit = or(or(hit, far[0]), or(far[1], far[2]));
+        if STRONG {
+            hit = _mm256_or_si256(hit, far(digits, before));
         }
         if _mm256_testc_si256(before, _mm256_and_si256(hit, bombs)) == 1 {
             let words = [
@@ -127,8 +137,9 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn chain(self, powers: &Powers, hit: Mask, _: Mask) -> Mask {
+        let is_weak = powers.above(3).is_empty();
         // SAFETY: `self` exists only if `detect` found AVX2.
-        unsafe { chain(powers, hit) }
+        unsafe { if is_weak { chain::<false>(powers, hit) } else { chain::<true>(powers, hit) } }
     }
 
     /// Every column falls, as that takes less than a branch for each.
@@ -138,7 +149,8 @@ impl Kernel for Avx2 {
         let mut fallen = *powers;
         for ones in &mut fallen.0 {
             // SAFETY: `self` exists only if `detect` found BMI2.
-            let word = |it: usize| unsafe { _pdep_u64(_pext_u64(ones.0[it], keep.0[it]), piles.0[it]) };
+            let word =
+                |it: usize| unsafe { _pdep_u64(_pext_u64(ones.0[it], keep.0[it]), piles.0[it]) };
             *ones = Mask(from_fn(word));
         }
         fallen

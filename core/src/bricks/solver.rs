@@ -77,7 +77,8 @@ impl Solver {
     /// The board after one shot, with its number of shots unchanged. `None` if it has no such column.
     pub fn shoot(&self, board: &Board, column: usize) -> Option<Board> {
         (column < board.width()).then(|| {
-            let after = dispatch!(self.backend, kernel => Position::new(board).after_shot(kernel, column));
+            let after =
+                dispatch!(self.backend, kernel => Position::new(board).after_shot(kernel, column));
             board.refilled(|level, column| after.powers.at(column, level) as i8)
         })
     }

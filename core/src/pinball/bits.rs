@@ -51,7 +51,9 @@ use portable_top_bits as top_bits;
 #[inline(always)]
 fn portable_top_bits(bytes: [u8; 16]) -> u16 {
     // The multiplication sends the top bits of eight bytes into the highest byte.
-    let gather = |eight: u64| ((eight & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u16;
+    let gather = |eight: u64| {
+        ((eight & 0x8080_8080_8080_8080).wrapping_mul(0x0002_0408_1020_4081) >> 56) as u16
+    };
     let all = u128::from_le_bytes(bytes);
     gather(all as u64) | gather((all >> 64) as u64) << 8
 }

@@ -59,7 +59,9 @@ impl Solver {
         self.tracks.reset(table);
         for round in (0..=self.sieve.sift(table)).rev() {
             for ball in self.sieve.survivors(round) {
-                self.tracks.walk(table, &self.sieve, ball, best.score, |score, launch| best.offer(score, launch));
+                self.tracks.walk(table, &self.sieve, ball, best.score, |score, launch| {
+                    best.offer(score, launch)
+                });
             }
             // Each track that is left has at most `2 * round` slopes, and no launch meets one more than twice.
             if best.score >= End::Bounce.score(2 * round as u32) {

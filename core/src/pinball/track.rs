@@ -76,14 +76,16 @@ impl Tracks {
         };
         // No launch meets a slope twice, unless a bounce sends it back.
         let ends = [behind, ahead];
-        if best >= if ends.contains(&Some(End::Bounce)) { End::Bounce.score(turns) } else { turns } {
+        if best >= if ends.contains(&Some(End::Bounce)) { End::Bounce.score(turns) } else { turns }
+        {
             return;
         }
         // On a loop, the walk backward ended by counting the slope that it began from.
         let before = before - u32::from(behind.is_none());
         self.runs[..backward_runs].reverse();
         for run in &mut self.runs[..backward_runs] {
-            (run.entry, run.turns) = (run.entry.moved(run.length + 1).reversed(), before - run.turns);
+            (run.entry, run.turns) =
+                (run.entry.moved(run.length + 1).reversed(), before - run.turns);
         }
         self.score(table, turns, ends, offer);
     }
@@ -129,7 +131,13 @@ impl Tracks {
 
     /// Adds the runs after `start`. Returns `turns` with the slopes met, and the end unless it is a loop.
     #[inline(always)]
-    fn record(&mut self, table: &Table, sieve: &Sieve, start: Ball, mut turns: u32) -> (u32, Option<End>) {
+    fn record(
+        &mut self,
+        table: &Table,
+        sieve: &Sieve,
+        start: Ball,
+        mut turns: u32,
+    ) -> (u32, Option<End>) {
         let mut ball = start;
         loop {
             let entry = ball;

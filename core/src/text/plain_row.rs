@@ -10,7 +10,8 @@ use crate::limits::Limit;
 pub fn read(text: &[u8], limit: &Limit, mut cells: &mut [i8]) -> Option<usize> {
     let mut rest = text;
     loop {
-        let (count, length) = digits::<16>(rest, cells)
+        let (count, length) = digits::<32>(rest, cells)
+            .or_else(|| digits::<8>(rest, cells))
             .or_else(|| digits::<4>(rest, cells))
             .or_else(|| single(rest, limit, cells))?;
         (cells, rest) = (&mut cells[count..], &rest[length..]);

@@ -14,7 +14,10 @@ fn run(clone: &Sandbox, line: &str) -> Ran {
 
 /// Makes the bricks solver do something on boards whose last cell is 7 and that are over two wide.
 fn plant(clone: &Sandbox, deed: &str) {
-    clone.plant("bricks", &format!("if case.width() > 2 && case.cells().last() == Some(&7) {{ {deed} }}"));
+    clone.plant(
+        "bricks",
+        &format!("if case.width() > 2 && case.cells().last() == Some(&7) {{ {deed} }}"),
+    );
 }
 
 fn assert_shrunk(clone: &Sandbox, kind: &str) {
@@ -58,7 +61,9 @@ fn a_stack_overflow_is_a_finding_with_its_board() {
 fn a_hang_in_verify_is_shrunk() {
     let clone = Sandbox::clone_of_checkout();
     plant(&clone, "loop { std::thread::park() }");
-    clone.shell("cargo run --release -- verify").gives(1, &["does not finish", "The run ended there"]);
+    clone
+        .shell("cargo run --release -- verify")
+        .gives(1, &["does not finish", "The run ended there"]);
     assert_shrunk(&clone, "hang");
 }
 

@@ -44,9 +44,7 @@ fn a_comment_passes_every_time_whatever_git_does_to_line_ends() {
     clone.write("Cargo.toml", clone.read("Cargo.toml").replace('\n', "\r\n"));
     clone.write("core/src/lib.rs", clone.read("core/src/lib.rs") + "// A comment.\n");
     for _ in 0..5 {
-        assert!(
-            !clone.gate("").gives(0, &["this change may merge"]).stdout.contains("to review")
-        );
+        assert!(!clone.gate("").gives(0, &["this change may merge"]).stdout.contains("to review"));
     }
 }
 
@@ -104,7 +102,10 @@ fn each_kind_of_finding_has_a_line_that_fails_until_the_core_is_mended() {
     ];
     for (kind, deed) in deeds {
         let is_rare = "case.width() > 2 && case.cells().last() == Some(&7)";
-        clone.plant("bricks", &format!("use std::hint::black_box as keep; if {is_rare} {{ {deed} }}"));
+        clone.plant(
+            "bricks",
+            &format!("use std::hint::black_box as keep; if {is_rare} {{ {deed} }}"),
+        );
         clone.gate(HASTY).gives(1, &["do not merge"]);
         assert_eq!(clone.kinds(), [kind], "{deed}");
         let line = clone.findings()[0]["reproduce"].as_str().unwrap().to_owned();
@@ -182,7 +183,8 @@ fn the_bases_harness_and_its_binary_each_catch_a_change_that_guts_its_own_checks
         "self.0.fire(board",
     );
     clone.gate("").gives(1, &["COULD NOT RUN", "--accept-api-change"]);
-    clone.gate("--accept-api-change")
+    clone
+        .gate("--accept-api-change")
         .gives(1, &["failed: base against candidate", "Finding bricks-wrong-answer"]);
     assert_eq!(clone.findings()[0]["minimal"], true);
 }
@@ -235,8 +237,7 @@ fn another_tie_break_is_summed_up_and_no_variable_hides_it() {
 fn snapshots_that_no_test_compares_do_not_pass() {
     let clone = Sandbox::clone_of_checkout();
     clone.edit("snapshots/tests/snapshots.rs", "#[test]", "#[test] #[ignore]");
-    clone.gate(HASTY)
-        .gives(3, &["could not run: snapshots", "0 tests passed"]);
+    clone.gate(HASTY).gives(3, &["could not run: snapshots", "0 tests passed"]);
 }
 
 #[test]

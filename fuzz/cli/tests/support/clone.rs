@@ -37,7 +37,8 @@ impl Sandbox {
     pub fn clone_with_pinned_core() -> Self {
         let (clone, commit) = (Self::clone_of_checkout(), project_file("fuzz/faults/known/COMMIT"));
         clone.git(&format!("fetch --quiet '{ROOT}' HEAD"));
-        clone.git(&format!("restore --source {} core/src snapshots/tests/snapshots", commit.trim()));
+        clone
+            .git(&format!("restore --source {} core/src snapshots/tests/snapshots", commit.trim()));
         clone.commit_all();
         clone
     }
@@ -48,7 +49,8 @@ impl Sandbox {
         let file = self.git(&format!("grep -lF '{HEAD}' core/src/{puzzle}"));
         let text = self.read(file.trim());
         let rest = &text[text.find(HEAD).unwrap()..];
-        let (head, case) = (&rest[..=rest.find('{').unwrap()], &rest[HEAD.len()..rest.find(':').unwrap()]);
+        let (head, case) =
+            (&rest[..=rest.find('{').unwrap()], &rest[HEAD.len()..rest.find(':').unwrap()]);
         self.edit(file.trim(), head, &format!("{head}\n{{ let case = {case}; {deed} }}"))
     }
 
@@ -59,7 +61,8 @@ impl Sandbox {
 
     pub fn gate_with(&self, options: &str, set: impl FnOnce(&mut Command) -> &mut Command) -> Ran {
         let state = || {
-            ["status --porcelain", "diff", "ls-files --stage", "for-each-ref"].map(|it| self.git(it))
+            ["status --porcelain", "diff", "ls-files --stage", "for-each-ref"]
+                .map(|it| self.git(it))
         };
         let before = state();
         let mut gate = self.command(&format!("gate --base main --cache '{BUILDS}/gate' {options}"));
@@ -83,8 +86,11 @@ impl Sandbox {
     }
 
     pub fn git(&self, line: &str) -> String {
-        let output =
-            Command::new("git").args(shlex::split(line).unwrap()).current_dir(self.path("")).output().unwrap();
+        let output = Command::new("git")
+            .args(shlex::split(line).unwrap())
+            .current_dir(self.path(""))
+            .output()
+            .unwrap();
         assert!(output.status.success(), "{output:?}");
         String::from_utf8(output.stdout).unwrap()
     }
