@@ -4,14 +4,14 @@
 //!
 //! `BANRYE_SHARED` names a folder with the blog's programs in `blog/`. Without it, the ports stand in.
 
-use std::fs::File;
+mod support;
+
 use std::path::Path;
-use std::process::{Command, Stdio};
+use std::process::Command;
 
 use banrye_harness::{Bricks, Pinball, Puzzle};
-use wait4::Wait4;
+use support::{BANRYE, generated, medians, run};
 
-const BANRYE: &str = env!("CARGO_BIN_EXE_banrye");
 const ROUNDS: usize = 7;
 
 fn main() {
@@ -24,11 +24,7 @@ fn main() {
 
 fn compare<P: Puzzle>(original: &str, port: &str, our_cases: usize) {
     let scratch = tempfile::tempdir().expect("a temporary folder");
-    let solve = |engine: &str| {
-        let mut banrye = Command::new(BANRYE);
-        banrye.args(["solve", P::NAME, "--engine", engine]);
-        banrye
-    };
+    let solve = |engine: &str| support::solve(BANRYE, P::NAME, engine);
     let (mut blog, mut ours, mut ours_again) = (solve(port), solve("core"), solve("core"));
     if let Some(shared) = std::env::var_os("BANRYE_SHARED") {
         let binary = scratch.path().join("blog");
@@ -43,30 +39,12 @@ fn compare<P: Puzzle>(original: &str, port: &str, our_cases: usize) {
 
     for workload in P::WORKLOADS {
         let blog_cases = if workload.name.ends_with("snake") { 3 } else { 50 };
-        let mut sides =
-            [(&mut blog, blog_cases), (&mut ours, our_cases), (&mut ours_again, blog_cases)].map(
-                |(command, cases)| {
-                    let input = scratch.path().join(cases.to_string());
-                    let arguments =
-                        ["gen", P::NAME, "--shape", workload.name, "--cases", &cases.to_string()];
-                    run(Command::new(BANRYE)
-                        .args(arguments)
-                        .stdout(File::create(&input).expect("a new file")));
-                    (command, cases, input, Vec::new())
-                },
-            );
-        for _ in 0..ROUNDS {
-            for (command, cases, input, times) in &mut sides {
-                let seconds = run(command
-                    .stdin(File::open(input).expect("just written"))
-                    .stdout(Stdio::null()));
-                times.push(1e6 * seconds / *cases as f64);
-            }
-        }
-        let [blog, ours, on_few] = sides.map(|(.., mut times)| {
-            times.sort_by(f64::total_cmp);
-            times[ROUNDS / 2]
-        });
+        let input = |cases: usize| generated(scratch.path(), P::NAME, workload.name, cases);
+        let (few, many) = (input(blog_cases), input(our_cases));
+        let times =
+            medians(ROUNDS, [(&mut blog, &few), (&mut ours, &many), (&mut ours_again, &few)]);
+        let cases = [blog_cases, our_cases, blog_cases];
+        let [blog, ours, on_few] = [0, 1, 2].map(|side| 1e6 * times[side] / cases[side] as f64);
         println!(
             "| {} | {blog:.0} | {ours:.1} | {:.0}× | {:.0}× |",
             workload.name,
@@ -74,11 +52,4 @@ fn compare<P: Puzzle>(original: &str, port: &str, our_cases: usize) {
             blog / on_few
         );
     }
-}
-
-/// The CPU seconds that the command takes.
-fn run(command: &mut Command) -> f64 {
-    let usage = command.spawn().and_then(|mut child| child.wait4()).expect("the command starts");
-    assert!(usage.status.success(), "{command:?} failed");
-    (usage.rusage.utime + usage.rusage.stime).as_secs_f64()
 }

@@ -53,7 +53,7 @@ impl<I: for<'a> Arbitrary<'a> + Debug, A: PartialEq + Debug> Comparison<'_, I, A
     ///     numbers.iter().copied().find(|n| numbers.iter().all(|other| other <= n))
     /// };
     /// let worst = banrye_search::compare(plain, quadratic).slowest().unwrap();
-    /// println!("{:.0} times slower: {worst}", worst.ratio());
+    /// assert!(worst.ratio() < 10.0, "{worst}");
     /// ```
     pub fn slowest(mut self) -> Option<Slowest<I>> {
         let mut pool = Pool::new(Inputs::<true>::of::<I>());

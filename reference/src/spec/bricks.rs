@@ -33,9 +33,16 @@ pub fn top_brick(grid: &Grid, column: i32) -> Option<Cell> {
 }
 
 /// Destroys the brick at the cell, if there is one, and hits everything within its reach.
-pub fn hit(grid: &mut Grid, (row, column): Cell) {
-    let Some(power) = grid.get((row, column)) else { return };
-    grid[(row, column)] = 0;
+#[inline]
+pub fn hit(grid: &mut Grid, cell: Cell) {
+    let Some(power) = grid.get(cell) else { return };
+    grid[cell] = 0;
+    if power > 1 {
+        blast(grid, cell, power);
+    }
+}
+
+fn blast(grid: &mut Grid, (row, column): Cell, power: i8) {
     for distance in 1..i32::from(power) {
         hit(grid, (row - distance, column));
         hit(grid, (row + distance, column));
@@ -47,13 +54,11 @@ pub fn hit(grid: &mut Grid, (row, column): Cell) {
 /// Lets every brick drop as far as it can.
 pub fn fall(grid: &mut Grid) {
     for column in 0..grid.width() {
-        let mut floor = grid.height();
+        let mut lowest_free = grid.height() - 1;
         for row in (0..grid.height()).rev() {
             let power = std::mem::take(&mut grid[(row, column)]);
-            if power != 0 {
-                floor -= 1;
-                grid[(floor, column)] = power;
-            }
+            grid[(lowest_free, column)] = power;
+            lowest_free -= i32::from(power != 0);
         }
     }
 }

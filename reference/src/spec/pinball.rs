@@ -75,7 +75,8 @@ pub fn bounce(block: i8, heading: Heading) -> Heading {
 /// The other wormhole with the same number.
 pub fn twin(grid: &Grid, hole: Cell) -> Cell {
     let (number, width) = (grid[hole], grid.width());
-    let mouths = (0..).zip(grid.values()).filter(|&(_, &value)| value == number);
-    let mut cells = mouths.map(|(index, _)| (index / width, index % width));
-    cells.find(|&cell| cell != hole).expect("wormholes come in pairs")
+    let rows = (0..).zip(grid.values().chunks(width as usize));
+    let rows = rows.filter(|(_, values)| values.contains(&number));
+    let mut cells = rows.flat_map(|(row, _)| (0..width).map(move |column| (row, column)));
+    cells.find(|&cell| grid[cell] == number && cell != hole).expect("wormholes come in pairs")
 }

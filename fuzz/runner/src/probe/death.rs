@@ -1,126 +1,15 @@
-//! Says how an engine died, and makes a finding of it.
+//! Says how an engine died, from its probe's exit status and log.
 
-use banrye_core::text;
-use banrye_harness::oracle::watchdog;
-use banrye_harness::outcome::finding::{
-    Failure, Finding, HANG, Oracle, SANITIZER, Subject, judge_output,
-};
-use banrye_harness::puzzle::File;
-use banrye_harness::puzzle::engine::{Engine, STACK};
-use banrye_harness::run::retrial::{Lead, Retrial};
-use banrye_harness::{Puzzle, with_puzzle};
-use banrye_probe::{STUCK, Task};
+use std::time::Duration;
 
-use super::{PATIENCE, Probe};
-use crate::error::Result;
-use crate::process::{Ending, Finished, interrupt, system};
+use banrye_harness::outcome::finding::{Failure, HANG, Oracle, SANITIZER};
+use banrye_probe::STUCK;
 
-const EXHAUSTED: &str = "exhausted memory";
+use crate::process::{Ending, Finished, system};
 
-/// From now on, an engine that dies in this process is left to the [`watchdog`]. Taking more than
-/// `memory` bytes is a death too.
-pub fn outlive_engines(memory: u64) {
-    // It fails only if the threads are running already, and by default they have this much too.
-    _ = rayon::ThreadPoolBuilder::new().stack_size(STACK).build_global();
-    banrye_probe::deaths::outlive(watchdog::note_death, memory);
-}
-
-/// Shrinks one of the [`watchdog`]'s findings, with this very program as the probe. If the engine
-/// does not fail there too, the finding stays as it is.
-pub fn shrink_death(mut finding: Finding) -> Finding {
-    fn shrunk<P: Puzzle>(finding: &Finding) -> Option<Finding> {
-        let engine = finding.bug.split(' ').next()?;
-        let probe = Probe { is_banrye: true, ..Probe::new(std::env::current_exe().ok()?, engine) };
-        // The reader may be what dies, so it first runs elsewhere.
-        if let Some(death) = in_reader(&probe, P::NAME, &finding.input) {
-            let (puzzle, input) = (String::new(), finding.input.clone());
-            return Some(Finding { puzzle, input, ..death.into_finding::<P>(&[], false) });
-        }
-        let cases: File<P> = text::read(finding.input.as_bytes()).ok()?;
-        let failure = Failure::of_core(engine, Oracle::Crash, cases.len() - 1, String::new());
-        Checks { probe: &probe, compares: false }.finding::<P>(cases, failure)
-    }
-    let Some(Subject::Puzzle(puzzle)) = finding.subject() else { return finding };
-    with_puzzle!(puzzle, P => shrunk::<P>(&finding)).unwrap_or_else(|| {
-        finding.notes.push("It did not fail again when run alone.".into());
-        finding
-    })
-}
-
-/// How the probe dies while it does nothing but read the input.
-fn in_reader(probe: &Probe, puzzle: &str, input: &str) -> Option<Failure> {
-    Probe { traces: true, ..probe.clone() }.run_on(puzzle, Task::Weigh, 0, &[input]).ok()?.death
-}
-
-/// Holds a probe to surviving its cases, and perhaps to their answers.
-pub(crate) struct Checks<'c> {
-    pub probe: &'c Probe,
-    pub compares: bool,
-}
-
-impl Checks<'_> {
-    /// The first file that fails, and how.
-    pub fn first<P: Puzzle>(
-        &self,
-        files: &[impl AsRef<[P::Case]>],
-    ) -> Result<Option<(usize, Failure)>> {
-        let readings = self.probe.run::<P>(Task::Check, 1, files)?;
-        let mut compared = files.iter().zip(&readings.files).enumerate().filter(|_| self.compares);
-        let wrong = compared.find_map(|(index, (file, answers))| {
-            Some((index, self.wrong_answer::<P>(file.as_ref(), answers)?))
-        });
-        Ok(wrong.or(readings.death.map(|death| (readings.files.len(), death))))
-    }
-
-    /// This program's own core points out the cases on which to ask `spec`.
-    fn wrong_answer<P: Puzzle>(&self, cases: &[P::Case], answers: &[[i64; 2]]) -> Option<Failure> {
-        let mut expected = P::core().answers(cases);
-        (0..cases.len()).find_map(|case| {
-            let given = answers.get(case).copied().unwrap_or([-1; 2]);
-            if given != [expected[case]; 2] {
-                expected[case] = Engine::<P>::spec().answers(&cases[case..=case])[0];
-            }
-            let wrong = given.into_iter().find(|&answer| answer != expected[case])?;
-            let summary = format!("answers {wrong}, but spec says {}", expected[case]);
-            Some(Failure {
-                expected: judge_output(&expected[..=case]),
-                actual: judge_output(&[&expected[..case], &[wrong]].concat()),
-                ..Failure::of_core(&self.probe.engine, Oracle::Answer, case, summary)
-            })
-        })
-    }
-
-    /// `None` if the file does not fail again.
-    pub fn finding<P: Puzzle>(&self, cases: File<P>, failure: Failure) -> Option<Finding> {
-        let mut lead = Lead::<P>::new(cases, failure, &interrupt::FLAG).in_haste();
-        lead.adopt_culprit(self).then(|| {
-            lead.shrink(self);
-            let traced = Checks { probe: &Probe { traces: true, ..self.probe.clone() }, ..*self };
-            let failure = Retrial::<P>::failure(&traced, &lead.file);
-            Lead { failure: failure.unwrap_or(lead.failure), ..lead }.into_finding()
-        })
-    }
-}
-
-impl<P: Puzzle> Retrial<P> for Checks<'_> {
-    const GROUP: usize = 24;
-
-    fn failure(&self, file: &[P::Case]) -> Option<Failure> {
-        Some(self.first::<P>(&[file]).ok()??.1)
-    }
-
-    fn first_failing(&self, files: &[File<P>], like: &Failure) -> Option<usize> {
-        // A runaway that is cut short looks like a hang.
-        let runs_away = |failure: &Failure| [HANG, EXHAUSTED].contains(&failure.site.as_str());
-        let probe = Probe { is_hasty: runs_away(like), ..self.probe.clone() };
-        let (index, failure) = Checks { probe: &probe, ..*self }.first::<P>(files).ok()??;
-        if failure.bug() == like.bug() || runs_away(&failure) && runs_away(like) {
-            return Some(index);
-        }
-        let rest = Some(&files[index + 1..]).filter(|rest| !rest.is_empty())?;
-        Some(index + 1 + Retrial::<P>::first_failing(self, rest, like)?)
-    }
-}
+/// A case that takes this long is stuck.
+pub const PATIENCE: Duration = Duration::from_secs(5);
+pub const EXHAUSTED: &str = "exhausted memory";
 
 /// `None` if it lived, or if what ended it was no fault of the engine's.
 pub(super) fn of(run: &Finished, engine: &str, case: usize) -> Option<Failure> {

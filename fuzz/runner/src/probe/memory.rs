@@ -9,7 +9,7 @@ use banrye_harness::puzzle::File;
 use banrye_harness::run::retrial::{Lead, Retrial};
 use banrye_probe::Task;
 
-use super::Probe;
+use super::launch::Probe;
 use crate::error::{Error, Result};
 use crate::process::interrupt;
 

@@ -12,7 +12,8 @@ use banrye_harness::run::costs::{CostSearch, Reading};
 use banrye_harness::run::retrial::{Lead, Retrial};
 use banrye_probe::Task;
 
-use super::{Checks, Probe};
+use super::checks::Checks;
+use super::launch::Probe;
 use crate::error::Error;
 use crate::process::interrupt;
 

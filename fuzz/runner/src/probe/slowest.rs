@@ -10,7 +10,7 @@ use banrye_harness::outcome::words::counted;
 use banrye_harness::run::costs::CostSearch;
 use banrye_search::Budget;
 
-use super::Probe;
+use super::launch::Probe;
 use super::race::{Lost, Race};
 use crate::error::{Context, Error, Result};
 use crate::process::interrupt;

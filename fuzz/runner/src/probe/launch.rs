@@ -1,0 +1,128 @@
+//! Starts a probe on some files, and reads what it prints.
+
+use std::io::{Seek, Write};
+use std::path::PathBuf;
+use std::process::Command;
+use std::time::Duration;
+
+use banrye_core::text;
+use banrye_harness::Puzzle;
+use banrye_harness::outcome::finding::Failure;
+use banrye_harness::puzzle::engine::STACK;
+use banrye_probe::{Request, Task};
+
+use super::death::{self, PATIENCE};
+use crate::error::{Context, Error, Result};
+use crate::process::{Ending, Job, Limits};
+
+/// While shrinking, a case that takes this long counts as stuck.
+const QUICK_PATIENCE: Duration = Duration::from_millis(150);
+/// The harness's own frames are deeper than the probe's. With this much more, a case that was shrunk
+/// to the very edge of the stack overflows it in `replay` too.
+const SPARE_STACK: usize = 8 << 10;
+const MOST_MEMORY: u64 = 1 << 30;
+
+/// One engine in one build.
+#[derive(Clone)]
+pub(crate) struct Probe {
+    pub program: PathBuf,
+    /// `banrye` needs its command before the request.
+    pub is_banrye: bool,
+    pub engine: String,
+    pub is_hasty: bool,
+    /// Whether a death says where it happened, which can take a second.
+    pub traces: bool,
+    /// Where a build with line counters leaves its counts.
+    pub counts: Option<PathBuf>,
+}
+
+pub(crate) struct Readings {
+    /// For each file that it finished, each case's two numbers.
+    pub files: Vec<Vec<[i64; 2]>>,
+    /// How it ended on the next file, if it did.
+    pub death: Option<Failure>,
+}
+
+impl Probe {
+    pub fn new(program: impl Into<PathBuf>, engine: &str) -> Self {
+        let (program, engine) = (program.into(), engine.into());
+        Self { program, engine, is_banrye: false, is_hasty: false, traces: false, counts: None }
+    }
+
+    pub fn run<P: Puzzle>(
+        &self,
+        task: Task,
+        laps: u64,
+        files: &[impl AsRef<[P::Case]>],
+    ) -> Result<Readings> {
+        let mut readings = self.run_on(P::NAME, task, laps, &written::<P>(files))?;
+        if let (Some(death), Some(file)) = (&mut readings.death, files.get(readings.files.len())) {
+            // Only a check prints as it goes, and its reading of other forms comes after the last case.
+            let last = file.as_ref().len() - 1;
+            death.case = if death.case > 0 { death.case.min(last) } else { last };
+        }
+        Ok(readings)
+    }
+
+    pub fn run_on(
+        &self,
+        puzzle: &str,
+        task: Task,
+        laps: u64,
+        files: &[impl AsRef<[u8]>],
+    ) -> Result<Readings> {
+        let write = || -> std::io::Result<std::fs::File> {
+            let mut input = tempfile::tempfile()?;
+            for file in files.iter().map(AsRef::as_ref) {
+                input.write_all(&[format!("{}\n", file.len()).as_bytes(), file].concat())?;
+            }
+            input.rewind().map(|()| input)
+        };
+        let request = Request {
+            puzzle: puzzle.into(),
+            engine: self.engine.clone(),
+            task,
+            laps,
+            stack: (STACK + SPARE_STACK) as u64,
+            patience: if self.is_hasty { QUICK_PATIENCE } else { PATIENCE },
+        };
+        let mut command = Command::new(&self.program);
+        command.args(self.is_banrye.then_some("probe")).args(request.words());
+        command
+            .env("RUST_BACKTRACE", if self.traces { "1" } else { "0" })
+            .env_remove("RUST_LIB_BACKTRACE");
+        command.env("ASAN_OPTIONS", ASAN_OPTIONS).env_remove("LD_PRELOAD");
+        command.envs(self.counts.iter().map(|file| ("LLVM_PROFILE_FILE", file)));
+        let run = Job {
+            input: Some(write().or_inconclusive("write a temporary file")?),
+            limits: Limits { memory: Some(MOST_MEMORY), ..Limits::default() },
+            ..Job::default()
+        }
+        .run(&mut command)?;
+
+        let mut lines: Vec<Vec<[i64; 2]>> = vec![Vec::new()];
+        for line in run.stdout_text().lines() {
+            let numbers =
+                line.split_once(' ').and_then(|(a, b)| Some([a.parse().ok()?, b.parse().ok()?]));
+            match numbers {
+                _ if line.is_empty() => lines.push(Vec::new()),
+                numbers => lines.last_mut().expect("there is one").extend(numbers),
+            }
+        }
+        let unfinished = lines.pop().expect("there is one").len();
+        let death = death::of(&run, &self.engine, unfinished);
+        if run.ending == Ending::Stopped || death.is_none() && lines.len() != files.len() {
+            run.or_fail("run the probe")?;
+            return Err(Error::Inconclusive("the probe left out some cases".into()));
+        }
+        Ok(Readings { files: lines, death })
+    }
+}
+
+fn written<P: Puzzle>(files: &[impl AsRef<[P::Case]>]) -> Vec<String> {
+    files.iter().map(|file| text::write(file.as_ref())).collect()
+}
+
+/// The probe handles signals and names frames itself, so no symbolizer is needed. New memory is
+/// filled with rubbish, so that reading it changes an answer.
+const ASAN_OPTIONS: &str = "abort_on_error=1:symbolize=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:detect_leaks=0:detect_stack_use_after_return=0:malloc_context_size=0:quarantine_size_mb=16:max_malloc_fill_size=1048576";
