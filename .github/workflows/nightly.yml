@@ -16,8 +16,12 @@ jobs:
       matrix:
         include:
           - name: Every test that runs on request
-            # Those with the blog's own programs need files that are not in the repository.
-            run: cargo test --release --no-fail-fast -- --ignored --skip blog --skip original --test-threads 1
+            # Those that are skipped need the blog's own files, which are not in the repository.
+            run: |
+              export BANRYE_RECORDED=$RUNNER_TEMP
+              .ci/record-answers "$BANRYE_RECORDED" 500 200
+              cargo test --release --no-fail-fast -- --ignored --test-threads 1 \
+                --skip the_blogs_programs --skip the_originals_answers --skip the_recorded_answers
           - name: Faults in the real core
             run: cargo run --release -- score --core --known-misses fuzz/faults/MISSED
           - name: Orphaned snapshots
