@@ -8,7 +8,6 @@ use std::process::{Command, Stdio};
 
 use banrye_core::text;
 use banrye_harness::outcome::report::Report;
-use banrye_harness::outcome::tally::FULL_SIZE;
 use banrye_harness::puzzle::engine::Role;
 use banrye_harness::{Bricks, Pinball, Puzzle};
 use support::{BANRYE, generated, medians, run, solve};
@@ -54,7 +53,7 @@ fn verify(old: &Path) {
     let times = medians(3, [(&mut old, nothing.path()), (&mut new, nothing.path())]);
     let answers = folders.map(|out| {
         let report = Report::load(&out).expect("verify wrote it");
-        report.puzzles.values().map(|tally| tally.suites[FULL_SIZE] as usize).sum()
+        report.puzzles.values().map(|tally| tally.full_size() as usize).sum()
     });
     row("`verify`, for each full-size answer", times, answers);
 }
