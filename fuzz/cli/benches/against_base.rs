@@ -78,17 +78,15 @@ fn compare<P: Puzzle>(old: &Path, hybrid: &Path, cases: usize) {
             let input = generated(FOLDER.as_ref(), P::NAME, workload.name, cases);
             row(&format!("{}, {engine}", workload.name), time(engine, [&input; 2]), [cases; 2]);
         }
-        let [old, new] = searches.each_ref().map(|out| {
+        // A search may be unlucky, so each version meets what both have found.
+        let [ours, theirs] = searches.each_ref().map(|out| {
             let found = fs::read(out.join(format!("slowest-{}-{engine}.txt", P::NAME)));
             let case: P::Case =
                 text::read(&found.expect("it was saved")).expect("an input").remove(0);
             fs::write(out.join("copies"), text::write(&vec![case; COPIES])).expect("room for it");
-            out.join("copies")
+            time(engine, [&out.join("copies"); 2])
         });
-        row(
-            &format!("Worst case of {}, {engine}", P::NAME),
-            time(engine, [&old, &new]),
-            [COPIES; 2],
-        );
+        let worst = [0, 1].map(|side| ours[side].max(theirs[side]));
+        row(&format!("Worst case of {}, {engine}", P::NAME), worst, [COPIES; 2]);
     }
 }
