@@ -32,6 +32,8 @@ use clap::Parser;
 
 use crate::console::Console;
 use crate::error::Error;
+#[doc(hidden)]
+pub use crate::recorder::BUILT_FROM;
 
 /// Runs a command line, program name first, and returns its exit code.
 /// Results go to `output`; progress and warnings go to standard error.

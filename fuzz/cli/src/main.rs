@@ -1,8 +1,13 @@
 use std::process::ExitCode;
 
+use banrye_harness::outcome::report::Revision;
 use banrye_harness::puzzle::engine::STACK;
 
 fn main() -> std::io::Result<ExitCode> {
+    if let Some(commit) = option_env!("BANRYE_COMMIT") {
+        let dirty = option_env!("BANRYE_DIRTY") == Some("true");
+        banrye::BUILT_FROM.get_or_init(|| Revision { commit: commit.into(), dirty });
+    }
     // The first thread's stack differs from system to system.
     let run = || banrye::run(std::env::args_os(), &mut anstream::stdout());
     let thread = std::thread::Builder::new().name("main".into()).stack_size(STACK).spawn(run)?;

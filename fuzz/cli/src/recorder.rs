@@ -1,6 +1,7 @@
 //! Follows a run, and has its findings and its report stored in `--out`.
 
 use std::path::Path;
+use std::sync::OnceLock;
 use std::sync::{Mutex, PoisonError};
 use std::time::Instant;
 
@@ -46,13 +47,9 @@ fn replay_arguments(finding: &Finding, input: &Path) -> String {
     format!("replay {options}{subject} {}", quoted(input))
 }
 
-/// The source that this binary was built from.
-fn own_revision() -> Option<Revision> {
-    Some(Revision {
-        commit: option_env!("BANRYE_COMMIT")?.into(),
-        dirty: option_env!("BANRYE_DIRTY") == Some("true"),
-    })
-}
+/// The source that this binary was built from. `main` sets it, because it changes with each commit
+/// and each first edit, and so would have this whole library compiled again.
+pub static BUILT_FROM: OnceLock<Revision> = OnceLock::new();
 
 pub struct Recorder<'r> {
     folder: &'r Path,
@@ -67,7 +64,7 @@ impl<'r> Recorder<'r> {
     /// Fails at once if the folder cannot be written to, rather than after the campaign.
     pub fn open(folder: &'r Path, reproduce: Reproduce<'r>) -> Result<Self> {
         store::prepare(folder)?;
-        Ok(Self { folder, reproduce, revision: own_revision(), draft: Mutex::default() })
+        Ok(Self { folder, reproduce, revision: BUILT_FROM.get().cloned(), draft: Mutex::default() })
     }
 
     /// For a command that builds the checkout, and so tests that and not this binary.
