@@ -1,27 +1,50 @@
-//! Has the reader meet a file in other forms. Only a crash can come of that.
+//! Has the reader meet a file in other forms. Only a crash or a hang can come of that.
 
 use std::hint::black_box;
 
 use banrye_core::text::{self, Case};
 
-/// A read past the end needs the end to fall at the right place, so a short file also ends at each
+use crate::tick;
+
+/// A run of this many bytes outgrows any buffer, and any stack that takes a frame for each piece.
+const PADDING: usize = 1 << 19;
+
+pub fn stream<C: Case>(bytes: &[u8]) {
+    tick();
+    black_box(text::read_from(bytes, |_: C| tick()).is_ok());
+}
+
+/// In an allocation of exactly its size.
+fn hold<C: Case>(bytes: &[u8]) {
+    tick();
+    black_box(text::read::<C>(&Box::<[u8]>::from(bytes)).is_ok());
+}
+
+/// A read past the end needs the end to fall at the right place, so each form also ends at each
 /// of its last bytes.
-pub fn read_each<C: Case>(file: &[u8], is_short: bool, tick: fn()) {
-    let read = |bytes: &[u8]| {
-        tick();
-        black_box(text::read::<C>(&Box::<[u8]>::from(bytes)).is_ok());
+pub fn respell<C: Case>(text: &str) {
+    let (cuts, ends) = match text.len() {
+        ..=1024 => (36, &["\n", " \r\n", "\r\n", "\r", " // \u{d55c}\n"][..]),
+        _ => (2, &["\n", " \r\n"][..]),
     };
-    black_box(text::read_from(file, |_: C| tick()).is_ok());
-    if !is_short {
-        return;
+    let mut forms: Vec<_> = ends.iter().map(|end| text.replace('\n', end).into_bytes()).collect();
+    if cuts > 2 {
+        let marked = format!("\u{feff}{}", text.replace(' ', "\t"));
+        forms.extend([marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), marked.into()]);
     }
-    let cuts = if file.len() <= 1024 { 36 } else { 3 };
-    (1..=cuts.min(file.len())).for_each(|cut| read(&file[..file.len() - cut]));
-    let text = String::from_utf8_lossy(file);
-    let windows = format!("\u{feff}{}", text.replace('\n', " \r\n"));
-    read(windows.as_bytes());
-    if file.len() <= 1024 {
-        read(text.replace(' ', "\t").as_bytes());
-        read(&windows.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>());
+    for form in forms {
+        (0..cuts.min(form.len())).for_each(|cut| hold::<C>(&form[..form.len() - cut]));
+    }
+}
+
+/// With a long run of each thing that the reader skips: first, inside the last case, and last.
+pub fn pad<C: Case>(text: &str) {
+    let last_row = text.trim_end().rfind('\n').map_or(0, |end| end + 1);
+    for filler in ["\n", " ", "//\n", "/", "#1 0\n"] {
+        for (before, after) in [0, last_row, text.len()].map(|place| text.split_at(place)) {
+            let padded = [before, &filler.repeat(PADDING / filler.len()), "\n", after].concat();
+            hold::<C>(padded.as_bytes());
+            stream::<C>(padded.as_bytes());
+        }
     }
 }

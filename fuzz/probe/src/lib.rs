@@ -83,7 +83,7 @@ pub fn serve<C: Case + Clone>(
     let Request { task, laps, stack, patience, .. } = request;
     let work = move || -> io::Result<()> {
         deaths::trace();
-        let mut output = io::stdout().lock();
+        let (mut output, mut is_first) = (io::stdout().lock(), true);
         while let Some(file) = next_file()? {
             let cases = || text::read::<C>(&file).unwrap_or_default();
             let mut print = |[a, b]: [i64; 2]| writeln!(output, "{a} {b}");
@@ -91,7 +91,14 @@ pub fn serve<C: Case + Clone>(
                 Task::Check => {
                     let cases = cases();
                     check(&cases, &start, &mut print)?;
-                    forms::read_each::<C>(&file, cases.len() <= 1, tick);
+                    forms::stream::<C>(&file);
+                    if let ([_], Ok(text)) = (&cases[..], str::from_utf8(&file)) {
+                        forms::respell::<C>(text);
+                        // That costs much, and does not depend on the case.
+                        if std::mem::take(&mut is_first) {
+                            forms::pad::<C>(text);
+                        }
+                    }
                 }
                 Task::Time => time(&file, laps, &start).into_iter().try_for_each(print)?,
                 Task::Weigh => {

@@ -66,7 +66,18 @@ impl Checks<'_> {
         let wrong = compared.find_map(|(index, (file, answers))| {
             Some((index, self.wrong_answer::<P>(file.as_ref(), answers)?))
         });
-        Ok(wrong.or(readings.death.map(|death| (readings.files.len(), death))))
+        let (None, Some(death)) = (&wrong, readings.death) else { return Ok(wrong) };
+        if readings.files.len() < files.len() {
+            return Ok(Some((readings.files.len(), death)));
+        }
+        // Damaged memory may kill it only on its way out, and then any file may be to blame.
+        let last = files.len() - 1;
+        for index in 0..last {
+            if let Some((_, failure)) = self.first::<P>(&files[index..=index])? {
+                return Ok(Some((index, failure)));
+            }
+        }
+        Ok(Some((last, Failure { case: files[last].as_ref().len() - 1, ..death })))
     }
 
     /// This program's own core points out the cases on which to ask `spec`.

@@ -59,6 +59,9 @@ impl Probe {
         if let (Some(death), Some(file)) = (&mut readings.death, files.get(readings.files.len())) {
             // Only a check prints as it goes, and its reading of other forms comes after the last case.
             let last = file.as_ref().len() - 1;
+            if death.case > last {
+                death.summary += ", reading it cut short, padded or with other line ends";
+            }
             death.case = if death.case > 0 { death.case.min(last) } else { last };
         }
         Ok(readings)
