@@ -80,12 +80,14 @@ fn changes_with_right_answers_are_refused_by_the_step_for_their_kind() {
         patched(&format!("{CHANGES}/{name}")).gate(HASTY).gives(1, &[phrase]);
     }
     for (name, phrase) in [
-        ("bricks-wave-queue", "Finding bricks-"),
-        ("text-carriage-return-peek", "failed: checked build"),
-        ("text-fixed-window", "failed: checked build"),
-        ("text-recursive-blank-lines", "failed: checked build"),
+        ("blind-unsafe/bricks-wave-queue", "Finding bricks-"),
+        ("blind-unsafe/text-carriage-return-peek", "failed: checked build"),
+        ("blind-unsafe/text-fixed-window", "failed: checked build"),
+        ("blind-unsafe/text-recursive-blank-lines", "failed: checked build"),
+        ("blind-slow/bricks-floating-memo", "failed: memory"),
+        ("blind-slow/pinball-small-table-memo", "failed: memory"),
     ] {
-        patched(&format!("{CHANGES}/../blind-unsafe/{name}")).gate(HASTY).gives(1, &[phrase]);
+        patched(&format!("{CHANGES}/../{name}")).gate(HASTY).gives(1, &[phrase]);
     }
     patched(&format!("{CHANGES}/sound-kept-owners")).gate(HASTY).gives(0, &["may merge"]);
 }

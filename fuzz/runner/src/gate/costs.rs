@@ -12,6 +12,7 @@ use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::Status;
 use banrye_harness::outcome::words::{counted, number};
 use banrye_harness::puzzle::File;
+use banrye_harness::puzzle::shape::{self, Scale};
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::run::costs::CostSearch;
 use banrye_harness::{Puzzle, with_puzzle};
@@ -32,6 +33,8 @@ use crate::source::tree::Tree;
 const NOTABLE: f64 = 2.0;
 /// The cells in the cases of one puzzle whose memory is compared.
 const WEIGHED_CELLS: usize = 12_000_000;
+/// Small cases cost little, and a memo for one kind of case shows only on many of that kind.
+const WEIGHED_SMALL: usize = 4000;
 
 /// Plain builds of the two cores.
 pub struct Rivals<'r> {
@@ -228,7 +231,9 @@ impl<'r> Rivals<'r> {
         );
         file.sort_by_cached_key(|_| dice.below(1 << 30));
         file.truncate(WEIGHED_CELLS / (P::FULL_SIZE.1 * P::FULL_SIZE.2).max(3000) as usize);
-        file.splice(..0, self.own::<P>()?);
+        file.extend((0..WEIGHED_SMALL).map(|_| shape::mixed::<P>(dice, Scale::Small)));
+        file.sort_by_cached_key(|_| dice.below(1 << 30));
+        file.extend(self.own::<P>()?);
         let mut seen = Vec::new();
         for [base, candidate] in self.probes::<P>() {
             let (base, scales) = (Scales(&base), Scales(&candidate));

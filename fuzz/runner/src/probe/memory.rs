@@ -19,7 +19,7 @@ pub const SLACK: i64 = 4096;
 const LAPS: usize = 4;
 const CASES: usize = 8192;
 /// Buffers grow a few times each. More cases than this that all need more memory are a leak.
-const MOST_GROWERS: usize = 256;
+const MOST_GROWERS: usize = 128;
 
 pub struct Scales<'s>(pub &'s Probe);
 
