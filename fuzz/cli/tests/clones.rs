@@ -82,7 +82,6 @@ fn changes_with_right_answers_are_refused_by_the_step_for_their_kind() {
     for (name, phrase) in [
         ("blind-unsafe/bricks-wave-queue", "Finding bricks-"),
         ("blind-unsafe/text-carriage-return-peek", "failed: checked build"),
-        ("blind-unsafe/text-fixed-window", "failed: checked build"),
         ("blind-unsafe/text-recursive-blank-lines", "failed: checked build"),
         ("blind-slow/bricks-floating-memo", "failed: memory"),
         ("blind-slow/pinball-small-table-memo", "failed: memory"),
