@@ -23,17 +23,17 @@ fn hold<C: Case>(bytes: &[u8]) {
 /// A read past the end needs the end to fall at the right place, so each form also ends at each
 /// of its last bytes.
 pub fn respell<C: Case>(text: &str) {
-    let (cuts, ends) = match text.len() {
-        ..=1024 => (36, &["\n", " \r\n", "\r\n", "\r", " // \u{d55c}\n"][..]),
-        _ => (2, &["\n", " \r\n"][..]),
-    };
-    let mut forms: Vec<_> = ends.iter().map(|end| text.replace('\n', end).into_bytes()).collect();
-    if cuts > 2 {
-        let marked = format!("\u{feff}{}", text.replace(' ', "\t"));
-        forms.extend([marked.encode_utf16().flat_map(u16::to_le_bytes).collect(), marked.into()]);
+    let is_short = text.len() <= 1024;
+    let windows = format!("\u{feff}{}", text.replace('\n', " \r\n"));
+    let mut forms: Vec<Vec<u8>> = vec![text.into(), windows.clone().into()];
+    if is_short {
+        forms.extend(["\r\n", "\r", " // \u{d55c}\n"].map(|end| text.replace('\n', end).into()));
+        forms.push(text.replace(' ', "\t").into());
+        forms.push(windows.encode_utf16().flat_map(u16::to_le_bytes).collect());
     }
+    let cuts = if is_short { 36 } else { 3 };
     for form in forms {
-        (0..cuts.min(form.len())).for_each(|cut| hold::<C>(&form[..form.len() - cut]));
+        (0..=cuts.min(form.len())).for_each(|cut| hold::<C>(&form[..form.len() - cut]));
     }
 }
 
