@@ -34,7 +34,7 @@ type Row = u128;
 
 /// The deepest that the sieve goes. Whatever is left is walked.
 const ROUNDS: usize = 6;
-/// Another round does not pay when so few rows have survivors, or lost any in the last round.
+/// Another round does not pay when so few rows have survivors, or so few slopes were just dropped.
 const FEW: usize = 12;
 
 #[derive(Clone, Copy, Default)]
@@ -74,9 +74,12 @@ impl Sieve {
                 return round;
             }
             let next = self.next_round(alive);
-            let thinned = alive.iter().zip(&next).filter(|(before, after)| before != after).count();
+            // Only the ends of tracks are dropped, so no later round would drop more than this one.
+            let mut dropped =
+                alive.iter().zip(&next).flat_map(|(all, kept)| bits::ones(all ^ kept));
+            let is_stalled = dropped.nth(FEW).is_none();
             self.survivors.push(next);
-            if thinned <= FEW {
+            if is_stalled {
                 return round + 1;
             }
         }
@@ -239,7 +242,7 @@ mod tests {
                     alive
                 );
                 let rows = |cells: &[usize]| cells.chunk_by(|a, b| a / size == b / size).count();
-                let is_stalled = round > 0 && rows(&lost) <= FEW;
+                let is_stalled = round > 0 && lost.len() <= FEW;
                 assert_eq!(round == rounds, rows(&alive) <= FEW || is_stalled || round == ROUNDS);
                 let survives = |&index: &usize| {
                     let mut exits = DIRECTIONS

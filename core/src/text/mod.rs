@@ -81,7 +81,7 @@ pub fn write_case<C: Case>(case: &C) -> String {
     for row in cells.chunks(C::dimensions(&header).0) {
         for &cell in row {
             match cell {
-                0..=9 => text.extend([char::from(b'0' + cell as u8), ' ']),
+                0..=9 => [b'0' + cell as u8, b' '].into_iter().for_each(|it| text.push(it.into())),
                 _ => write!(text, "{cell} ").expect("a String takes any text"),
             }
         }

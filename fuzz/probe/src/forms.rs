@@ -38,13 +38,18 @@ pub fn respell<C: Case>(text: &str) {
 }
 
 /// With a long run of each thing that the reader skips: first, inside the last case, and last.
-pub fn pad<C: Case>(text: &str) {
-    let last_row = text.trim_end().rfind('\n').map_or(0, |end| end + 1);
-    for filler in ["\n", " ", "//\n", "/", "#1 0\n"] {
-        for (before, after) in [0, last_row, text.len()].map(|place| text.split_at(place)) {
-            let padded = [before, &filler.repeat(PADDING / filler.len()), "\n", after].concat();
-            hold::<C>(padded.as_bytes());
-            stream::<C>(padded.as_bytes());
+pub fn pad<C: Case + Clone>(case: &C) {
+    // A file of few cells is read whole even from a stream, so the case comes after many copies.
+    let copies = vec![case.clone(); (PADDING / 4).div_ceil(text::write_case(case).len())];
+    let readings: [(_, fn(&[u8])); 2] = [(&copies[..1], hold::<C>), (&copies[..], stream::<C>)];
+    for (cases, read) in readings {
+        let text = text::write(cases);
+        let last_row = text.trim_end().rfind('\n').map_or(0, |end| end + 1);
+        for filler in ["\n", " ", "//\n", "/", "#1 0\n"] {
+            for (before, after) in [0, last_row, text.len()].map(|place| text.split_at(place)) {
+                let padded = [before, &filler.repeat(PADDING / filler.len()), "\n", after].concat();
+                read(padded.as_bytes());
+            }
         }
     }
 }

@@ -92,11 +92,11 @@ pub fn serve<C: Case + Clone>(
                     let cases = cases();
                     check(&cases, &start, &mut print)?;
                     forms::stream::<C>(&file);
-                    if let ([_], Ok(text)) = (&cases[..], str::from_utf8(&file)) {
+                    if let ([case], Ok(text)) = (&cases[..], str::from_utf8(&file)) {
                         forms::respell::<C>(text);
                         // That costs much, and does not depend on the case.
                         if std::mem::take(&mut is_first) {
-                            forms::pad::<C>(text);
+                            forms::pad(case);
                         }
                     }
                 }

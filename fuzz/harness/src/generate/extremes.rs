@@ -30,10 +30,10 @@ pub fn every_size<P: Puzzle>(dice: &mut Dice<'_>, count: usize) -> File<P> {
     sizes::<P>().flat_map(|size| std::iter::repeat_n(size, each)).filter_map(crop).collect()
 }
 
-/// The longest play at each size, `each` large cases of every shape, and full-size grids of one
-/// value or of two in a pattern.
+/// The longest play at each size, the other records, `each` large cases of every shape, and
+/// full-size grids of one value or of two in a pattern.
 pub fn extremes<P: Puzzle>(dice: &mut Dice<'_>, each: usize) -> File<P> {
-    let (mut cases, (moves, height, width)) = (P::ladder(), P::FULL_SIZE);
+    let (mut cases, (moves, height, width)) = ([P::ladder(), P::records()].concat(), P::FULL_SIZE);
     for shape in shape::all::<P>() {
         let scales = [Scale::Full, Scale::Heavy].into_iter().cycle().take(each);
         cases.extend(scales.map(|scale| (shape.generate)(dice, scale)));

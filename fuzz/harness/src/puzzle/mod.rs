@@ -111,6 +111,10 @@ pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
     fn ladder() -> Vec<Self::Case> {
         Vec::new()
     }
+    /// Full-size cases of a fixed design, each with the most of some quantity but the play's length.
+    fn records() -> Vec<Self::Case> {
+        Vec::new()
+    }
     /// Ways to make a case simpler, the boldest first.
     fn edits(case: &Self::Case) -> Vec<Edit<Self>>;
 

@@ -68,6 +68,11 @@ impl Puzzle for Pinball {
         (empty * (empty + table.size()) / 2) as u64
     }
 
+    fn records() -> Vec<Table> {
+        let designs = [patterns::winding, patterns::weave, patterns::lattice];
+        designs.map(|design| build(&design(MAX_SIZE as i32))).into()
+    }
+
     fn is_corner(table: &Table) -> bool {
         !table.cells().contains(&0)
     }

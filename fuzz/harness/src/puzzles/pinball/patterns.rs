@@ -51,10 +51,38 @@ pub fn square_waves(side: i32) -> Grid {
     grid
 }
 
+/// One track with the most runs: two square waves with a gap after each slope, laid through each
+/// other's gaps and joined by a wormhole.
+pub fn lattice(side: i32) -> Grid {
+    let wave = square_waves(side / 2);
+    let mut grid = Grid::from_fn(side, side, |(row, column)| {
+        let slope = wave.get((row / 2, column / 2)).filter(|&value| value != UNUSED);
+        slope.filter(|_| row % 2 == column % 2).unwrap_or(0)
+    });
+    let exit = if wave.height() / 2 % 2 == 1 { 2 * (wave.width() - 1) } else { 0 };
+    (grid[(2 * wave.height() - 1, exit)], grid[(0, 1)], grid[(1, 1)]) = (6, 6, 1);
+    grid
+}
+
 /// Lays a rectangular loop between two opposite corners.
 pub fn outline(grid: &mut Grid, (top, left): Cell, (bottom, right): Cell) {
     (left..=right).for_each(|column| (grid[(top, column)], grid[(bottom, column)]) = (0, 0));
     (top..=bottom).for_each(|row| (grid[(row, left)], grid[(row, right)]) = (0, 0));
     (grid[(bottom, left)], grid[(top, left)], grid[(top, right)], grid[(bottom, right)]) =
         (1, 2, 3, 4);
+}
+
+#[cfg(test)]
+mod tests {
+    use banrye_reference::spec::pinball::DOWN;
+
+    use super::super::track::Track;
+
+    #[test]
+    fn a_lattice_has_a_run_for_nearly_every_other_cell() {
+        for side in [40, 100] {
+            let runs = Track::through(&super::lattice(side), ((2, 1), DOWN)).runs().count();
+            assert!(runs as i32 > side * side * 45 / 100, "{runs}");
+        }
+    }
 }
