@@ -6,7 +6,7 @@ use super::lexer::is_line_end;
 use crate::limits::Limit;
 
 /// Reads a row of cells with single spaces between them, and returns its length with its line end.
-#[inline]
+// Not `#[inline]`: compiled here, its helpers are sure to be inlined into it.
 pub fn read(text: &[u8], limit: &Limit, mut cells: &mut [i8]) -> Option<usize> {
     let mut rest = text;
     loop {
