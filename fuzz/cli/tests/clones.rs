@@ -20,13 +20,22 @@ const CORNER: &str = "fuzz/faults/known/bricks-twin-strikes-corner";
 const CHANGES: &str = "fuzz/cli/tests/changes/known";
 const SEARCH: &str = "core/src/bricks/search.rs";
 
-/// `.ci/run` runs this one.
+/// `.ci/run` runs this one. Compiling is most of its time, so it optimizes only what solves cases,
+/// and does without cargo-fuzz.
 #[test]
 #[ignore = "slow"]
 fn one_refusal_and_one_pass_in_a_folder_of_a_larger_repository() {
     let clone = Sandbox::repository_around("tools/banrye/");
     let project = clone.inside("tools/banrye");
-    let options = format!("{HASTY} --time 2s");
+    let settings = "alias.fuzz = 'absent'
+        profile.release.opt-level = 0
+        [profile.release.package]
+        banrye-core.opt-level = 3
+        banrye-reference.opt-level = 3
+        banrye-harness.opt-level = 1";
+    project.write(".cargo/config.toml", settings);
+    clone.commit_all();
+    let options = format!("{HASTY} --time 100ms");
     project.plant("bricks", "assert!(case.cells().last() != Some(&7));");
     project.gate(&options).gives(1, &["do not merge", "Finding bricks-panic"]);
     project.git("restore core");

@@ -28,8 +28,12 @@ pub struct Cases {
 impl Cases {
     pub fn hardest<P: Puzzle>(&self) -> Result<File<P>> {
         let input = std::fs::read(self.kept.join(P::NAME).with_extension("txt"));
-        text::read(&input.or_inconclusive("find the cases that verify kept")?)
-            .or_inconclusive("read the cases that verify kept")
+        let input = input.or_inconclusive("find the cases that verify kept")?;
+        // A short `--time` can run out before guided search begins.
+        if input == b"0\n" {
+            return Ok(Vec::new());
+        }
+        text::read(&input).or_inconclusive("read the cases that verify kept")
     }
 
     /// Files for one process each: the extremes, every size both alone and after other sizes, the
