@@ -6,8 +6,17 @@ use banrye_core::text::{self, Case};
 
 use crate::tick;
 
-/// A run of this many bytes outgrows any buffer, and any stack that takes a frame for each piece.
-const PADDING: usize = 1 << 19;
+/// What the reader skips or takes as one word, after what begins a run of it.
+const RUNS: [(&str, &str); 7] =
+    [("", "\n"), ("", " "), ("", "//\n"), ("//", "/"), ("", "0"), ("", "x"), ("//", "\u{d55c}")];
+/// A run of this many bytes outgrows the reader's buffer, and any stack that takes a frame for each piece.
+const LONG_RUN: usize = 1 << 19;
+/// The lines of answers below the cases, which take several megabytes.
+const ANSWERS: usize = 500_000;
+/// Runs up to this length end at every place in two of the widest vectors.
+const SHORT_RUN: usize = 260;
+/// A file of few cells is read whole even from a stream. One of so many cases is not.
+const STREAMED: usize = 10_100;
 
 pub fn stream<C: Case>(bytes: &[u8]) {
     tick();
@@ -37,19 +46,36 @@ pub fn respell<C: Case>(text: &str) {
     }
 }
 
-/// With a long run of each thing that the reader skips: first, inside the last case, and last.
-pub fn pad<C: Case + Clone>(case: &C) {
-    // A file of few cells is read whole even from a stream, so the case comes after many copies.
-    let copies = vec![case.clone(); (PADDING / 4).div_ceil(text::write_case(case).len())];
-    let readings: [(_, fn(&[u8])); 2] = [(&copies[..1], hold::<C>), (&copies[..], stream::<C>)];
-    for (cases, read) in readings {
-        let text = text::write(cases);
-        let last_row = text.trim_end().rfind('\n').map_or(0, |end| end + 1);
-        for filler in ["\n", " ", "//\n", "/", "#1 0\n"] {
-            for (before, after) in [0, last_row, text.len()].map(|place| text.split_at(place)) {
-                let padded = [before, &filler.repeat(PADDING / filler.len()), "\n", after].concat();
-                read(padded.as_bytes());
-            }
+/// Has the reader meet the extremes of all that is not a cell.
+pub fn strain<C: Case + Clone>(case: &C) {
+    let copies = vec![case.clone(); STREAMED];
+    let (short, long) = (text::write(&copies[..1]), text::write(&copies));
+    for (start, piece) in RUNS {
+        let run = |bytes: usize| start.to_owned() + &piece.repeat(bytes / piece.len());
+        (0..=SHORT_RUN).for_each(|bytes| insert(&short, &run(bytes), hold::<C>));
+        insert(&long, &run(LONG_RUN), stream::<C>);
+    }
+    let answers: String = (1..=ANSWERS).map(|number| format!("#{number} 0\n")).collect();
+    stream::<C>((long + &answers).as_bytes());
+    renumber::<C>(&format!("Title 1\n{short}#1 0\n"));
+}
+
+/// On a line of its own: first, before the last row, and last. Then last, with no line end.
+fn insert(text: &str, run: &str, read: fn(&[u8])) {
+    let last_row = text.trim_end().rfind('\n').map_or(0, |end| end + 1);
+    for (before, after) in [0, last_row, text.len()].map(|place| text.split_at(place)) {
+        read([before, run, "\n", after].concat().as_bytes());
+    }
+    read([text, run].concat().as_bytes());
+}
+
+/// With each digit in turn replaced by the numbers around each power of two and of ten.
+fn renumber<C: Case>(text: &str) {
+    let powers =
+        (0..70).map(|bits| 1_i128 << bits).chain((1..24).map(|digits| 10_i128.pow(digits)));
+    for number in powers.flat_map(|power| [power - 1, power, -power, -power - 1]) {
+        for (place, _) in text.match_indices(char::is_numeric) {
+            hold::<C>(format!("{}{number}{}", &text[..place], &text[place + 1..]).as_bytes());
         }
     }
 }

@@ -94,9 +94,9 @@ pub fn serve<C: Case + Clone>(
                     forms::stream::<C>(&file);
                     if let ([case], Ok(text)) = (&cases[..], str::from_utf8(&file)) {
                         forms::respell::<C>(text);
-                        // That costs much, and does not depend on the case.
-                        if std::mem::take(&mut is_first) {
-                            forms::pad(case);
+                        // That costs much and does not depend on the case, so one cell will do.
+                        if std::mem::take(&mut is_first) && text.split_whitespace().count() <= 5 {
+                            forms::strain(case);
                         }
                     }
                 }

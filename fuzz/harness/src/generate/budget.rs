@@ -94,10 +94,18 @@ pub(crate) const WRAPPING_GAPS: [usize; 3] = [255, 256, 128];
 /// Files of that length in every run.
 pub(crate) const LONG_FILES: u64 = 12;
 
-/// The same for 16 bits. Each is a file with nothing but tiny cases between two copies of a large one.
-pub(crate) const MARATHON_GAPS: [usize; 2] = [65_535, 65_536];
-/// One more such file is longer, and has a large case after every so many.
-pub(crate) const MIXED_MARATHON: (usize, usize) = (66_600, 111);
+/// The same for wider counters, as files of tiny cases: the last index, the gap from one large case
+/// to the next, and whether all are corner cases. A gap that is the whole file suits a count of
+/// cases, and the others a count of something within them.
+pub(crate) const MARATHONS: [(usize, usize, bool); 5] = [
+    (65_535, 65_535, false),
+    (65_536, 65_536, false),
+    (66_600, 111, false),
+    (65_536, 65_536, true),
+    (600_000, 4_999, false),
+];
+/// Which of them has the most large cases.
+pub(crate) const MIXED_MARATHON: u64 = 2;
 
 /// The files that the gate has the base make and both binaries solve: the puzzle, the shape, the
 /// cases in a file, and how many such files. Each file is under 64 MB.

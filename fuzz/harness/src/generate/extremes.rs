@@ -1,9 +1,8 @@
-//! The cases that chance seldom makes: every size, the emptiest and fullest, and the longest files.
+//! The cases that chance seldom makes: every size, the emptiest and the fullest.
 
 use banrye_reference::Grid;
 use banrye_search::Dice;
 
-use super::budget::{MARATHON_GAPS, MIXED_MARATHON};
 use crate::puzzle::shape::{self, Scale};
 use crate::puzzle::{File, Puzzle};
 
@@ -31,7 +30,7 @@ pub fn every_size<P: Puzzle>(dice: &mut Dice<'_>, count: usize) -> File<P> {
 }
 
 /// The longest play at each size, the other records, `each` large cases of every shape, and
-/// full-size grids of one value or of two in a pattern.
+/// full-size grids of one value or of two in a pattern, with each number of moves.
 pub fn extremes<P: Puzzle>(dice: &mut Dice<'_>, each: usize) -> File<P> {
     let (mut cases, (moves, height, width)) = ([P::ladder(), P::records()].concat(), P::FULL_SIZE);
     for shape in shape::all::<P>() {
@@ -48,13 +47,11 @@ pub fn extremes<P: Puzzle>(dice: &mut Dice<'_>, each: usize) -> File<P> {
     for (&one, &other) in
         P::VALUES.iter().flat_map(|one| P::VALUES.iter().map(move |other| (one, other)))
     {
-        cases.extend(patterns[..if one == other { 1 } else { patterns.len() }].iter().filter_map(
-            |pattern| {
-                let value =
-                    |(row, column): (i32, i32)| [one, other][pattern(row, column) as usize % 2];
-                P::assemble(moves, &Grid::from_fn(height, width, value))
-            },
-        ));
+        for pattern in &patterns[..if one == other { 1 } else { patterns.len() }] {
+            let value = |(row, column): (i32, i32)| [one, other][pattern(row, column) as usize % 2];
+            let grid = Grid::from_fn(height, width, value);
+            cases.extend((1..=moves).filter_map(|moves| P::assemble(moves, &grid)));
+        }
     }
     let mut seen = std::collections::HashSet::new();
     cases.retain(|case| seen.insert(case.clone()));
@@ -73,25 +70,3 @@ pub fn typical<P: Puzzle>(count: u64) -> File<P> {
     let generate = workload.expect("each puzzle has one").generate;
     (0..count).map(|number| generate(&mut Dice::seeded(1, number), Scale::Full)).collect()
 }
-
-/// The files that outlast a 16-bit counter. What a large case leaves behind is still there when the
-/// counter comes round, since tiny cases touch little. The last suits a count of something else.
-pub fn marathon<P: Puzzle>(seed: u64, number: usize) -> File<P> {
-    let dice = &mut Dice::seeded(seed, u64::MAX / 2 + number as u64);
-    let is_tiny = |case: &P::Case| P::grid(case).values().len() <= 25;
-    let small = std::iter::repeat_with(|| shape::mixed::<P>(dice, Scale::Small));
-    let tiny: File<P> = small.filter(is_tiny).take(4).collect();
-    let large: File<P> = (0..7)
-        .map(|_| (dice.pick(&P::WORKLOADS.iter().collect::<Vec<_>>()).generate)(dice, Scale::Full))
-        .collect();
-    let (last, gap) = MARATHON_GAPS.get(number).map_or(MIXED_MARATHON, |&gap| (gap, gap));
-    let case = |index: usize| match (index % gap, gap < last) {
-        (0, true) => &large[index / gap % large.len()],
-        (0, false) => &large[0],
-        _ => &tiny[index % tiny.len()],
-    };
-    (0..=last).map(case).cloned().collect()
-}
-
-/// How many there are.
-pub const MARATHONS: usize = MARATHON_GAPS.len() + 1;

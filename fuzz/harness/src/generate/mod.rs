@@ -12,6 +12,7 @@ pub mod budget;
 pub mod bulk;
 pub(crate) mod costly;
 pub mod extremes;
+pub mod marathon;
 pub mod mutator;
 pub mod pool;
 pub mod sample;

@@ -2,8 +2,10 @@
 
 use banrye_search::Dice;
 
-use super::budget::{HEAVY_EVERY, LONG_FILES, RANDOM_BATCH, SCOPES, WORKLOAD_EVERY, WRAPPING_GAPS};
-use super::extremes::{MARATHONS, marathon};
+use super::budget::{
+    HEAVY_EVERY, LONG_FILES, MARATHONS, RANDOM_BATCH, SCOPES, WORKLOAD_EVERY, WRAPPING_GAPS,
+};
+use super::marathon::Marathon;
 pub use crate::outcome::shard::Shard;
 use crate::outcome::tally::SHAPES;
 use crate::puzzle::shape::{self, Generator, Scale};
@@ -38,18 +40,14 @@ impl<P: Puzzle> Suite<P> {
         Self { name: "long files", cases, batches: LONG_FILES, make: Box::new(make) }
     }
 
-    /// The same for a count of 16 bits.
+    /// The same for wider counts. Only their different cases are counted.
     pub(crate) fn marathons(seed: u64) -> Self {
         let make = move |number: u64| Batch {
-            cases: marathon::<P>(seed, number as usize),
+            cases: Marathon::<P>::new(seed, number).file(),
             scope: Scope::SelfChecks,
         };
-        Self {
-            name: MARATHON,
-            cases: (MARATHONS as u64) << 16,
-            batches: MARATHONS as u64,
-            make: Box::new(make),
-        }
+        let batches = MARATHONS.len() as u64;
+        Self { name: MARATHON, cases: 8 * batches, batches, make: Box::new(make) }
     }
 
     /// The `uniform` shape alone, at the same scales.

@@ -1,6 +1,6 @@
 //! One solver's answers over a very long file of a few different cases, against a fresh solver's.
 
-use std::collections::HashMap;
+use banrye_core::text;
 
 use super::watchdog::Watch;
 use super::{Complaint, Panel};
@@ -11,18 +11,28 @@ use crate::puzzle::engine::{Engine, Role};
 use crate::puzzle::guard::guard;
 
 impl<P: Puzzle> Panel<P> {
-    /// The core's first failure. These answers count as relations, since only the core gives them.
-    pub(crate) fn endure(&self, cases: &[P::Case], tally: &mut Tally) -> Option<Failure> {
-        let watch = Watch::begin::<P>(cases);
+    /// The core's first failure on the cases in this order. These answers count as relations, since
+    /// only the core gives them.
+    pub(crate) fn endure(
+        &self,
+        cases: &[P::Case],
+        order: &[u8],
+        tally: &mut Tally,
+    ) -> Option<Failure> {
+        let (different, indices) = (cases.to_vec(), order.to_vec());
+        let watch = Watch::on::<P>(move |last| {
+            let file = indices[..=last].iter().map(|&index| different[usize::from(index)].clone());
+            text::write(&file.collect::<Vec<_>>())
+        });
         let mut endure = |engine: &Engine<P>| {
-            let (mut solver, mut known) = (engine.start(), HashMap::new());
+            let (mut solver, mut known) = (engine.start(), vec![None; cases.len()]);
             let compared = tally.engines.entry(engine.name.into()).or_default();
-            cases.iter().enumerate().find_map(|(index, case)| {
+            order.iter().enumerate().find_map(|(index, &which)| {
+                let (case, known) = (&cases[usize::from(which)], &mut known[usize::from(which)]);
                 watch.at(engine, index);
                 compared.relations += 1;
                 let solve = || {
-                    let fresh =
-                        known.entry(case).or_insert_with(|| engine.start().solve(case).answer);
+                    let fresh = known.get_or_insert_with(|| engine.start().solve(case).answer);
                     [*fresh, solver.solve(case).answer]
                 };
                 let complaint = match guard(solve) {

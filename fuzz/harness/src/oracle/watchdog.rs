@@ -41,8 +41,11 @@ struct Place {
 impl Watch {
     pub fn begin<P: Puzzle>(cases: &[P::Case]) -> Arc<Self> {
         let cases = cases.to_vec();
-        let input = Box::new(move |case: usize| text::write(&cases[..=case]));
-        let (place, has_died) = Default::default();
+        Self::on::<P>(move |case| text::write(&cases[..=case]))
+    }
+
+    pub fn on<P: Puzzle>(input: impl Fn(usize) -> String + Send + Sync + 'static) -> Arc<Self> {
+        let (input, (place, has_died)) = (Box::new(input), Default::default());
         let watch = Arc::new(Self { puzzle: P::NAME, input, place, has_died });
         CURRENT.set(Arc::downgrade(&watch));
         let mut watches = lock(&WATCHES);

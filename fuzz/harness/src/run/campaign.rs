@@ -11,6 +11,7 @@ pub use super::investigate::investigate;
 use crate::Puzzle;
 pub use crate::generate::budget::DEFAULT_CASES;
 use crate::generate::budget::{PORTS_EVERY, pools};
+use crate::generate::marathon::Marathon;
 use crate::generate::suite::{MARATHON, Shard, Suite};
 use crate::oracle::{Panel, Scope, ledger};
 use crate::outcome::finding::{Failure, Finding};
@@ -141,16 +142,20 @@ impl<P: Puzzle> Iterator for Campaign<P> {
         let running = numbers.par_iter().with_max_len(1).filter(|_| !self.is_stopped());
         let results: Vec<(u64, Tally, Vec<Failure>)> = running
             .map(|&number| {
-                let (batch, mut tally) = (suite.batch(number), Tally::default());
+                let mut tally = Tally::default();
+                if suite.name == MARATHON {
+                    let Marathon { cases, order } = Marathon::<P>::new(self.plan.seed, number);
+                    tally.count_cases(suite.name, &cases);
+                    let failure = self.panel.endure(&cases, &order, &mut tally);
+                    return (number, tally, Vec::from_iter(failure));
+                }
+                let batch = suite.batch(number);
                 tally.count_cases(suite.name, &batch.cases);
                 let is_ports_turn = batch.scope != Scope::Enumerated
                     || self.plan.exhaustive
                     || number % PORTS_EVERY == self.plan.seed % PORTS_EVERY;
                 let panel = if is_ports_turn { &self.panel } else { &without_ports };
-                let failures = match suite.name {
-                    MARATHON => Vec::from_iter(panel.endure(&batch.cases, &mut tally)),
-                    _ => panel.check(&batch.cases, batch.scope, &mut tally),
-                };
+                let failures = panel.check(&batch.cases, batch.scope, &mut tally);
                 (number, tally, failures)
             })
             .collect();

@@ -5,7 +5,8 @@ use std::path::PathBuf;
 use banrye_core::text;
 use banrye_harness::Puzzle;
 use banrye_harness::generate::dice::Dice;
-use banrye_harness::generate::extremes::{MARATHONS, every_size, extremes, marathon};
+use banrye_harness::generate::extremes::{every_size, extremes};
+use banrye_harness::generate::marathon;
 use banrye_harness::puzzle::File;
 use banrye_harness::puzzles::PuzzleName;
 
@@ -43,8 +44,7 @@ impl Cases {
         let (alone, mut mixed) = (every_size::<P>(dice, 300), every_size::<P>(dice, 600));
         mixed.sort_by_cached_key(|_| dice.below(1 << 30));
         let together = [extremes::<P>(dice, 8), mixed, self.hardest::<P>()?].concat();
-        let (mut lots, mut cells) =
-            (vec![vec![marathon::<P>(self.seed, MARATHONS - 1)]], LOT_CELLS);
+        let (mut lots, mut cells) = (vec![vec![marathon::mixed::<P>(self.seed)]], LOT_CELLS);
         for file in alone.chunks(1).chain(together.chunks(FILE_CASES)) {
             if cells >= LOT_CELLS {
                 lots.push(Vec::new());

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use banrye_harness::generate::dice::Dice;
+use banrye_harness::generate::extremes::every_size;
 use banrye_harness::outcome::change::{ChangedFile, never_ran};
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::lines::Line;
@@ -40,7 +42,7 @@ pub fn count(stage: &Stage<'_>, tree: &Tree, cases: &Cases, journal: &mut Journa
         }
     }
     add(&meter.counts()?, &mut journal.report.changes);
-    let mut extent = "verify's hardest cases";
+    let mut extent = "the hardest cases";
     if never_ran(&journal.report.changes) > 0
         && let Some(meter) = Meter::build(stage.checkout(), journal.listener)?
     {
@@ -64,8 +66,10 @@ pub fn count(stage: &Stage<'_>, tree: &Tree, cases: &Cases, journal: &mut Journa
     })
 }
 
+/// The smallest case is there for the reader, which meets it in many forms.
 fn solve_hardest<P: Puzzle>(probe: &Probe, cases: &Cases) -> Result<()> {
-    probe.run::<P>(Task::Check, 1, &[cases.hardest::<P>()?]).map(drop)
+    let smallest = every_size::<P>(&mut Dice::seeded(cases.seed, 0), 1)[..1].to_vec();
+    probe.run::<P>(Task::Check, 1, &[smallest, cases.hardest::<P>()?]).map(drop)
 }
 
 fn add(counts: &Counts, changes: &mut [ChangedFile]) {

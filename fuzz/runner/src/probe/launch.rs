@@ -60,7 +60,7 @@ impl Probe {
             // Only a check prints as it goes, and its reading of other forms comes after the last case.
             let last = file.as_ref().len() - 1;
             if death.case > last {
-                death.summary += ", reading it cut short, padded or with other line ends";
+                death.summary += ", reading it cut short, padded or otherwise altered";
             }
             death.case = if death.case > 0 { death.case.min(last) } else { last };
         }
