@@ -15,11 +15,13 @@ pub struct Grid {
 
 impl Grid {
     /// Cuts `values` into rows of `width`.
+    #[inline]
     pub fn new(width: usize, values: Vec<i8>) -> Self {
         assert!(width > 0 && values.len().is_multiple_of(width), "rows must be whole");
         Self { height: (values.len() / width) as i32, width: width as i32, values }
     }
 
+    #[inline]
     pub fn from_fn(height: i32, width: i32, mut value: impl FnMut(Cell) -> i8) -> Self {
         let mut values = Vec::with_capacity((height.max(0) * width.max(0)) as usize);
         for row in 0..height {

@@ -28,6 +28,7 @@ pub fn shoot(grid: &Grid, column: i32) -> Grid {
     grid
 }
 
+#[inline]
 pub fn top_brick(grid: &Grid, column: i32) -> Option<Cell> {
     (0..grid.height()).map(|row| (row, column)).find(|&cell| grid[cell] != 0)
 }

@@ -62,6 +62,7 @@ pub fn launch(grid: &Grid, start: Cell, heading: Heading, mut watch: impl FnMut(
 }
 
 /// The heading after meeting a block: 1 ◣, 2 ◤, 3 ◥, 4 ◢, 5 ■.
+#[inline]
 pub fn bounce(block: i8, heading: Heading) -> Heading {
     match (block, heading) {
         (1, DOWN) | (2, UP) => RIGHT,

@@ -71,11 +71,11 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         (journal.report.seed, journal.report.shard) = (Some(options.seed), Some(options.shard));
         journal.status(format_args!("Verifying with seed {}", options.seed));
         let kept = verify::run_on(&puzzles, plan, &interrupt::FLAG, journal, |it, _| shrink(it));
-        for (puzzle, input) in kept.map_err(Error::inconclusive)? {
+        for (puzzle, hardest) in kept.map_err(Error::inconclusive)? {
             if let Some(file) =
                 options.keep.as_ref().map(|it| it.join(puzzle).with_extension("txt"))
             {
-                std::fs::write(&file, input)
+                std::fs::write(&file, hardest())
                     .or_inconclusive(format_args!("write {}", file.display()))?;
             }
         }

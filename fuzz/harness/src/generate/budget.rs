@@ -97,12 +97,17 @@ pub(crate) const LONG_FILES: u64 = 12;
 /// The same for wider counters, as files of tiny cases: the last index, the gap from one large case
 /// to the next, and whether all are corner cases. A gap that is the whole file suits a count of
 /// cases, and the others a count of something within them.
-pub(crate) const MARATHONS: [(usize, usize, bool); 5] = [
+///
+/// Stale state changes only some answers, so the likeliest gap has several tries.
+pub(crate) const MARATHONS: [(usize, usize, bool); 8] = [
     (65_535, 65_535, false),
     (65_536, 65_536, false),
     (66_600, 111, false),
+    (300_000, 4_999, false),
+    (65_536, 65_536, false),
     (65_536, 65_536, true),
-    (600_000, 4_999, false),
+    (65_536, 65_536, true),
+    (65_536, 65_536, true),
 ];
 /// Which of them has the most large cases.
 pub(crate) const MIXED_MARATHON: u64 = 2;

@@ -22,13 +22,16 @@ use crate::{Puzzle, with_puzzle};
 /// How long a request to stop waits for the cases under way.
 const GRACE: Duration = Duration::from_secs(5);
 
+/// Writes the hardest cases of a guided search as an input. That is large, and seldom wanted.
+pub type Hardest = Box<dyn FnOnce() -> String + Send>;
+
 /// A round of one puzzle, and where its guided search stands if the round was one of those.
 struct News {
     puzzle: &'static str,
     round: Round,
     point: Option<Point>,
-    /// Once that search has ended, its hardest cases as an input.
-    hardest: Option<String>,
+    /// Once that search has ended.
+    hardest: Option<Hardest>,
 }
 
 /// A campaign or a guided search.
@@ -55,14 +58,14 @@ pub fn run(
     run_on(&PuzzleName::ALL, plan, stop, journal, shrink).map(drop)
 }
 
-/// The same for some puzzles. Returns each one's name, and its hardest cases as an input.
+/// The same for some puzzles. Returns each one's name, and its hardest cases.
 pub fn run_on(
     puzzles: &[PuzzleName],
     plan: Plan,
     stop: &'static AtomicBool,
     journal: &mut Journal<'_>,
     shrink: impl FnOnce(Finding, &Journal<'_>) -> Finding,
-) -> Result<Vec<(&'static str, String)>, HarnessPanic> {
+) -> Result<Vec<(&'static str, Hardest)>, HarnessPanic> {
     let (started, mut stopped_at) = (Instant::now(), None);
     let (receiver, expected) = start(puzzles, plan, stop);
     let (mut latest, mut kept) = (String::new(), Vec::new());
@@ -159,10 +162,11 @@ impl Feed {
         let mut guided = Some(guided);
         let next = move || match guided.as_mut()?.next() {
             Some(round) => Some(News { point: Some(guided.as_ref()?.point()), ..news(round) }),
-            None => Some(News {
-                hardest: Some(text::write(&guided.take()?.hardest())),
-                ..news(Round::default())
-            }),
+            None => {
+                let ended = guided.take()?;
+                let hardest: Hardest = Box::new(move || text::write(&ended.hardest()));
+                Some(News { hardest: Some(hardest), ..news(Round::default()) })
+            }
         };
         let guided = Self::new(std::iter::from_fn(next), P::GUIDED.cases);
         ([Self::new(campaign.map(news), DEFAULT_CASES), guided], expected)
