@@ -92,6 +92,7 @@ fn changes_with_right_answers_are_refused_by_the_step_for_their_kind() {
         ("blind-unsafe/bricks-wave-queue", "Finding bricks-"),
         ("blind-unsafe/text-carriage-return-peek", "failed: checked build"),
         ("blind-unsafe/text-recursive-blank-lines", "failed: checked build"),
+        ("blind-unsafe/pinball-reserved-runs", "failed: checked build"),
         ("blind-slow/bricks-floating-memo", "failed: memory"),
         ("blind-slow/pinball-small-table-memo", "failed: memory"),
     ] {
