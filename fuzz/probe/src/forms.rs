@@ -10,9 +10,11 @@ use crate::tick;
 const RUNS: [(&str, &str); 7] =
     [("", "\n"), ("", " "), ("", "//\n"), ("//", "/"), ("", "0"), ("", "x"), ("//", "\u{d55c}")];
 /// A run of this many bytes outgrows the reader's buffer, and any stack that takes a frame for each piece.
-const LONG_RUN: usize = 1 << 19;
-/// The lines of answers below the cases, which take several megabytes.
-const ANSWERS: usize = 500_000;
+const LONG_RUN: usize = 1 << 18;
+/// The same for the lines of answers below the cases.
+const ANSWERS: usize = 50_000;
+/// A comment is cheap to skip, so it can outgrow any cache too.
+const LONGEST_RUN: usize = 9 << 20;
 /// Runs up to this length end at every place in two of the widest vectors.
 const SHORT_RUN: usize = 260;
 /// A file of few cells is read whole even from a stream. One of so many cases is not.
@@ -56,7 +58,9 @@ pub fn strain<C: Case + Clone>(case: &C) {
         insert(&long, &run(LONG_RUN), stream::<C>);
     }
     let answers: String = (1..=ANSWERS).map(|number| format!("#{number} 0\n")).collect();
-    stream::<C>((long + &answers).as_bytes());
+    for last in [answers, "/".repeat(LONGEST_RUN)] {
+        stream::<C>((long.clone() + &last).as_bytes());
+    }
     renumber::<C>(&format!("Title 1\n{short}#1 0\n"));
 }
 

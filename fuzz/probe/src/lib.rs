@@ -81,9 +81,11 @@ pub fn serve<C: Case + Clone>(
     const TICK: Duration = Duration::from_millis(10);
     let (sender, end) = mpsc::channel();
     let Request { task, laps, stack, patience, .. } = request;
-    let work = move || -> io::Result<()> {
+    // All back ends share the reader.
+    let mut is_strain_due = request.engine != "core-avx2";
+    let mut work = move || -> io::Result<()> {
         deaths::trace();
-        let (mut output, mut is_first) = (io::stdout().lock(), true);
+        let mut output = io::stdout().lock();
         while let Some(file) = next_file()? {
             let cases = || text::read::<C>(&file).unwrap_or_default();
             let mut print = |[a, b]: [i64; 2]| writeln!(output, "{a} {b}");
@@ -95,7 +97,9 @@ pub fn serve<C: Case + Clone>(
                     if let ([case], Ok(text)) = (&cases[..], str::from_utf8(&file)) {
                         forms::respell::<C>(text);
                         // That costs much and does not depend on the case, so one cell will do.
-                        if std::mem::take(&mut is_first) && text.split_whitespace().count() <= 5 {
+                        if std::mem::take(&mut is_strain_due)
+                            && text.split_whitespace().count() <= 5
+                        {
                             forms::strain(case);
                         }
                     }
