@@ -117,7 +117,7 @@ fn each_kind_of_finding_has_a_line_that_fails_until_the_core_is_mended() {
         ("crash", "loop { std::mem::forget(keep(Vec::<u8>::with_capacity(1 << 28))) }".into()),
         ("hang", "loop { std::thread::park() }".into()),
         ("slowdown", "if case.shots() == 1 { (0..2_000_000).for_each(|n| _ = keep(n)) }".into()),
-        ("memory-growth", "std::mem::forget(keep(vec![1_u8; 1 << 14]));".into()),
+        ("memory-growth", "std::mem::forget(keep(Vec::<u8>::with_capacity(1 << 12)));".into()),
     ];
     for (kind, deed) in deeds {
         let is_rare = "case.width() > 2 && case.cells().last() == Some(&7)";
