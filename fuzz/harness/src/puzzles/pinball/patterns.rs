@@ -74,15 +74,15 @@ pub fn outline(grid: &mut Grid, (top, left): Cell, (bottom, right): Cell) {
 
 #[cfg(test)]
 mod tests {
-    use banrye_reference::spec::pinball::DOWN;
+    use banrye_reference::spec::pinball::RIGHT;
 
     use super::super::track::Track;
 
     #[test]
     fn a_lattice_has_a_run_for_nearly_every_other_cell() {
         for side in [40, 100] {
-            let runs = Track::through(&super::lattice(side), ((2, 1), DOWN)).runs().count();
-            assert!(runs as i32 > side * side * 45 / 100, "{runs}");
+            let runs = Track::through(&super::lattice(side), ((1, 2), RIGHT)).runs().count();
+            assert!(runs as i32 > (side - 3) * (side - 3) / 2, "{runs}");
         }
     }
 }
