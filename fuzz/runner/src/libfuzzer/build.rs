@@ -8,6 +8,7 @@ use banrye_harness::outcome::journal::{Event, Listener};
 use crate::error::{Context, Error, Result};
 use crate::process;
 use crate::source::checkout::Checkout;
+use crate::source::incremental;
 
 /// Fresh builds of the checkout's fuzz targets.
 pub struct Fuzzers {
@@ -40,8 +41,9 @@ impl Fuzzers {
     ) -> Result<Self> {
         let (mut cargo, fuzzers) = Self::building(checkout, targets, asan)?;
         listener(Event::Status("Building the fuzz targets"));
-        process::run_relayed(&mut cargo, listener)?.or_fail("build the fuzz targets")?;
-        Ok(fuzzers)
+        let run = process::run_relayed(&mut cargo, listener)?;
+        incremental::drop_interrupted(&fuzzers.folder);
+        run.or_fail("build the fuzz targets").map(|_| fuzzers)
     }
 
     /// The command that builds them, and what it will have built.
@@ -70,6 +72,8 @@ impl Fuzzers {
             .arg(&folder);
         // Boards hold no magic numbers to discover, and tracing comparisons slows every loop.
         cargo.args(["--no-trace-compares", "--codegen-units", "16"]);
+        // cargo-fuzz's own backtrace would push the compiler's error out of the log.
+        cargo.env("RUST_LIB_BACKTRACE", "0");
         if let [only] = targets {
             cargo.arg(only);
         }

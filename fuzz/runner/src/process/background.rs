@@ -3,17 +3,22 @@
 use std::fs::File;
 use std::process::Command;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::{Duration, Instant};
 
 use super::Job;
 
-/// Runs the builds one after another beside the work, and waits for them only if the work returns
-/// true. Their results are dropped: whoever needs one runs it again, and finds it done or failing.
+/// A build that is killed loses its cache. One that has a cache to lose is done in about this long.
+const GRACE: Duration = Duration::from_secs(10);
+
+/// Runs the builds one after another beside the work, and drops the rest if the work returns
+/// false. Their results are ignored: whoever needs one runs it again, and finds it done or failing.
 pub fn beside(builds: Vec<Command>, work: impl FnOnce() -> bool) {
     let is_needless = AtomicBool::new(false);
     std::thread::scope(|scope| {
         scope.spawn(|| {
             for mut build in builds.into_iter().take_while(|_| !is_needless.load(Relaxed)) {
-                let watch = &mut |_: &File| is_needless.load(Relaxed);
+                let started = Instant::now();
+                let watch = &mut |_: &File| is_needless.load(Relaxed) && started.elapsed() > GRACE;
                 _ = Job { watch: Some(watch), ..Job::default() }.run(&mut build);
             }
         });

@@ -15,6 +15,7 @@ use std::process::Command;
 use banrye_harness::outcome::journal::Listener;
 
 use super::checkout::Checkout;
+use super::incremental;
 use super::tree::{Tree, is_compiled};
 use crate::error::{Context, Error, Result};
 use crate::files::files_under;
@@ -52,6 +53,7 @@ impl<'l> Stage<'l> {
             if !target.exists() {
                 borrow_dependencies(&source.target.join("release"), &target.join("release"))?;
             }
+            incremental::drop_unfinished(&target)?;
             pair(&root, &cache.join("stage/source"))?;
             Ok(Self { checkout: Checkout { root, target }, binaries, listener, _lock })
         };
