@@ -16,6 +16,7 @@ use crate::error::{Context, Error, Result};
 use crate::files::{self, files_under};
 use crate::process;
 use crate::source::checkout::Checkout;
+use crate::source::incremental;
 
 pub(crate) const COUNTERS: &str = "-Cinstrument-coverage";
 const STEP: &str = "line coverage";
@@ -103,13 +104,18 @@ impl<'m> Meter<'m> {
     pub fn build(checkout: &'m Checkout, listener: Listener<'_>) -> Result<Option<Self>> {
         // Counters in the reference would triple the time. The core's generic code is compiled in
         // the crates that use it, so those need them.
-        let mut cargo = checkout.command("cargo");
+        let (mut cargo, folder) = (checkout.command("cargo"), checkout.target.join("coverage"));
         Checkout::with_flags(&mut cargo, &["banrye-core", "banrye-harness", "banrye"], &[COUNTERS]);
-        cargo.arg("--target-dir").arg(checkout.target.join("coverage"));
+        cargo.arg("--target-dir").arg(&folder);
+        // These are half of the build, and do next to none of the work.
+        let unoptimized =
+            |name: &str| format!("--config=profile.release.package.{name}.opt-level=0");
+        cargo.args(["banrye-runner", "banrye"].map(unoptimized));
         // Build scripts get counters too, and must not leave their counts in the checkout.
         let unwanted = files::scratch()?;
         cargo.env("LLVM_PROFILE_FILE", unwanted.path().join("%p"));
         Self::around(checkout, || Checkout::built_by(&mut cargo, "banrye", listener))
+            .inspect_err(|_| incremental::drop_interrupted(&folder))
     }
 
     /// Where a run is to leave its counts.
@@ -118,7 +124,7 @@ impl<'m> Meter<'m> {
     }
 
     /// Runs `verify` as shards of one thread each, since threads would lose each other's counts.
-    pub fn verify(&self, options: &[&str]) -> Result<()> {
+    pub fn verify(&self, options: &[String]) -> Result<()> {
         let (shards, out) = (rayon::current_num_threads(), files::scratch()?);
         (1..=shards).into_par_iter().try_for_each(|shard| {
             let mut banrye = self.banrye();

@@ -11,6 +11,7 @@ use banrye_harness::puzzle::File;
 use banrye_harness::puzzles::PuzzleName;
 
 use crate::error::{Context, Result};
+use crate::source::tree::Tree;
 
 /// The cases in a file, and about the cells in all the files of one process.
 const FILE_CASES: usize = 16;
@@ -27,6 +28,16 @@ pub struct Cases {
 }
 
 impl Cases {
+    /// The options that have this tree's `verify` meet the same cases.
+    pub fn options(&self, tree: &Tree) -> Vec<String> {
+        let mut options = vec![format!("--seed={}", self.seed)];
+        // `--puzzle` came with the probe.
+        if let ([only], true) = (&self.puzzles[..], tree.has_probe()) {
+            options.push(format!("--puzzle={}", only.name()));
+        }
+        options
+    }
+
     pub fn hardest<P: Puzzle>(&self) -> Result<File<P>> {
         let input = std::fs::read(self.kept.join(P::NAME).with_extension("txt"));
         let input = input.or_inconclusive("find the cases that verify kept")?;

@@ -157,11 +157,8 @@ impl Gate<'_, '_> {
     }
 
     fn verify(&mut self, binary: &Path, is_candidate: bool) -> Outcome {
-        let mut arguments = vec!["verify".into(), format!("--seed={}", self.cases.seed)];
+        let mut arguments = [vec!["verify".into()], self.cases.options(self.candidate)].concat();
         arguments.extend(self.plan.time.map(|time| format!("--time={}ms", time.as_millis())));
-        if let ([only], true) = (&self.cases.puzzles[..], self.candidate.has_probe()) {
-            arguments.push(format!("--puzzle={}", only.name()));
-        }
         if is_candidate && self.candidate.has_probe() {
             arguments.push(format!("--keep={}", self.cases.kept.display()));
         }
