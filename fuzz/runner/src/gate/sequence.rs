@@ -76,18 +76,18 @@ impl Gate<'_, '_> {
     fn check(&mut self, pair: &Pair<'_>, base_harness: Option<Result<PathBuf>>) {
         let Self { base, candidate, stage, cases, plan, .. } = *self;
         self.unless_wrong("regression cases and verify", |gate| gate.verify(pair.candidate, true));
+        self.unless_wrong("the base's harness", |gate| match base_harness {
+            None => Ok((gate.journal.report.steps[0].status, "the same verify, since the harness is unchanged".into())),
+            Some(Ok(binary)) => gate.verify(&binary, false),
+            Some(Err(_)) if plan.accept_api_change => Ok((Status::Skipped, "it does not compile against the new core, which was accepted".into())),
+            Some(Err(error)) => Err(Error::Inconclusive(format!("it does not compile against the new core; --accept-api-change goes on without it\n{error}"))),
+        });
         self.with_probe("checked build", |gate| {
             let touches_unsafe = unsafety::is_touched(base, candidate);
             CheckedBuild::of(stage, candidate)?.check(cases, touches_unsafe, gate.journal)
         });
         self.unless_wrong("base against candidate", |gate| {
             bulk::compare(pair, cases, plan.time, gate.journal)
-        });
-        self.unless_wrong("the base's harness", |gate| match base_harness {
-            None => Ok((gate.journal.report.steps[0].status, "the same verify, since the harness is unchanged".into())),
-            Some(Ok(binary)) => gate.verify(&binary, false),
-            Some(Err(_)) if plan.accept_api_change => Ok((Status::Skipped, "it does not compile against the new core, which was accepted".into())),
-            Some(Err(error)) => Err(Error::Inconclusive(format!("it does not compile against the new core; --accept-api-change goes on without it\n{error}"))),
         });
         for (name, suite) in [("the core's tests", Suite::Core), ("properties", Suite::Properties)]
         {
