@@ -38,7 +38,9 @@ impl<'s, P: Puzzle> CostSearch<'s, P> {
         };
         let cores = rayon::current_num_threads();
         let starts = self.starts.split_off(..self.starts.len().min(cores * COST_BATCH));
-        let batches = match starts.filter(|it| !it.is_empty() && !self.search[0].budget.is_over()) {
+        // However short the time, there is a result.
+        let has_time = self.tried == 0 || !self.search[0].budget.is_over();
+        let batches = match starts.filter(|it| !it.is_empty() && has_time) {
             Some(starts) => {
                 let (notes, batches): (Vec<_>, Vec<_>) =
                     starts.par_chunks(COST_BATCH).map(|cases| trial(0, cases)).unzip();
@@ -79,5 +81,25 @@ impl<'s, P: Puzzle> CostSearch<'s, P> {
     /// The leaders since the last call, costliest first. Noise may be all that made them so.
     pub fn take_leaders(&mut self) -> File<P> {
         std::mem::take(&mut self.leaders).into_iter().flatten().map(|(_, case)| case).collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::time::Duration;
+
+    use super::*;
+    use crate::Bricks;
+    use crate::generate::extremes::typical;
+
+    #[test]
+    fn a_search_with_no_time_still_has_one_round() {
+        let starts = typical::<Bricks>(3);
+        let mut search =
+            CostSearch::<Bricks>::new(&starts, 1, Budget::lasting(Duration::ZERO, None));
+        let reading = Reading { cost: 1.0, ratio: 1.0, nanoseconds: 1.0 };
+        let mut round = || search.round(|cases| Ok::<_, ()>(vec![reading; cases.len()]));
+        assert_eq!([round(), round()], [Ok(true), Ok(false)]);
+        assert_eq!(search.tried(), 3);
     }
 }
