@@ -16,6 +16,17 @@ fn the_core_the_reference_and_the_search_library_share_no_code() {
 }
 
 #[test]
+fn cargo_run_knows_which_program_to_start() {
+    let refusal = std::process::Command::new(env!("CARGO"))
+        .args(["run", "--offline", "--target", "no-such-target"])
+        .current_dir("../..")
+        .output();
+    // Cargo chooses the program before it looks at the target, and so nothing is built.
+    let message = String::from_utf8(refusal.unwrap().stderr).unwrap();
+    assert!(message.contains("no-such-target"), "{message}");
+}
+
+#[test]
 fn the_table_of_fuzz_targets_is_complete() {
     let stem = |entry: std::io::Result<fs::DirEntry>| {
         entry.unwrap().path().file_stem().unwrap().to_str().unwrap().to_owned()
