@@ -12,10 +12,9 @@ use crate::process::interrupt;
 pub fn drop_unfinished(target: &Path) -> io::Result<()> {
     let folders = walkdir::WalkDir::new(target).into_iter();
     let folders: Vec<_> = folders.filter_entry(|it| it.file_type().is_dir()).flatten().collect();
-    for session in
-        folders.iter().filter(|it| it.file_name().to_string_lossy().ends_with("-working"))
+    for build in folders.iter().filter(|it| it.file_name().to_string_lossy().ends_with("-working"))
     {
-        let cache = session.path().parent().filter(|cache| cache.exists());
+        let cache = build.path().parent().filter(|cache| cache.exists());
         let is_rustcs =
             |cache: &&Path| cache.parent().is_some_and(|it| it.ends_with("incremental"));
         cache.filter(is_rustcs).map_or(Ok(()), std::fs::remove_dir_all)?;
