@@ -104,6 +104,9 @@ fn two_runs_merge_into_one_report_and_one_smaller_corpus() {
 fn coverage_lists_a_line_that_never_runs() {
     let clone = Sandbox::clone_of_checkout();
     plant(&clone, "if case.shots() > 4 {\nstd::hint::black_box(\"out of reach\");\n}");
-    let listing = run(&clone, "coverage").gives(0, &["out of reach"]).stdout;
-    assert!(!listing.contains("core/src/bricks/search.rs:"), "{listing}");
+    let listing = run(&clone, "coverage").gives(0, &["Never ran:"]).stdout;
+    // The terminal shows only the first few lines.
+    assert!(clone.read("banrye-out/report.html").contains("out of reach"));
+    let search = listing.lines().find(|row| row.contains("core/src/bricks/search.rs "));
+    assert!(search.unwrap().ends_with(" 0"), "{listing}");
 }
