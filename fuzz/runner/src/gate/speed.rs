@@ -14,7 +14,7 @@ use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::{Puzzle, with_puzzle};
 
 use super::bulk::Pair;
-use super::statistics::{LOOKS, pace, summarize};
+use super::statistics::{LOOKS, needs_control, pace, summarize};
 use super::step::Outcome;
 use crate::error::{Context, Result};
 use crate::files;
@@ -146,21 +146,23 @@ impl Race<'_> {
 
     /// Measures until the result is clear. A slowdown counts only if the next look agrees.
     fn measure(&self, workload: &str, cases: usize, progress: impl Fn(usize)) -> Result<Speed> {
-        let (mut rounds, mut was_slower) = (Vec::<[f64; 3]>::new(), false);
+        let (mut rounds, mut was_slower, mut runners) = (Vec::<[f64; 3]>::new(), false, 3);
+        let mut controls = Vec::new();
         loop {
             progress(rounds.len() + 1);
             let mut times = [0.0; 3];
             // The order rotates, so that none always runs first.
-            for binary in (rounds.len()..rounds.len() + 3).map(|turn| turn % 3) {
+            for binary in (rounds.len()..rounds.len() + runners).map(|turn| turn % runners) {
                 times[binary] = self.solve(binary)?.cpu.as_secs_f64();
             }
             rounds.push(times);
+            controls.extend((runners == 3).then_some(times[2] / times[0]));
             if !LOOKS.contains(&rounds.len()) {
                 continue;
             }
-            let [candidate, control] = [1, 2].map(|binary| {
-                summarize(rounds.iter().map(|times| times[binary] / times[0]).collect())
-            });
+            let candidate = summarize(rounds.iter().map(|times| times[1] / times[0]).collect());
+            let control = summarize(controls.clone());
+            runners = if needs_control(candidate, self.threshold) { 3 } else { 2 };
             let result = pace(candidate, control, self.threshold);
             let is_sure = result != Pace::TooNoisy && (result != Pace::Slower || was_slower);
             was_slower = result == Pace::Slower;

@@ -32,6 +32,11 @@ pub fn pace(candidate: Ratio, control: Ratio, threshold: f64) -> Pace {
     }
 }
 
+/// The control takes a third of the time, and has no say about a candidate that stays this near the base.
+pub fn needs_control(candidate: Ratio, threshold: f64) -> bool {
+    (candidate.median - 1.0).abs() > threshold / 2.0
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -58,6 +63,19 @@ mod tests {
                 ))
             });
             assert!((0.001..=0.005).contains(&chances.sum::<f64>()), "{count}");
+        }
+    }
+
+    #[test]
+    fn the_control_rests_only_where_it_could_not_change_the_result() {
+        let medians = (80..=120).map(|percent| f64::from(percent) / 100.0);
+        let candidates =
+            medians.flat_map(|median| [0.001, 0.02, 0.1].map(|spread| around(median, spread)));
+        let alone: Vec<_> = candidates.filter(|&it| !needs_control(it, 0.05)).collect();
+        assert_eq!(alone.len(), 15);
+        for candidate in alone {
+            let [low, high] = [0.5, 2.0].map(|control| pace(candidate, around(control, 0.0), 0.05));
+            assert_eq!(low, high, "{candidate:?}");
         }
     }
 
