@@ -100,7 +100,7 @@ impl Gate<'_, '_> {
     }
 
     /// In the order of their steps. With `--time`, `verify` goes by the clock too, and so there are none.
-    fn later_builds(&self) -> Vec<Command> {
+    fn later_builds(&self) -> Vec<Vec<Command>> {
         let (stage, targets) = (self.stage, change::targets(self.base, self.candidate));
         if self.plan.time.is_some() || !self.candidate.has_probe() {
             return Vec::new();
@@ -110,9 +110,10 @@ impl Gate<'_, '_> {
         if lines::has_code(&self.journal.report.changes) && tools(stage.checkout()).is_some() {
             builds.push(stage.probe_build(&[COUNTERS]));
         }
-        builds.extend(Fuzzers::building(stage.checkout(), &targets, false).map(|(cargo, _)| cargo));
         builds.push(stage.probe_build(&[]));
-        builds
+        // This one is long and often keeps only one core busy, so it does not wait its turn.
+        let fuzzers = Fuzzers::building(stage.checkout(), &targets, false).map(|(cargo, _)| cargo);
+        vec![builds, fuzzers.into_iter().collect()]
     }
 
     fn build(
