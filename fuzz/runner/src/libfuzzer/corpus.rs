@@ -1,5 +1,6 @@
 //! Seeds a target's corpus, and merges corpora with libFuzzer's own merge.
 
+use std::cmp::{max_by_key, min_by_key};
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -17,6 +18,9 @@ use crate::error::{Context, Error, Result};
 use crate::files::{self, files_under};
 use crate::process;
 use crate::source::checkout::Checkout;
+
+/// In how many orders a merge must lose an edge to be refused.
+const ORDERS: u32 = 8;
 
 /// Writes the regression cases into a target's corpus.
 pub fn seed(target: &Target, folder: &Path) -> Result<()> {
@@ -116,18 +120,21 @@ fn merge_target(
         )?
         .or_fail(attempt)
     };
-    let measure = |folder: &str, inputs: usize| -> Result<Measure> {
+    let measure = |folder: &str, inputs: usize, order: u32| -> Result<Measure> {
         let attempt =
             format!("run every input of {}; `banrye fuzz` shrinks one that fails", target.name);
-        let point = read_log(&run(&["-runs=0", folder], &attempt)?.stderr, Point::default());
+        let replay = run(&["-runs=0", &format!("-seed={order}"), folder], &attempt)?;
+        let point = read_log(&replay.stderr, Point::default());
         Ok(Measure { inputs, edges: point.edges.unwrap_or(0), features: point.features })
     };
 
     // This comes first because the merge would drop a failing input without a word.
-    let before = measure("all", inputs)?;
+    let before = measure("all", inputs, 1)?;
     run(&["-merge=1", "kept", "all"], "merge the inputs")?;
-    let after =
-        measure("kept", files_under(&kept).or_inconclusive("list the merged inputs")?.len())?;
+    let left = files_under(&kept).or_inconclusive("list the merged inputs")?.len();
+    let (before, after) = confirm_loss((before, measure("kept", left, 1)?), |order| {
+        Ok((measure("all", inputs, order)?, measure("kept", left, order)?))
+    })?;
     if after.edges < before.edges {
         return Err(Error::Inconclusive(format!(
             "merging {} would keep only {} of {} edges, so its corpus stays as it is",
@@ -140,6 +147,23 @@ fn merge_target(
     Ok(Merged { target: target.name, before, after })
 }
 
+/// A few edges go by a buffer's alignment, and so by the inputs that ran earlier. So while edges seem
+/// lost, this replays in other orders, and keeps the fewest before the merge and the most after it.
+fn confirm_loss(
+    (mut before, mut after): (Measure, Measure),
+    replay: impl Fn(u32) -> Result<(Measure, Measure)>,
+) -> Result<(Measure, Measure)> {
+    for order in 2..=ORDERS {
+        if after.edges >= before.edges {
+            break;
+        }
+        let (all, kept) = replay(order)?;
+        before = min_by_key(before, all, |measure| measure.edges);
+        after = max_by_key(after, kept, |measure| measure.edges);
+    }
+    Ok((before, after))
+}
+
 /// Copies every input into one folder under a plain name, and returns how many there are.
 fn gather(sources: &[PathBuf], folder: &Path) -> std::io::Result<usize> {
     let mut count = 0;
@@ -150,4 +174,22 @@ fn gather(sources: &[PathBuf], folder: &Path) -> std::io::Result<usize> {
         }
     }
     Ok(count)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_edge_is_lost_only_if_it_is_lost_in_every_order() {
+        let confirmed = |edges: fn(u32) -> (u64, u64)| {
+            let measure = |edges| Measure { inputs: 1, edges, features: edges };
+            let replay = |order| (measure(edges(order).0), measure(edges(order).1));
+            let (before, after) = confirm_loss(replay(1), |order| Ok(replay(order))).unwrap();
+            (before.edges, after.edges)
+        };
+        assert_eq!(confirmed(|order| (if order == ORDERS { 99 } else { 100 }, 99)), (99, 99));
+        assert_eq!(confirmed(|order| (100, if order == 3 { 100 } else { 99 })), (100, 100));
+        assert_eq!(confirmed(|_| (100, 99)), (100, 99));
+    }
 }
