@@ -20,15 +20,18 @@ jobs:
       # On a pull request HEAD is the merge, whose first parent is main as it is now. The event's
       # own base can be older.
       - name: Find the base
-        run: echo "BASE=$(git rev-parse HEAD^1)" >> "$GITHUB_ENV"
-      - uses: actions/cache/restore@v5
+        run: |
+          echo "BASE=$(git rev-parse HEAD^1)" >> "$GITHUB_ENV"
+          echo "RUST=$(rustc --version | cut -d ' ' -f 2)" >> "$GITHUB_ENV"
+      # Only other people's crates are worth keeping, so there is one cache for each set of them.
+      - id: cache
+        uses: actions/cache/restore@v5
         with:
           path: |
             ~/.cargo/bin/cargo-fuzz
             ~/.cargo/registry
             target
-          key: gate-${{ github.sha }}
-          restore-keys: gate-
+          key: gate-${{ env.RUST }}-${{ hashFiles('Cargo.lock') }}
       # Outside the checkout, so that the change's own cargo settings do not apply.
       - name: Build the base's gate
         working-directory: ${{ runner.temp }}
@@ -38,14 +41,14 @@ jobs:
           cargo install --locked --git "file://$GITHUB_WORKSPACE" --rev "$BASE" --target-dir "$GITHUB_WORKSPACE/target/base" --root . banrye
       - name: Check the change
         run: '"$RUNNER_TEMP/bin/banrye" gate --base "$BASE"'
-      - if: ${{ !cancelled() && github.event_name == 'push' }}
+      - if: ${{ !cancelled() && github.event_name == 'push' && steps.cache.outputs.cache-hit != 'true' }}
         uses: actions/cache/save@v5
         with:
           path: |
             ~/.cargo/bin/cargo-fuzz
             ~/.cargo/registry
             target
-          key: gate-${{ github.sha }}
+          key: gate-${{ env.RUST }}-${{ hashFiles('Cargo.lock') }}
       - if: ${{ !cancelled() && hashFiles('banrye-out/report.md') != '' }}
         run: cat banrye-out/report.md >> "$GITHUB_STEP_SUMMARY"
       - if: ${{ !cancelled() }}

@@ -21,7 +21,9 @@ fn recorded<C: Case>(name: &str) -> Vec<(C, u32)> {
 fn bricks_answers_and_plays_match() {
     let boards = recorded::<bricks::Board>("bricks.txt");
     for mut solver in
-        [Some(bricks::Solver::portable()), bricks::Solver::avx2()].into_iter().flatten()
+        [Some(bricks::Solver::portable()), bricks::Solver::avx2(), Some(bricks::Solver::new())]
+            .into_iter()
+            .flatten()
     {
         for (board, answer) in &boards {
             let solution = solver.solve(board);

@@ -49,6 +49,15 @@ pub(super) fn read_text<C: Case>(input: &[u8], visit: &mut dyn FnMut(C)) -> Resu
     })
 }
 
+/// The error for a long input whose `beginning` has a word where a number must be. No more need be read then.
+pub(super) fn early_word<C: Case>(beginning: &[u8]) -> Option<Error> {
+    let fault = read_all::<C>(beginning, &mut drop).err()?;
+    // Near the cut, the rest of a line may make it a title.
+    let is_sure =
+        matches!(fault.cause, Cause::NotANumber(_)) && fault.span.start < beginning.len() / 2;
+    is_sure.then(|| fault.locate(beginning, 0))
+}
+
 fn other_puzzle<C: Case, Other: Case>(input: &[u8]) -> Option<Cause> {
     // Tiny boards on one line each fit almost any numbers, so only official ones count.
     let mut official = true;

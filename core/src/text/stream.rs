@@ -11,7 +11,7 @@ use super::{Case, MAX_BYTES, parser};
 use crate::pinball::MAX_SIZE;
 
 /// As [`read_each`](super::read_each), from a file or a pipe. A long input takes little memory, unless
-/// it has a fault in its first cases, or on a line that is itself long.
+/// it has a fault in its first cases, or on a line that is itself long. A title must end within 128 KiB.
 ///
 /// The outer error is the stream's, and the inner one the text's.
 ///
@@ -39,7 +39,10 @@ pub fn read_from<C: Case>(
                 notes
             })
         }
-        None => reader::read_text(window.whole(), &mut visit),
+        None => match window.unfinished().and_then(reader::early_word::<C>) {
+            Some(error) => Err(error),
+            None => reader::read_text(window.whole(), &mut visit),
+        },
     };
     let failure = { window }.failure;
     failure.map_or(Ok(if limited.limit() == 0 { Err(reader::too_large()) } else { result }), Err)

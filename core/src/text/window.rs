@@ -59,9 +59,14 @@ impl<R: Read> Window<R> {
     pub fn whole(&mut self) -> &[u8] {
         if !self.has_ended {
             self.failure = self.input.read_to_end(&mut self.buffer).err();
-            self.end = self.buffer.len();
+            self.end = if self.failure.is_some() { 0 } else { self.buffer.len() };
         }
         &self.buffer[..self.end]
+    }
+
+    /// What it holds, if more is to come.
+    pub fn unfinished(&self) -> Option<&[u8]> {
+        (!self.has_ended).then_some(&self.buffer)
     }
 
     pub fn has_ended(&self) -> bool {

@@ -58,8 +58,10 @@ pub fn run(
         Err(error) => {
             console::error(&error);
             // The last run's verdict must not pass for this one's.
-            if let Some(Err(error)) = out.map(|folder| banrye_runner::store::retire(&folder)) {
-                console::error(&error.into());
+            if let Some(Err(other)) = out.map(|folder| banrye_runner::store::retire(&folder))
+                && other.to_string() != error.to_string()
+            {
+                console::error(&other.into());
             }
             error.exit_code()
         }

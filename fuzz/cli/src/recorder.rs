@@ -8,6 +8,7 @@ use std::time::Instant;
 use banrye_harness::outcome::finding::{Finding, Kind, Subject};
 use banrye_harness::outcome::journal::{Event, Journal, is_draft};
 use banrye_harness::outcome::report::{Command, Report, Revision, Verdict};
+use banrye_harness::run::shortfall;
 use banrye_runner::process::interrupt;
 use banrye_runner::{Checkout, provenance, store};
 
@@ -95,6 +96,7 @@ impl<'r> Recorder<'r> {
         let mut report = journal.report;
         drop(follower);
         report.end(started.elapsed().as_secs_f64(), interrupt::requested());
+        shortfall::withhold_pass(&mut report);
         self.finish(&report, console)
     }
 

@@ -84,16 +84,20 @@ fn a_finding_is_saved_before_the_sanitizer_is_asked_about_it() {
 
 #[test]
 fn a_hang_and_endless_output_are_cut_off() {
-    for stuck in
-        ["for (;;) sleep(1);", "for (;;) puts(\"still going, and going, and going, and going\");"]
-    {
+    for (stuck, cause) in [
+        ("for (;;) sleep(1);", "Hang: a.c"),
+        (
+            "for (;;) puts(\"still going, and going, and going, and going\");",
+            "a.c writes over 64 MB to standard output",
+        ),
+    ] {
         let here = Sandbox::new();
         here.write(
             "a.c",
             format!("#include <stdio.h>\n#include <unistd.h>\nint main(void) {{ {stuck} }}"),
         )
         .write("in.txt", "1\n1 2 2\n0 0\n0 1\n");
-        here.run("check bricks a.c --input in.txt").gives(1, &["Hang: a.c"]);
+        here.run("check bricks a.c --input in.txt").gives(1, &[cause]);
         assert_eq!(here.findings()[0]["input"], "1\n1 2 2\n0 0\n0 0\n");
     }
 }

@@ -41,11 +41,10 @@ fn time_that_grows_with_the_size_is_only_slow() {
 
 #[test]
 #[ignore = "slow"]
-fn under_twice_the_limit_is_a_warning_and_a_given_input_is_no_finding() {
+fn on_a_given_input_twice_the_limit_is_no_finding() {
     let here = Sandbox::new();
     here.write("in.txt", format!("1 4 12 2 {}", "0 ".repeat(24)));
-    bricks_with(&here, "if (n * w == 48) sleep(4);", "--input in.txt")
-        .gives(0, &["to review: time and memory; close to the time limit", "Warning"]);
+
     bricks_with(&here, "if (n * w == 48) sleep(60);", "--input in.txt")
         .gives(3, &["Slow: it did not finish"]);
 }
@@ -89,5 +88,44 @@ fn what_the_judge_refuses_is_a_note() {
         "[] { if (false) fopen(\"a\", \"r\"); }(); std::clamp(n, 1, 4);",
         "--input in.txt",
     )
-    .gives(0, &["this needs C++17", "refuse opening a file"]);
+    .gives(0, &["; the judge would refuse opening a file (line ", "), C++17 (line "]);
+}
+
+#[test]
+#[cfg(unix)]
+fn over_the_limit_is_never_a_pass() {
+    let here = Sandbox::new();
+    here.write("in.txt", BOARD);
+    support::script(&here, "--input in.txt --time-limit 1s", "sleep 1.4; right")
+        .gives(3, &["no result: time and memory", "It is over the time limit"]);
+}
+
+#[test]
+#[cfg(unix)]
+fn a_flood_on_the_timed_file_is_not_called_slow() {
+    let here = Sandbox::new();
+    // Only the timed file has a case of full size at its very end.
+    let body = r#"input=$(cat); echo "$input" | tail -n 16 | grep -q '^4 12 15$' && head -c 70000000 /dev/zero >&2; echo "$input" | right"#;
+    support::script(&here, "--time 1s", body).gives(1, &["writes over 64 MB to standard error"]);
+    assert_eq!(here.kinds(), ["hang"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_large_input_takes_memory_in_proportion_while_it_shrinks() {
+    use wait4::Wait4;
+    let here = Sandbox::new();
+    let input = here.run("gen pinball --shape pinball-typical --cases 100").stdout;
+    let wrong =
+        format!("'{}' solve pinball | sed 's/^#100 /#100 1/'", env!("CARGO_BIN_EXE_banrye"));
+    here.write("in.txt", &input).write("try.sh", wrong);
+    let usage = here
+        .command("check pinball --input in.txt --time 4s -- sh try.sh")
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap()
+        .wait4()
+        .unwrap();
+    assert_eq!(usage.status.code(), Some(1));
+    assert!(usage.rusage.maxrss < 10 * input.len() as u64 + 100_000_000, "{}", usage.rusage.maxrss);
 }

@@ -23,7 +23,16 @@ fn flags_and_headers_beside_the_source_reach_the_compiler() {
 fn each_input_in_a_folder_is_tried() {
     let here = Sandbox::new();
     let script = |options: &str, body: &str| support::script(&here, options, body);
-    here.write("in/a.txt", BOARD).write("in/a.out", "#1 2\n").write("in/.hidden", "no input");
+    here.write("in/a.txt", format!("#1 of my tests\n{BOARD}"))
+        .write("in/a.out", "#1 2\n")
+        .write("in/.hidden", "no input");
+    let utf16 = |text: &str| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<_>>();
+    here.write("in/bom.txt", "\u{feff}#1 2")
+        .write("in/wide.txt", utf16("\u{feff}#1 2\r\n"))
+        .write("in/bare.txt", utf16("#1 2\r\n"));
+    here.write("in/titled.txt", "Output\n\n#1\t2\n")
+        .write("in/Desktop.ini", "[a]")
+        .write("in/__MACOSX/a", "b");
     here.write("in/deeper/b.txt", "2\n1 2 2\n0 0\n0 0\n1 3 2\n9 9 0\n1 1 1\n");
     script("--input in", "right").gives(0, &["3 cases in 2 files"]);
     script("--input in", "right | sed 's/ 0$/ 7/'").gives(1, &["found in in/deeper/b.txt"]);

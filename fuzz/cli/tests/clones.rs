@@ -281,3 +281,16 @@ fn it_installs_from_git_without_a_cpp_compiler_and_runs_anywhere() {
     )
     .gives(0, &["breakWall2:74"]);
 }
+
+#[test]
+#[ignore = "slow"]
+fn a_new_default_back_end_that_no_table_names_is_checked() {
+    let (clone, fault) =
+        (Sandbox::clone_with_core_of("back-ends"), "fuzz/faults/back-ends/bricks-new-back-end");
+    clone.git(&format!("apply {fault}.patch"));
+    clone.gate(HASTY).gives(1, &["do not merge", "Finding bricks-wrong-answer"]);
+    assert_eq!(clone.findings()[0]["minimal"], true);
+    clone
+        .shell(&format!("cargo run --release -- replay bricks {fault}.txt"))
+        .gives(1, &["core: answers 5, but spec says 6"]);
+}

@@ -5,6 +5,7 @@ mod support;
 use std::fs::File;
 use std::process::Stdio;
 
+use banrye_probe::back_ends;
 use support::{BOARD, Ran, Sandbox};
 
 #[test]
@@ -50,6 +51,54 @@ fn an_oversize_file_is_refused_unread() {
     let here = Sandbox::new();
     File::create(here.path("huge.txt")).unwrap().set_len((1 << 30) + 1).unwrap();
     here.run("solve pinball huge.txt").gives(2, &["over the limit of 1024 MiB"]);
+
+    for (name, line, limit) in [
+        ("big.cpp", "check pinball big.cpp", 16),
+        ("big.bin", "replay --target pinball big.bin", 16),
+        ("big.list", "score --known-misses big.list", 16),
+        ("big.txt", "check pinball --input big.txt -- cat", 256),
+        ("report.json", "report .", 512),
+    ] {
+        File::create(here.path(name)).unwrap().set_len((limit << 20) + 1).unwrap();
+        here.run(line).gives(2, &[&format!("{name}: it is over the limit of {limit} MiB")]);
+    }
+    here.write("many.txt", format!("100001\n{}", "1 2 2 0 0 0 0\n".repeat(100_001)));
+    here.run("check bricks --input many.txt -- cat").gives(2, &["limit of 100,000 cases"]);
+}
+
+#[test]
+fn what_is_no_input_is_refused_before_its_end() {
+    let here = Sandbox::new();
+    for (start, piece, cause) in [
+        ("", "\0", "line 1: expected a whole number"),
+        (BOARD, "\0", "16 MiB with no number"),
+        ("1\n", "0", "16 MiB with no number"),
+        ("", "2026-01-01 a line of a log\n", "line 1: expected a whole number"),
+    ] {
+        let mut command = here.command("solve bricks");
+        let mut child = command.stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        let (mut input, piece) = (child.stdin.take().unwrap(), piece.repeat(1 << 16));
+        let mut pieces =
+            std::iter::once(start).chain(std::iter::repeat_n(&*piece, (32 << 20) / piece.len()));
+        assert!(
+            pieces.any(|piece| std::io::Write::write_all(&mut input, piece.as_bytes()).is_err())
+        );
+        Ran::from(child).gives(2, &[cause]);
+    }
+}
+
+#[test]
+fn a_refused_gen_leaves_the_answers_file_as_it_was() {
+    let here = Sandbox::new();
+    here.write("kept.txt", "mine");
+    for name in ["kept.txt", "new.txt"] {
+        here.run(&format!("gen pinball --shape undersized --answers {name}")).gives(2, &[]);
+    }
+    assert_eq!((here.read("kept.txt").as_str(), here.path("new.txt").exists()), ("mine", false));
+    assert_eq!(
+        here.run("gen pinball --answers no/such.txt").gives(2, &["cannot write"]).stdout,
+        ""
+    );
 }
 
 #[test]
@@ -258,8 +307,12 @@ fn it_describes_itself() {
 #[test]
 fn slowest_draws_and_saves_an_input_for_each_back_end() {
     let here = Sandbox::new();
-    let phrases = ["bricks core-portable: ", "times a typical full-size case", "Best play:"];
-    let printed = here.run("slowest bricks --time 1s").gives(0, &phrases).stdout;
-    assert_eq!(printed.contains("core-avx2"), banrye_core::bricks::Solver::avx2().is_some());
-    here.run("solve bricks banrye-out/slowest-bricks-core-portable.txt").gives(0, &["#1 "]);
+    let printed = here
+        .run("slowest bricks --time 1s")
+        .gives(0, &["times a typical full-size case", "Best play:"])
+        .stdout;
+    for (name, _) in back_ends::available(back_ends::BRICKS) {
+        assert!(printed.contains(&format!("bricks {name}: ")), "{printed}");
+        here.run(&format!("solve bricks banrye-out/slowest-bricks-{name}.txt")).gives(0, &["#1 "]);
+    }
 }

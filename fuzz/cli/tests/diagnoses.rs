@@ -90,14 +90,14 @@ fn a_hint_fits_the_mistake_or_is_not_given() {
 
 #[test]
 #[ignore = "slow; needs CPython as python3"]
-fn over_the_limit_under_cpython_is_close_until_twice_that() {
+fn over_the_limit_under_cpython_is_no_verdict() {
     let here = Sandbox::new();
     let dawdle =
         "        __import__('time').sleep(20 * (t == 50 and n == 100))\n        twin = pair";
     here.write("a.py", solution("correct/pinball.py")).edit("a.py", "        twin = pair", dawdle);
     let phrases =
         ["close to the time limit", "answers to the timed file were right", "Install pypy3"];
-    here.run("check pinball a.py --python python3 --time-limit 18s").gives(0, &phrases);
+    here.run("check pinball a.py --python python3 --time-limit 18s").gives(3, &phrases);
     here.run("check pinball a.py --python python3 --time-limit 9s")
         .gives(3, &["no result: time and memory", "Install pypy3"]);
 }

@@ -137,3 +137,43 @@ fn no_form_of_a_report_holds_a_control_character() {
         );
     }
 }
+
+#[test]
+fn a_file_that_banrye_did_not_write_is_never_moved_or_replaced() {
+    let line = "check bricks --input in.txt --out . -- echo '#1 2'";
+    for name in ["report.md", "report.json", "report.html", "previous/report.md"] {
+        let here = Sandbox::new();
+        here.write("in.txt", BOARD).write(name, "## PASS: mine");
+        for line in [line, line, "check bricks missing.c --out ."] {
+            here.run(line).gives(2, &[&format!("{name} is not as banrye wrote it")]);
+        }
+        assert_eq!(here.read(name), "## PASS: mine");
+    }
+    let here = Sandbox::new();
+    for _ in 0..6 {
+        here.write("in.txt", BOARD).run(line).gives(0, &[]);
+    }
+    let annotated = here.read("report.md") + "My own notes.\n";
+    here.write("report.md", &annotated).run(line).gives(2, &["report.md is not as"]);
+    assert_eq!(here.read("report.md"), annotated);
+}
+
+#[test]
+fn a_folder_with_no_ledger_still_works() {
+    let here = Sandbox::new();
+    for _ in 0..3 {
+        here.write("in.txt", BOARD).run("check bricks --input in.txt -- echo '#1 2'").gives(0, &[]);
+        std::fs::remove_file(here.path("banrye-out/.banrye-files")).unwrap();
+    }
+}
+
+#[test]
+fn a_saved_input_replaces_only_banryes_own() {
+    let here = Sandbox::new();
+    here.write("bricks.txt", "mine");
+    for seed in [1, 2] {
+        here.run(&format!("verify --puzzle bricks --cases 8 --shard 1/40 --seed {seed} --keep ."))
+            .gives(0, &["are in ./bricks-2.txt"]);
+    }
+    assert_eq!(here.read("bricks.txt"), "mine");
+}

@@ -28,8 +28,14 @@ fn ctrl_c_ends_a_campaign_with_a_report_that_says_so_and_cannot_make_a_merge_pas
             campaign(&here, CTRL_C_WORKS, &format!("--shard {shard}/2 --out {shard}"));
         assert!(progress.next().is_some());
         signal("INT", child.id());
-        Ran::from(child.wait_with_output().unwrap())
-            .gives(0, &["PASS: cut short; no findings", "was interrupted after"]);
+        Ran::from(child.wait_with_output().unwrap()).gives(
+            3,
+            &[
+                "INCONCLUSIVE: cut short; no findings",
+                "less than a default run",
+                "was interrupted after",
+            ],
+        );
     }
     here.write(
         "2/report.json",
@@ -47,4 +53,29 @@ fn a_hang_up_does_not_stop_a_campaign_under_nohup() {
     assert!(progress.any(|line| line.contains("features, corpus")));
     signal("TERM", child.id());
     Ran::from(child.wait_with_output().unwrap()).gives(3, &["INCONCLUSIVE", "cut short"]);
+}
+
+#[test]
+fn a_stored_pass_that_was_cut_short_needs_a_default_runs_cases() {
+    let mut report: serde_json::Value = serde_json::from_str(&support::stored("verify")).unwrap();
+    (report["verdict"], report["interrupted"]) = ("pass".into(), true.into());
+    report["findings"].as_array_mut().unwrap().clear();
+    for (cases, code) in [(10, 3), (1_000_000, 0)] {
+        for tally in report["puzzles"].as_object_mut().unwrap().values_mut() {
+            tally["suites"]["shapes"] = cases.into();
+        }
+        Sandbox::new().write("v/report.json", report.to_string()).run("report v").gives(code, &[]);
+    }
+}
+
+#[test]
+fn ctrl_c_ends_slowest_with_the_slowest_case_so_far() {
+    let here = Sandbox::new();
+    let mut command = here.wrapped(CTRL_C_WORKS, "slowest pinball --time 10m");
+    let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+    let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
+    assert!(progress.next().is_some());
+    signal("INT", child.id());
+    Ran::from(child).gives(0, &["in a search that was cut short", "Best play:"]);
+    here.run("solve pinball banrye-out/slowest-pinball-core-portable.txt").gives(0, &["#1 "]);
 }

@@ -5,13 +5,13 @@ mod support;
 
 use support::{Ran, Sandbox};
 
-const MAIN: &str = r#"fn main() { eprintln!("flagged: {}, checked: {}, version 1", cfg!(flagged), cfg!(debug_assertions)); std::process::exit(3) }"#;
+const MAIN: &str = r#"fn main() { eprintln!("flagged: {}, checked: {}, version {}, data {:?}", cfg!(flagged), cfg!(debug_assertions), solvers::VERSION, include_str!("data.txt")); std::process::exit(3) }"#;
 
 fn toy() -> Sandbox {
     let here = Sandbox::new();
-    here.write("Cargo.toml", "[package]\nname = 'banrye'\nedition = '2024'\n[[bin]]\nname = 'banrye'\npath = 'core/main.rs'")
-        .write("core/main.rs", MAIN)
-        .write("fuzz/fuzz_targets/a", "")
+    here.write("Cargo.toml", "[package]\nname = 'banrye'\nedition = '2024'\n[lib]\nname = 'solvers'\npath = 'core/src/lib.rs'\n[[bin]]\nname = 'banrye'\npath = 'core/main.rs'")
+        .write("core/main.rs", MAIN).write("core/src/lib.rs", "pub const VERSION: u8 = 1;")
+        .write("core/data.txt", "a\n").write("fuzz/fuzz_targets/a", "")
         .write(".gitignore", "/target\n/banrye-out\n/Cargo.lock");
     here.commit_all();
     here
@@ -53,7 +53,7 @@ fn no_stale_binary_is_used_when_the_settings_change() {
         binaries(&here, &cache, &[("CARGO_PROFILE_RELEASE_DEBUG_ASSERTIONS", "true")])[0]
             .contains("checked: true")
     );
-    here.edit("core/main.rs", "version 1", "version 2");
+    here.edit("core/src/lib.rs", "1", "2");
     let [base, candidate] = binaries(&here, &cache, &[("CARGO_BUILD_TARGET", "host-tuple")]);
     assert!(base.contains("version 1") && candidate.contains("version 2"), "{base} {candidate}");
 }
@@ -82,4 +82,70 @@ fn a_repository_that_git_distrusts_is_explained_in_gits_words() {
         ("LC_ALL", "C"),
     ]);
     Ran::from(gate.output().unwrap()).gives(2, &["dubious ownership", "safe.directory"]);
+}
+
+#[test]
+fn a_shared_build_folder_does_not_make_one_build_of_both_sides() {
+    let (here, cache) = (toy(), Sandbox::new());
+    let shared = cache.path("shared");
+    let settings = [("CARGO_BUILD_BUILD_DIR", shared.to_str().unwrap())];
+    binaries(&here, &cache, &settings);
+    assert!(!shared.exists());
+    here.edit("core/src/lib.rs", "1", "2");
+    let [base, candidate] = binaries(&here, &cache, &settings);
+    assert!(base.contains("version 1") && candidate.contains("version 2"), "{base} {candidate}");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_binary_of_another_core_stops_the_gate_and_a_compiler_cache_does_not() {
+    let (here, cache) = (toy(), Sandbox::new());
+    // The first is as sccache. The second compiles the checkout's core, whichever it is given.
+    let wrappers = "[ \"$CARGO_INCREMENTAL\" != 1 ] || exit 1\n[ ! \"$SWAP\" ] || cp \"$SWAP\" core/src/lib.rs\nexec \"$@\"";
+    cache
+        .write("wrapper", format!("#!/bin/sh\n{wrappers}"))
+        .shell("cp wrapper runnable; chmod +x runnable");
+    let (wrapper, core) = (cache.path("runnable"), here.path("core/src/lib.rs"));
+    let wrapped = ("RUSTC_WRAPPER", wrapper.to_str().unwrap());
+    assert!(binaries(&here, &cache, &[wrapped])[0].contains("version 1"));
+    here.edit("core/src/lib.rs", "1", "2");
+    let mut gate = here.command("gate");
+    gate.env("XDG_CACHE_HOME", cache.path("")).envs([wrapped]).env("SWAP", core);
+    Ran::from(gate.output().unwrap())
+        .gives(3, &["could not run: building", "is not built from the core in"]);
+}
+
+#[test]
+fn test_data_keeps_its_line_ends() {
+    let (here, cache) = (toy(), Sandbox::new());
+    here.write("core/data.txt", "a\r\n");
+    let [base, candidate] = binaries(&here, &cache, &[]);
+    assert!(base.contains(r#""a\n""#) && candidate.contains(r#""a\r\n""#), "{base} {candidate}");
+}
+
+#[test]
+fn a_missing_main_is_answered_with_the_branch_that_there_is() {
+    let here = toy();
+    here.git("branch --move master");
+    here.run("gate").gives(2, &["no revision `main`; try `--base master`"]);
+}
+
+#[test]
+fn in_a_git_hook_the_tests_leave_the_users_repository_alone() {
+    let users = toy();
+    let head = users.git("for-each-ref");
+    let mut tests = std::process::Command::new(std::env::current_exe().unwrap());
+    tests
+        .arg("a_missing_main")
+        .env("GIT_DIR", users.path(".git"))
+        .env("GIT_INDEX_FILE", users.path(".git/index"));
+    Ran::from(tests.output().unwrap()).gives(0, &["1 passed"]);
+    assert_eq!([users.git("for-each-ref"), users.git("status --porcelain")], [head, String::new()]);
+}
+
+#[test]
+fn no_workflow_saves_its_builds_for_each_commit() {
+    let workflow = support::manual::project_file(".github/workflows/gate.yml");
+    let keys: Vec<_> = workflow.lines().filter(|line| line.trim().starts_with("key:")).collect();
+    assert!(keys.len() == 2 && keys.iter().all(|key| !key.contains("github.")), "{keys:?}");
 }

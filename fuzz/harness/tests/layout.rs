@@ -39,18 +39,18 @@ fn the_table_of_fuzz_targets_is_complete() {
 }
 
 #[test]
-fn the_registries_are_complete() {
-    let mut bricks = vec!["spec", "blog-recursive", "blog-dfs", "blog-bfs", "core-portable"];
-    #[cfg(target_arch = "x86_64")]
-    bricks.extend(
-        (is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2"))
-            .then_some("core-avx2"),
-    );
-    assert_eq!(Bricks::engines().iter().map(|engine| engine.name).collect::<Vec<_>>(), bricks);
-    assert_eq!(
-        Pinball::engines().iter().map(|engine| engine.name).collect::<Vec<_>>(),
-        ["spec", "blog-loop", "core-portable"]
-    );
+fn the_solver_that_users_run_is_the_last_engine() {
+    fn names<P: Puzzle>() -> Vec<&'static str> {
+        P::engines().iter().map(|engine| engine.name).collect()
+    }
+    assert_eq!(names::<Bricks>()[..4], ["spec", "blog-recursive", "blog-dfs", "blog-bfs"]);
+    assert_eq!(names::<Pinball>()[..2], ["spec", "blog-loop"]);
+    assert_eq!(names::<Bricks>().pop(), Some(banrye_probe::back_ends::DEFAULT));
+    let table = fs::read_to_string("../probe/src/back_ends.rs").unwrap();
+    for puzzle in ["bricks", "pinball"] {
+        let last = table.rsplit_once(&format!("{puzzle}::Solver::")).unwrap().1;
+        assert!(last.starts_with("new()"), "{puzzle}");
+    }
 }
 
 /// Each source file of a crate, by its module's path.
@@ -59,7 +59,7 @@ fn modules(folder: &str) -> BTreeMap<Vec<String>, String> {
         let path = file.strip_prefix(folder).unwrap().with_extension("");
         let parts = path.iter().map(|part| part.to_str().unwrap().to_owned());
         let source = fs::read_to_string(&file).unwrap();
-        let code = source.split("#[cfg(test)]").next().unwrap().to_owned();
+        let code = source.split("\nmod tests {").next().unwrap().to_owned();
         (parts.filter(|part| part != "mod" && part != "lib").collect(), code)
     };
     glob::glob(&format!("{folder}/**/*.rs")).unwrap().flatten().map(module).collect()

@@ -25,6 +25,11 @@ pub fn stream<C: Case>(bytes: &[u8]) {
     black_box(text::read_from(bytes, |_: C| tick()).is_ok());
 }
 
+pub fn read_both_ways<C: Case>(bytes: &[u8]) {
+    stream::<C>(bytes);
+    hold::<C>(bytes);
+}
+
 /// In an allocation of exactly its size.
 fn hold<C: Case>(bytes: &[u8]) {
     tick();

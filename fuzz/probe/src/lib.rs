@@ -6,6 +6,7 @@
 //! The input is files in the judge's format, each after a line with its length. Each gets a new
 //! solver. The output has a line of two numbers for each case, and an empty line after each file.
 
+pub mod back_ends;
 pub mod deaths;
 mod forms;
 
@@ -19,6 +20,8 @@ use banrye_core::text::{self, Case};
 
 /// The exit code for a case that took longer than the request allows.
 pub const STUCK: u8 = 124;
+/// The exit code for a file that the reader refuses. Its error is then on standard error.
+pub const REFUSED: u8 = 125;
 /// In a longer file, only the used solver meets the cases.
 const MOST_FRESH: usize = 10_000;
 
@@ -34,6 +37,8 @@ pub enum Task {
     Time,
     /// The most bytes in use while solving, and those in use after it. Each lap has lines of its own.
     Weigh,
+    /// Nothing, for bytes that need not be a valid input. Only the reader meets them.
+    Read,
 }
 
 pub struct Request {
@@ -60,7 +65,8 @@ impl Request {
         Some(Self {
             puzzle: puzzle.clone(),
             engine: engine.clone(),
-            task: *[Task::Check, Task::Time, Task::Weigh].get(task.parse::<usize>().ok()?)?,
+            task: *[Task::Check, Task::Time, Task::Weigh, Task::Read]
+                .get(task.parse::<usize>().ok()?)?,
             laps: laps.parse().ok()?,
             stack: stack.parse().ok()?,
             patience: Duration::from_millis(patience.parse().ok()?),
@@ -68,30 +74,39 @@ impl Request {
     }
 }
 
+/// Why a request was not served to its end.
+#[derive(Debug, thiserror::Error)]
+enum Stop {
+    #[error(transparent)]
+    Refused(#[from] text::Error),
+    #[error(transparent)]
+    Broken(#[from] io::Error),
+}
+
 /// Goes up with each case, and with each reading of a file.
 static PROGRESS: AtomicU64 = AtomicU64::new(0);
 
 /// Serves the request on standard input and output, and returns the exit code. `heap` gives the
-/// most bytes in use since it was last asked, and those in use now.
+/// most bytes in use since it was last asked, and those in use now. All back ends share the
+/// reader, so it is strained only if this one `is_default`.
 pub fn serve<C: Case + Clone>(
     request: Request,
+    is_default: bool,
     start: impl Fn() -> Solver<C> + Send + 'static,
     heap: fn() -> [i64; 2],
 ) -> io::Result<u8> {
     const TICK: Duration = Duration::from_millis(10);
     let (sender, end) = mpsc::channel();
     let Request { task, laps, stack, patience, .. } = request;
-    // All back ends share the reader.
-    let mut is_strain_due = request.engine != "core-avx2";
-    let mut work = move || -> io::Result<()> {
+    let mut is_strain_due = is_default;
+    let mut work = move || -> Result<(), Stop> {
         deaths::trace();
         let mut output = io::stdout().lock();
         while let Some(file) = next_file()? {
-            let cases = || text::read::<C>(&file).unwrap_or_default();
             let mut print = |[a, b]: [i64; 2]| writeln!(output, "{a} {b}");
             match task {
                 Task::Check => {
-                    let cases = cases();
+                    let cases = text::read::<C>(&file)?;
                     check(&cases, &start, &mut print)?;
                     forms::stream::<C>(&file);
                     if let ([case], Ok(text)) = (&cases[..], str::from_utf8(&file)) {
@@ -104,10 +119,11 @@ pub fn serve<C: Case + Clone>(
                         }
                     }
                 }
-                Task::Time => time(&file, laps, &start).into_iter().try_for_each(print)?,
-                Task::Weigh => {
-                    weigh(&cases(), laps, &start, heap).into_iter().try_for_each(print)?
-                }
+                Task::Read => forms::read_both_ways::<C>(&file),
+                Task::Time => time(&file, laps, &start)?.into_iter().try_for_each(print)?,
+                Task::Weigh => weigh(&text::read(&file)?, laps, &start, heap)
+                    .into_iter()
+                    .try_for_each(print)?,
             }
             writeln!(output)?;
         }
@@ -119,7 +135,11 @@ pub fn serve<C: Case + Clone>(
     let (mut seen, mut stuck_for) = (0, Duration::ZERO);
     while stuck_for < patience {
         match end.recv_timeout(TICK) {
-            Ok(result) => return result.map(|()| 0),
+            Ok(Ok(())) => return Ok(0),
+            Ok(Err(Stop::Broken(error))) => return Err(error),
+            Ok(Err(Stop::Refused(error))) => {
+                return writeln!(io::stderr(), "{error}").map(|()| REFUSED);
+            }
             Err(RecvTimeoutError::Disconnected) => return Ok(101),
             Err(RecvTimeoutError::Timeout) => {
                 let now = PROGRESS.load(Relaxed);
@@ -164,22 +184,26 @@ fn check<C: Clone>(
 }
 
 /// Each lap has a new solver, so that none can remember its answers.
-fn time<C: Case>(file: &[u8], laps: u64, start: impl Fn() -> Solver<C>) -> Vec<[i64; 2]> {
+fn time<C: Case>(
+    file: &[u8],
+    laps: u64,
+    start: impl Fn() -> Solver<C>,
+) -> Result<Vec<[i64; 2]>, text::Error> {
     let lap = |mut solver: Solver<C>| {
         let (mut times, mut started) = (Vec::new(), Instant::now());
-        _ = text::read_each(file, |case: C| {
+        text::read_each(file, |case: C| {
             let read = Instant::now();
             black_box(solver(black_box(&case), false));
             times.push([read - started, read.elapsed()].map(|time| time.as_nanos() as i64));
             tick();
             started = Instant::now();
-        });
-        times
+        })?;
+        Ok(times)
     };
     let least = |one: Vec<[i64; 2]>, other: Vec<[i64; 2]>| {
         one.iter().zip(other).map(|(a, b)| [a[0].min(b[0]), a[1].min(b[1])]).collect()
     };
-    (0..laps).map(|_| lap(start())).reduce(least).unwrap_or_default()
+    (1..laps).try_fold(lap(start())?, |so_far, _| Ok(least(so_far, lap(start())?)))
 }
 
 fn weigh<C>(

@@ -1,9 +1,11 @@
-//! The probe around the core alone.
+//! The probe around the core alone. Given only a puzzle, it lists the back ends that it can run.
 
 use std::hint::black_box;
 use std::process::ExitCode;
 
+use banrye_core::text::Case;
 use banrye_core::{bricks, pinball};
+use banrye_probe::back_ends::{self, BackEnd, available};
 use banrye_probe::{Request, Solver, serve};
 
 #[global_allocator]
@@ -11,17 +13,28 @@ static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
 
 fn main() -> std::io::Result<ExitCode> {
     let words: Vec<String> = std::env::args().skip(1).collect();
-    let Some(request) = Request::parse(&words) else { return Ok(2.into()) };
-    let code = match (request.puzzle.as_str(), request.engine.as_str()) {
-        ("bricks", "core") => serve(request, || boards(bricks::Solver::new()), heap),
-        ("bricks", "core-portable") => serve(request, || boards(bricks::Solver::portable()), heap),
-        ("bricks", "core-avx2") => {
-            serve(request, || boards(bricks::Solver::avx2().expect("this CPU has AVX2")), heap)
-        }
-        ("pinball", "core" | "core-portable") => serve(request, tables, heap),
+    let code = match words.first().map(String::as_str) {
+        Some("bricks") => run(&words, back_ends::BRICKS, boards),
+        Some("pinball") => run(&words, back_ends::PINBALL, tables),
         _ => Ok(2),
     };
     code.map(ExitCode::from)
+}
+
+fn run<S: 'static, C: Case + Clone + 'static>(
+    words: &[String],
+    table: &[BackEnd<S>],
+    adapt: fn(S) -> Solver<C>,
+) -> std::io::Result<u8> {
+    let Some(request) = Request::parse(words) else {
+        available(table).for_each(|(name, _)| println!("{name}"));
+        return Ok(0);
+    };
+    let is_default = [back_ends::DEFAULT, table[table.len() - 1].0].contains(&&*request.engine);
+    match available(table).filter(|&(name, _)| is_default || name == request.engine).last() {
+        Some((_, start)) => serve(request, is_default, move || adapt(start()), heap),
+        None => Ok(2),
+    }
 }
 
 fn heap() -> [i64; 2] {
@@ -40,8 +53,7 @@ fn boards(mut solver: bricks::Solver) -> Solver<bricks::Board> {
     })
 }
 
-fn tables() -> Solver<pinball::Table> {
-    let mut solver = pinball::Solver::new();
+fn tables(mut solver: pinball::Solver) -> Solver<pinball::Table> {
     Box::new(move |table, with_steps| {
         let solution = solver.solve(table);
         black_box(solution.launch().filter(|_| with_steps).map(|launch| table.score(launch)));

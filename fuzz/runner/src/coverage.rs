@@ -106,7 +106,7 @@ impl<'m> Meter<'m> {
         // the crates that use it, so those need them.
         let (mut cargo, folder) = (checkout.command("cargo"), checkout.target.join("coverage"));
         Checkout::with_flags(&mut cargo, &["banrye-core", "banrye-harness", "banrye"], &[COUNTERS]);
-        cargo.arg("--target-dir").arg(&folder);
+        Checkout::build_in(&mut cargo, &folder);
         // These are half of the build, and do next to none of the work.
         let unoptimized =
             |name: &str| format!("--config=profile.release.package.{name}.opt-level=0");

@@ -23,7 +23,7 @@
 pub mod coverage;
 mod error;
 pub mod faults;
-mod files;
+pub mod files;
 pub mod gate;
 pub mod libfuzzer;
 pub mod probe;

@@ -4,9 +4,10 @@ use std::path::PathBuf;
 
 use banrye_harness::outcome::report::Verdict;
 use banrye_harness::outcome::words::counted;
+use banrye_harness::puzzle::engine::Solved;
 use banrye_harness::puzzles::PuzzleName;
 
-use crate::console::{BOLD, Console};
+use crate::console::{BOLD, Console, RED};
 use crate::error::{Error, Result};
 use crate::input;
 use crate::render::draw::{self, Draw};
@@ -31,13 +32,45 @@ pub fn run<P: Draw>(options: &Options, console: &mut Console<'_>) -> Result<Verd
         let (wanted, cases) = (numbers.start(), counted(cases.len(), "case"));
         return Err(Error::usage(format!("there is no case {wanted}: {} has {cases}", input.name)));
     }
-    let mut core = P::core().start();
+    let (mut core, mut verdict) = (P::core().start(), Verdict::Pass);
     for number in numbers.clone() {
         let case = &cases[number - 1];
         let solved = core.solve(case);
-        let drawing = draw::text(&P::scenes(case, &solved.play.unwrap_or_default()));
+        let drawing = drawn::<P>(case, &solved);
+        verdict = if drawing.is_ok() { verdict } else { Verdict::Fail };
+        let (Ok(drawing) | Err(drawing)) = drawing;
         let gap = if number == *numbers.start() { "" } else { "\n" };
         console.print(&format!("{gap}{BOLD}#{number} {}{BOLD:#}\n{drawing}", solved.answer))?;
     }
-    Ok(Verdict::Pass)
+    Ok(verdict)
+}
+
+/// The play as `spec` runs it. An error if that does not give the answer.
+fn drawn<P: Draw>(case: &P::Case, solved: &Solved<P>) -> std::result::Result<String, String> {
+    let play = solved.play.as_deref().unwrap_or_default();
+    let drawing = || draw::text(&P::scenes(case, play));
+    let complaint =
+        format!("{RED}The core is wrong{RED:#}: it answers {}, but its play", solved.answer);
+    match P::replay(case, play) {
+        Some(achieved) if achieved == solved.answer => Ok(drawing()),
+        Some(achieved) => Err(format!("{}{complaint} gives {achieved}.\n", drawing())),
+        None => Err(format!("{complaint} is illegal.\n")),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use banrye_core::bricks::Board;
+    use banrye_harness::Bricks;
+
+    use super::*;
+
+    #[test]
+    fn a_play_that_does_not_give_the_answer_is_held_against_the_core() {
+        let board = Board::new(1, 2, 1, vec![1, 0]).unwrap();
+        let drawn = |answer, column| drawn::<Bricks>(&board, &Solved::played(answer, [column]));
+        assert!(drawn(0, 0).unwrap().ends_with("0 bricks left\n"));
+        assert!(drawn(1, 0).unwrap_err().ends_with("it answers 1, but its play gives 0.\n"));
+        assert!(drawn(0, 2).unwrap_err().ends_with("its play is illegal.\n"));
+    }
 }

@@ -1,5 +1,7 @@
 //! `banrye gen`
 
+use std::fs::File;
+use std::io::Write;
 use std::path::PathBuf;
 
 use banrye_core::text::{self, MAX_CASES};
@@ -44,13 +46,7 @@ pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Ve
         options.shape.as_deref().map(|name| crate::args::choose("shape", name, Source::<P>::all()));
     let cases =
         source.transpose()?.unwrap_or(Source::Shape(shape::mixed::<P>)).cases(options.seed, limit);
-    let write_answers = |answers: &[i64]| match &options.answers {
-        Some(path) => std::fs::write(path, judge_output(answers))
-            .or_usage(format_args!("write {}", path.display())),
-        None => Ok(()),
-    };
-    // An unwritable file should show before any output does.
-    write_answers(&[])?;
+    let mut answers_file = None;
 
     let (mut core, mut answers) = (P::core().start(), Vec::new());
     let mut count_line = format!("{}\n", options.cases);
@@ -58,6 +54,11 @@ pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Ve
         let case = case.ok_or_else(|| {
             Error::usage("that shape makes only boards that the judge never gives")
         })?;
+        // An unwritable file should show before any output does. What it holds stays until the end.
+        if let (Some(path), None) = (&options.answers, &answers_file) {
+            let file = File::options().create(true).append(true).open(path);
+            answers_file = Some(file.or_usage(format_args!("write {}", path.display()))?);
+        }
         match console.print(&(std::mem::take(&mut count_line) + &text::write_case(&case))) {
             // The answers are still wanted, whole.
             Err(Error::ClosedPipe) if options.answers.is_some() => {}
@@ -67,6 +68,11 @@ pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Ve
             answers.push(core.solve(&case).answer);
         }
     }
-    write_answers(&answers)?;
+    if let Some((mut file, path)) = answers_file.zip(options.answers.as_ref()) {
+        // A pipe has nothing to empty.
+        let emptied = if path.is_file() { File::create(path).map(drop) } else { Ok(()) };
+        let written = emptied.and_then(|()| file.write_all(judge_output(&answers).as_bytes()));
+        written.or_usage(format_args!("write {}", path.display()))?;
+    }
     Ok(Verdict::Pass)
 }

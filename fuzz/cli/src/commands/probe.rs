@@ -22,8 +22,10 @@ pub fn run(options: &Options) -> Result<Verdict> {
 }
 
 fn serve<P: Puzzle>(request: Request) -> Result<u8> {
-    let engines = [vec![P::core()], P::engines(), P::planted()].concat().into_iter();
-    let engine = crate::args::choose("engine", &request.engine, engines.map(|it| (it.name, it)))?;
+    let engines =
+        super::solve::engines::<P>().chain(P::planted().into_iter().map(|it| (it.name, it)));
+    let engine = crate::args::choose("engine", &request.engine, engines)?;
+    let is_default = engine.name == P::core().name;
     let start = move || -> Solver<P::Case> {
         let mut solver = engine.start();
         Box::new(move |case, with_steps| {
@@ -36,5 +38,6 @@ fn serve<P: Puzzle>(request: Request) -> Result<u8> {
             solved.answer
         })
     };
-    Ok(banrye_probe::serve(request, start, || [0; 2]).or_inconclusive("serve the request")?)
+    Ok(banrye_probe::serve(request, is_default, start, || [0; 2])
+        .or_inconclusive("serve the request")?)
 }

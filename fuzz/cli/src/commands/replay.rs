@@ -13,10 +13,10 @@ use banrye_harness::run::guard::guard;
 use banrye_harness::run::replay;
 use banrye_harness::run::targets::{TARGETS, Target};
 use banrye_harness::{Puzzle, with_puzzle};
-use banrye_runner::{Checkout, gate};
+use banrye_runner::{Checkout, files, gate};
 
 use crate::console::{Console, Follower};
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::render::outline::{Block, Table};
 use crate::render::terminal;
 use crate::{args, deaths, input};
@@ -109,7 +109,7 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
 
 fn prepare(file: &Path, form: Form, options: &Options) -> Result<Replay> {
     let (name, strict) = (file.display().to_string(), options.strict);
-    let bytes = || std::fs::read(file).or_usage(format_args!("read {name}"));
+    let bytes = || files::read(file, files::SMALL_FILE);
     let (puzzle, target) = match form {
         Form::Text(puzzle) => (Some(puzzle), None),
         Form::Fuzzed(target) => (target.puzzle_name(), Some(target)),

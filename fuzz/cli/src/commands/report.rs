@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use banrye_harness::outcome::journal::Event;
 use banrye_harness::outcome::merge::merge;
 use banrye_harness::outcome::report::{Report, Verdict};
+use banrye_harness::run::shortfall;
 use banrye_runner::store;
 
 use crate::args::Out;
@@ -60,6 +61,8 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         None => options.refer_to_source(event),
     };
     let mut report = merge(parts, &listener).map_err(Error::usage)?;
+    // A stored pass may be from a release that asked for less.
+    shortfall::withhold_pass(&mut report);
     if let Some(mut earlier) = earlier {
         earlier.earlier = None;
         report.earlier = Some(Box::new(earlier));

@@ -5,7 +5,9 @@ use std::path::PathBuf;
 use banrye_harness::outcome::report::Verdict;
 use banrye_harness::run::targets::TARGETS;
 
-use crate::error::{Context, Result};
+use banrye_runner::files;
+
+use crate::error::Result;
 
 /// Run a fuzz target's body on inputs, without libFuzzer. A failure is a panic
 #[derive(clap::Args)]
@@ -22,7 +24,7 @@ pub fn run(options: &Options) -> Result<Verdict> {
         TARGETS.iter().map(|target| (target.name, target)),
     )?;
     for file in &options.files {
-        target.run(&std::fs::read(file).or_usage(format_args!("read {}", file.display()))?);
+        target.run(&files::read(file, files::SMALL_FILE)?);
     }
     Ok(Verdict::Pass)
 }

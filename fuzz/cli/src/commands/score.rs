@@ -8,10 +8,10 @@ use banrye_harness::outcome::report::Verdict;
 use banrye_harness::run::score;
 use banrye_runner::libfuzzer::Planted;
 use banrye_runner::process::interrupt;
-use banrye_runner::{Checkout, faults};
+use banrye_runner::{Checkout, faults, files};
 
 use crate::console::{Console, Follower};
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::render::scores::{Caught, Row};
 use crate::render::{scores, terminal};
 use crate::{args, deaths};
@@ -46,10 +46,9 @@ pub struct Options {
 type Scores = (Vec<&'static str>, Vec<Row>);
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let read = |file: &PathBuf| {
-        std::fs::read_to_string(file).or_usage(format_args!("read {}", file.display()))
-    };
+    let read = |file: &PathBuf| files::read(file, files::SMALL_FILE);
     let excused = options.known_misses.as_ref().map(read).transpose()?.unwrap_or_default();
+    let excused = files::decoded(&excused);
     let ours = options.clone();
     let score = move || {
         let follower = Follower::default();

@@ -10,10 +10,11 @@ use banrye_harness::outcome::words::counted;
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::puzzles::engine::Role;
 use banrye_harness::with_puzzle;
+use banrye_runner::process::interrupt;
 use banrye_runner::{probe, store};
 
 use crate::console::{Console, Follower};
-use crate::error::{Context, Result};
+use crate::error::Result;
 use crate::render::draw::Draw;
 use crate::render::outline::Block;
 use crate::render::terminal;
@@ -39,6 +40,7 @@ pub struct Options {
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     store::prepare(&options.out)?;
+    interrupt::listen();
     let puzzles = options.puzzle.map_or(PuzzleName::ALL.into(), |puzzle| vec![puzzle]);
     let time = options.time / puzzles.len() as u32;
     for puzzle in puzzles {
@@ -67,9 +69,12 @@ fn search<P: Draw>(
                 return deaths::show(*finding, &options.out, console).map(|()| Verdict::Fail);
             }
         };
-        let file = options.out.join(format!("slowest-{}-{}.txt", P::NAME, engine.name));
-        std::fs::write(&file, text::write(std::slice::from_ref(&slowest.case)))
-            .or_inconclusive(format_args!("write {}", file.display()))?;
+        let stem = format!("slowest-{}-{}", P::NAME, engine.name);
+        let file = store::write_input(
+            &options.out,
+            &stem,
+            &text::write(std::slice::from_ref(&slowest.case)),
+        )?;
         let (time, typical) = (slowest.time, slowest.typical);
         let (multiple, tried) = (time.div_duration_f64(typical), counted(slowest.tried, "case"));
         let play = engine.start().solve(&slowest.case).play.unwrap_or_default();
@@ -80,7 +85,8 @@ fn search<P: Draw>(
                 engine.name
             )),
             Block::Text(format!(
-                "A typical one takes {typical:.1?}. This is the slowest of {tried}, saved as {}",
+                "A typical one takes {typical:.1?}. This is the slowest of {tried}{}, saved as {}",
+                if interrupt::requested() { " in a search that was cut short" } else { "" },
                 file.display()
             )),
             Block::Drawing(P::scenes(&slowest.case, &play)),

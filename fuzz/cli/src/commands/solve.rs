@@ -8,6 +8,8 @@ use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::{Puzzle, with_puzzle};
 
+use banrye_probe::back_ends::DEFAULT;
+
 use crate::console::Console;
 use crate::error::Result;
 use crate::input;
@@ -22,12 +24,14 @@ pub struct Options {
     pub puzzle: PuzzleName,
     /// The input; standard input if absent or -
     file: Option<PathBuf>,
-    #[arg(long, value_name = "NAME", default_value = "core", help = engines_help())]
+    #[arg(long, value_name = "NAME", default_value = DEFAULT, help = engines_help())]
     engine: String,
 }
 
-fn engines<P: Puzzle>() -> impl Iterator<Item = (&'static str, Engine<P>)> {
-    std::iter::once(P::core()).chain(P::engines()).map(|engine| (engine.name, engine))
+/// Each under its name, with the default first.
+pub fn engines<P: Puzzle>() -> impl Iterator<Item = (&'static str, Engine<P>)> {
+    let others = P::engines().into_iter().filter(|engine| engine.name != DEFAULT);
+    std::iter::once((DEFAULT, P::core())).chain(others.map(|engine| (engine.name, engine)))
 }
 
 fn engines_help() -> String {

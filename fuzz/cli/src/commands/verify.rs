@@ -10,6 +10,7 @@ use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::run::campaign::Plan;
 use banrye_harness::run::verify;
 use banrye_runner::process::interrupt;
+use banrye_runner::store;
 
 use crate::args::{self, Out};
 use crate::console::Console;
@@ -72,15 +73,12 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         journal.status(format_args!("Verifying with seed {}", options.seed));
         let kept = verify::run_on(&puzzles, plan, &interrupt::FLAG, journal, |it, _| shrink(it));
         for (puzzle, hardest) in kept.map_err(Error::inconclusive)? {
-            if let Some(file) =
-                options.keep.as_ref().map(|it| it.join(puzzle).with_extension("txt"))
-            {
-                std::fs::write(&file, hardest())
-                    .or_inconclusive(format_args!("write {}", file.display()))?;
+            if let Some(folder) = &options.keep {
+                let file = store::write_input(folder, puzzle, &hardest())?;
+                journal
+                    .report
+                    .note(format!("The hardest {puzzle} cases are in {}.", file.display()));
             }
-        }
-        if interrupt::is_termination() && !verify::has_default_amount(&journal.report) {
-            journal.report.withhold_pass();
         }
         Ok::<(), Error>(())
     })

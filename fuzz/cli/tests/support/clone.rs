@@ -4,7 +4,7 @@ use std::path::Path;
 use std::process::Command;
 
 use super::manual::project_file;
-use super::{Ran, Sandbox};
+use super::{Ran, Sandbox, without_repository};
 
 const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 /// Where all clones keep their builds.
@@ -19,7 +19,7 @@ impl Sandbox {
     /// The same with the files in a folder, whose name ends in a slash.
     pub fn repository_around(folder: &str) -> Self {
         let clone = Self::named("a checkout ");
-        let listing = Command::new("git")
+        let listing = without_repository(Command::new("git"))
             .args(["ls-files", "-z", "--cached", "--others", "--exclude-standard"])
             .current_dir(ROOT)
             .output()
@@ -35,7 +35,13 @@ impl Sandbox {
 
     /// A clone with the core that the known faults and the examples are patches of.
     pub fn clone_with_pinned_core() -> Self {
-        let (clone, commit) = (Self::clone_of_checkout(), project_file("fuzz/faults/known/COMMIT"));
+        Self::clone_with_core_of("known")
+    }
+
+    /// A clone with the core that a set of faults patches.
+    pub fn clone_with_core_of(set: &str) -> Self {
+        let (clone, commit) =
+            (Self::clone_of_checkout(), project_file(&format!("fuzz/faults/{set}/COMMIT")));
         clone.git(&format!("fetch --quiet '{ROOT}' HEAD"));
         clone
             .git(&format!("restore --source {} core/src snapshots/tests/snapshots", commit.trim()));
@@ -74,7 +80,7 @@ impl Sandbox {
 
     /// Runs a line as a user would paste it.
     pub fn shell(&self, line: &str) -> Ran {
-        let mut shell = Command::new("sh");
+        let mut shell = without_repository(Command::new("sh"));
         shell.args(["-c", line]).current_dir(self.path("")).env("CARGO_TARGET_DIR", BUILDS);
         shell.output().unwrap().into()
     }
@@ -86,7 +92,8 @@ impl Sandbox {
     }
 
     pub fn git(&self, line: &str) -> String {
-        let output = Command::new("git")
+        let output = without_repository(Command::new("git"))
+            .args(["-c", "core.hooksPath=no-hooks", "-c", "commit.gpgSign=false"])
             .args(shlex::split(line).unwrap())
             .current_dir(self.path(""))
             .output()

@@ -95,7 +95,7 @@ impl Sandbox {
             shlex::split(line).unwrap(),
         ]
         .concat();
-        let mut command = Command::new(&words[0]);
+        let mut command = without_repository(Command::new(&words[0]));
         command.args(&words[1..]).current_dir(&self.root).env_remove("CARGO_TARGET_DIR");
         command
     }
@@ -134,6 +134,16 @@ impl Sandbox {
     pub fn kinds(&self) -> Vec<String> {
         self.findings().iter().map(|finding| finding["kind"].as_str().unwrap().into()).collect()
     }
+}
+
+/// In a git hook, git's variables name the user's own repository, and a test would commit there.
+pub fn without_repository(mut command: Command) -> Command {
+    for (name, _) in
+        std::env::vars_os().filter(|(name, _)| name.to_string_lossy().starts_with("GIT_"))
+    {
+        command.env_remove(name);
+    }
+    command
 }
 
 pub fn solution(name: &str) -> String {

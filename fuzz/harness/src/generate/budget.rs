@@ -7,6 +7,8 @@ use crate::puzzle::{Ration, Scope};
 
 /// The random cases per puzzle in a default `verify`.
 pub const DEFAULT_CASES: u64 = 12_000;
+/// What a default `fuzz` shares among its targets.
+pub const DEFAULT_FUZZ_TIME: std::time::Duration = std::time::Duration::from_secs(60);
 pub(crate) const RANDOM_BATCH: u64 = 24;
 /// The ports seldom change, so without `--exhaustive` they meet one enumerated batch in this many.
 pub(crate) const PORTS_EVERY: u64 = 5;

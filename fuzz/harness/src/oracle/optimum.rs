@@ -14,7 +14,7 @@ pub use crate::puzzle::proof::{Doubt, Proof, Study};
 /// Which of the core's variants solve a case in full. All make the steps of its best play.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Variants {
-    Fastest,
+    Default,
     All,
 }
 
@@ -26,7 +26,7 @@ impl<P: Puzzle> Panel<P> {
         variants: Variants,
         tally: &mut Tally,
     ) -> (Vec<Study<P>>, Option<Failure>) {
-        // The last is the fastest. It is studied, and the others must agree with it.
+        // The last is the default. It is studied, and the others must agree with it.
         let engines = self.engines.iter().rev().filter(|engine| engine.role == Role::Core);
         let mut solvers: Vec<_> = engines.map(|engine| (engine, engine.start())).collect();
         let Some(related) = solvers.first().map(|(engine, _)| engine.start()) else {

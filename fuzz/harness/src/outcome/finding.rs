@@ -110,7 +110,7 @@ impl Failure {
         Self { engine, family, oracle, site, case, summary, expected, actual }
     }
 
-    pub(crate) fn kind(&self) -> &'static str {
+    pub fn kind(&self) -> &'static str {
         match self.site.as_str() {
             HANG => Kind::Hang.into(),
             SLOWDOWN => Kind::Slowdown.into(),

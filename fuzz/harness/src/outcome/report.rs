@@ -1,6 +1,7 @@
 //! `report.json`, from which every other form of a report is made.
 
 use std::collections::BTreeMap;
+use std::io::{BufReader, Read};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
@@ -15,6 +16,8 @@ use super::words::{counted, number};
 
 /// Raise this, and add a migration to `Report::load`, when a stored report would stop loading.
 const FORMAT: u64 = 1;
+/// A finding holds its whole input, so this is twice the largest that `check` takes.
+const MOST_BYTES: u64 = 512 << 20;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -209,7 +212,12 @@ impl Report {
     pub fn load(folder: &Path) -> Result<Self, Unreadable> {
         let path = folder.join("report.json");
         let read = || -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
-            let json: serde_json::Value = serde_json::from_slice(&std::fs::read(&path)?)?;
+            let file = std::fs::File::open(&path)?;
+            if file.metadata()?.len() > MOST_BYTES {
+                return Err(format!("it is over the limit of {} MiB", MOST_BYTES >> 20).into());
+            }
+            let json: serde_json::Value =
+                serde_json::from_reader(BufReader::new(file.take(MOST_BYTES)))?;
             match json["format"].as_u64() {
                 Some(FORMAT) => Ok(serde_json::from_value(json)?),
                 _ => {
@@ -265,14 +273,6 @@ impl Report {
             0 => (Verdict::Pass, format!("no findings in {extent}")),
             findings => (Verdict::Fail, format!("{} in {extent}", counted(findings, "finding"))),
         };
-    }
-
-    /// For a run that something other than its user ended early.
-    pub fn withhold_pass(&mut self) {
-        if self.verdict == Verdict::Pass {
-            self.verdict = Verdict::Inconclusive;
-            self.headline += ", which is less than a default run";
-        }
     }
 
     /// Records how the run ended, once it has its verdict.

@@ -75,10 +75,12 @@ pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
     const DEFECTS: &'static [Defect<Self>] = &[];
     const SIGNS: &'static [Sign<Self>] = &[];
 
-    /// The registry: `spec` first, and each variant of the core under its own name.
+    /// The registry: `spec` first, and last the back ends of the core, of which the default is last.
     fn engines() -> Vec<Engine<Self>>;
-    /// The variant that the core itself picks on this CPU.
-    fn core() -> Engine<Self>;
+    /// The back end that users get on this CPU.
+    fn core() -> Engine<Self> {
+        Self::engines().pop().expect("each puzzle has a back end")
+    }
     /// Deliberately faulty engines, which measure the harness.
     fn planted() -> Vec<Engine<Self>>;
     /// The families of small cases that every run tries in full.

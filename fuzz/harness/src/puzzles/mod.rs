@@ -10,7 +10,7 @@ macro_rules! items_from_files {
 
         items_from_files! {
             engines::engines() -> Vec<Engine<Self>>;
-            engines::core() -> Engine<Self>;
+
             planted::planted() -> Vec<Engine<Self>>;
             enumerations::kernels() -> Vec<Suite<Self>>;
             enumerations::exhaustive() -> Suite<Self>;

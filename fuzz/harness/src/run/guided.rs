@@ -88,7 +88,7 @@ fn check<P: Puzzle>(
 ) -> (Vec<Option<Study<P>>>, Checked<P>) {
     let mut tally = Tally::default();
     let variants =
-        if number.is_multiple_of(ALL_VARIANTS_EVERY) { Variants::All } else { Variants::Fastest };
+        if number.is_multiple_of(ALL_VARIANTS_EVERY) { Variants::All } else { Variants::Default };
     let (studies, mut failure) = panel.study(cases, variants, &mut tally);
     for case in &cases[..failure.as_ref().map_or(cases.len(), |failure| failure.case + 1)] {
         let suite = if P::is_full_size(case) { FULL_SIZE } else { GUIDED_SMALLER };

@@ -15,6 +15,7 @@ pub mod regressions;
 pub mod replay;
 pub mod retrial;
 pub mod score;
+pub mod shortfall;
 pub mod targets;
 pub mod verify;
 

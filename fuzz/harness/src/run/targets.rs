@@ -136,7 +136,7 @@ pub fn guided<P: Puzzle>(
     let turn = xxh64(&Sample::<P>::encode(cases), 0) % ALL_VARIANTS_EVERY;
     let (studies, failure) = panel.study(
         cases,
-        if turn == 0 { Variants::All } else { Variants::Fastest },
+        if turn == 0 { Variants::All } else { Variants::Default },
         &mut Tally::default(),
     );
     // On smaller boards the features would be met more cheaply, and so crowd out the large ones.

@@ -12,9 +12,9 @@ use crate::generate::budget::DEFAULT_CASES;
 use crate::oracle::{Panel, watchdog};
 use crate::outcome::finding::Finding;
 use crate::outcome::journal::Journal;
-use crate::outcome::report::Report;
+
 use crate::outcome::search::Point;
-use crate::outcome::tally::Tally;
+
 use crate::outcome::words::counted;
 use crate::puzzles::PuzzleName;
 use crate::{Puzzle, with_puzzle};
@@ -106,16 +106,6 @@ pub fn run_on(
     }
     journal.report.conclude_answers();
     Ok(kept)
-}
-
-/// Whether a report holds as many random and guided cases as its part of a default run has.
-pub fn has_default_amount(report: &Report) -> bool {
-    let shards = report.shard.map_or(1, |shard| u64::from(shard.count));
-    let has_enough = |(name, tally): (&String, &Tally)| {
-        let guided = PuzzleName::parse(name).map(|name| with_puzzle!(name, P => P::GUIDED.cases));
-        tally.drawn() * shards >= DEFAULT_CASES + guided.unwrap_or(0)
-    };
-    !report.puzzles.is_empty() && report.puzzles.iter().all(has_enough)
 }
 
 /// Runs all feeds side by side. `None` marks the end. Also returns how many cases to expect.

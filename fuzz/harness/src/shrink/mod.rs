@@ -4,6 +4,7 @@ pub(crate) mod edit;
 
 use std::collections::HashSet;
 use std::marker::PhantomData;
+use std::ops::Range;
 use std::rc::Rc;
 
 use banrye_search::{Dice, Domain, Step, spans};
@@ -13,6 +14,10 @@ use crate::puzzle::{File, Puzzle, Standing, shape};
 
 /// Trying each case of a longer file on its own would take hours.
 pub(crate) const LONG_FILE: usize = 300;
+/// These bound the memory that shrinking takes: the [`size`] of the cases whose edits are listed at
+/// once, and that of the candidates that are held at once.
+const WINDOW_SIZE: usize = 30_000;
+const CANDIDATES_SIZE: usize = 4 << 20;
 
 /// Limits on a shrink.
 pub struct Shrinker<'s> {
@@ -35,15 +40,60 @@ impl<'s> Shrinker<'s> {
     pub fn shrink<P: Puzzle>(
         &self,
         file: &mut File<P>,
-        first_failing: impl FnMut(&[File<P>]) -> Option<usize>,
+        mut first_failing: impl FnMut(&[File<P>]) -> Option<usize>,
     ) -> bool {
-        let files = Files::<P>(self.standing, PhantomData);
-        banrye_search::shrink(&files, file, self.group, self.should_stop, first_failing)
+        let mut lap = |file: &mut File<P>, edited: Option<Range<usize>>| {
+            let group = self.group.min(1 + CANDIDATES_SIZE / size::<P>(file));
+            let files = Files::<P> { limit: self.standing, edited, puzzle: PhantomData };
+            banrye_search::shrink(&files, file, group, self.should_stop, &mut first_failing)
+        };
+        // Each cell has several steps, so those of a large file are listed for a few cases at a time.
+        while let windows @ [_, _, ..] = &windows::<P>(file)[..] {
+            let before: Vec<_> = file.iter().map(complexity::<P>).collect();
+            for window in std::iter::once(&(0..0)).chain(windows) {
+                let length = file.len();
+                if !lap(file, Some(window.clone())) {
+                    return false;
+                } else if file.len() < length {
+                    break;
+                }
+            }
+            if file.iter().map(complexity::<P>).eq(before) {
+                return true;
+            }
+        }
+        lap(file, None)
     }
 }
 
-/// The files whose cases are no further from the judge than this.
-struct Files<P>(Standing, PhantomData<P>);
+/// About how much memory a file takes, in cells.
+fn size<P: Puzzle>(file: &[P::Case]) -> usize {
+    file.iter().map(|case| 100 + P::grid(case).values().len()).sum()
+}
+
+/// The file's cases in runs of at most `WINDOW_SIZE`, the last first. Copies of a case do not count.
+fn windows<P: Puzzle>(file: &[P::Case]) -> Vec<Range<usize>> {
+    let (mut windows, mut seen) = (Vec::new(), HashSet::new());
+    let (mut end, mut filled) = (file.len(), 0);
+    for (index, case) in file.iter().enumerate().rev() {
+        if file.len() <= LONG_FILE || seen.insert(case) {
+            filled += size::<P>(&file[index..=index]);
+        }
+        if filled > WINDOW_SIZE || index == 0 {
+            windows.push(index..end);
+            (end, filled) = (index, 0);
+        }
+    }
+    windows
+}
+
+/// The files whose cases are no further from the judge than `limit`.
+struct Files<P> {
+    limit: Standing,
+    /// The cases that are edited, if not all. Any may be dropped.
+    edited: Option<Range<usize>>,
+    puzzle: PhantomData<P>,
+}
 
 impl<P: Puzzle> Domain for Files<P> {
     type Case = File<P>;
@@ -54,7 +104,7 @@ impl<P: Puzzle> Domain for Files<P> {
     }
 
     fn simplify(&self, file: &File<P>) -> Vec<Step<File<P>>> {
-        steps::<P>(file, self.0)
+        steps::<P>(file, self.limit, self.edited.clone().unwrap_or(0..file.len()))
     }
 
     fn size(&self, file: &File<P>) -> usize {
@@ -67,14 +117,14 @@ pub fn simpler<P: Puzzle>(
     file: &[P::Case],
     limit: Standing,
 ) -> impl Iterator<Item = File<P>> + use<P> {
-    steps::<P>(file, limit).into_iter().filter_map(|step| step())
+    steps::<P>(file, limit, 0..file.len()).into_iter().filter_map(|step| step())
 }
 
 pub fn standing<P: Puzzle>(file: &[P::Case]) -> Standing {
     file.iter().map(P::standing).max().unwrap_or(Standing::Judge)
 }
 
-fn steps<P: Puzzle>(file: &[P::Case], limit: Standing) -> Vec<Step<File<P>>> {
+fn steps<P: Puzzle>(file: &[P::Case], limit: Standing, edited: Range<usize>) -> Vec<Step<File<P>>> {
     let shared: Rc<[P::Case]> = file.into();
     let mut steps: Vec<Step<File<P>>> = Vec::new();
     let last = file.len() - 1;
@@ -91,8 +141,11 @@ fn steps<P: Puzzle>(file: &[P::Case], limit: Standing) -> Vec<Step<File<P>>> {
     }
     // In a long file, all copies of a case change together.
     let (is_long, mut seen) = (file.len() > LONG_FILE, HashSet::new());
-    for (index, case) in
-        file.iter().enumerate().rev().filter(|&(_, case)| !is_long || seen.insert(case))
+    for (index, case) in file
+        .iter()
+        .enumerate()
+        .rev()
+        .filter(|&(index, case)| (!is_long || seen.insert(case)) && edited.contains(&index))
     {
         let before = complexity::<P>(case);
         steps.extend(P::edits(case).into_iter().map(|edit| -> Step<File<P>> {

@@ -17,13 +17,14 @@ use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::run::retrial::{Lead, Retrial};
 use banrye_harness::{Puzzle, with_puzzle};
+use banrye_probe::back_ends::DEFAULT;
 use rayon::prelude::*;
 
 use super::cases::Cases;
 use super::step::Outcome;
 use crate::error::{Context, Error, Result};
 use crate::files;
-use crate::probe::{Checks, Probe};
+use crate::probe::{Checks, Expected, Probe};
 use crate::process::{self, Job, interrupt};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -198,8 +199,8 @@ impl Pair<'_> {
         let failure = Retrial::<P>::failure(self, &cases).ok_or(Error::Inconclusive(
             "the candidate was wrong once, and right on the same input the next time".into(),
         ))?;
-        let probe = Probe { is_banrye: true, ..Probe::new(self.candidate, "core") };
-        let checks = Checks { probe: &probe, compares: false };
+        let probe = Probe { is_banrye: true, ..Probe::new(self.candidate, DEFAULT) };
+        let checks = Checks { probe: &probe, expected: Expected::Nothing };
         // The probe can say which case it was, and how it died.
         if failure.oracle == Oracle::Crash
             && let Ok(Some((_, death))) = checks.first::<P>(&[&cases])
@@ -223,7 +224,7 @@ impl<P: Puzzle> Retrial<P> for Pair<'_> {
         let (mut expected, last) = (base?, cases.len() - 1);
         let Some(answers) = candidate else {
             let summary = "`banrye solve` dies or hangs, though the base's answers".into();
-            let failure = Failure::of_core("core", Oracle::Crash, last, summary);
+            let failure = Failure::of_core(DEFAULT, Oracle::Crash, last, summary);
             return Some(Failure { expected: judge_output(&expected), ..failure });
         };
         let case = (0..=last).rfind(|&index| expected[index] != answers[index])?;
@@ -232,7 +233,7 @@ impl<P: Puzzle> Retrial<P> for Pair<'_> {
         (answers[case] != expected[case]).then(|| Failure {
             expected: judge_output(&expected),
             actual: judge_output(&answers),
-            ..Failure::of_core("core", Oracle::Answer, case, summary)
+            ..Failure::of_core(DEFAULT, Oracle::Answer, case, summary)
         })
     }
 

@@ -9,14 +9,13 @@ use banrye_harness::run::targets::{TARGETS, Target};
 use similar::{ChangeTag, TextDiff};
 
 use crate::source::stage::hash;
-use crate::source::tree::{Tree, is_compiled};
+use crate::source::tree::{Tree, normalized};
 
 /// The same change gives the same seed, and another change new cases.
 pub fn seed(base: &Tree, candidate: &Tree) -> u64 {
     let changed: Vec<_> = base
-        .differences(candidate)
-        .filter(|path| is_compiled(path))
-        .map(|path| (path, candidate.get(path)))
+        .compiled_differences(candidate)
+        .map(|path| (path, candidate.get(path).map(normalized)))
         .collect();
     hash(changed) % 1_000_000_000
 }
@@ -76,6 +75,21 @@ pub fn lines(base: &Tree, candidate: &Tree) -> Vec<ChangedFile> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_stray_file_at_the_root_changes_neither_the_seed_nor_the_puzzles() {
+        let search = |text: &str| ("core/src/bricks/search.rs".into(), text.into());
+        let base = Tree([search("old")].into());
+        let with = |name: &str, code: &str| {
+            let candidate = Tree([search(code), (name.into(), "1".into())].into());
+            (seed(&base, &candidate), puzzles(&base, &candidate).len())
+        };
+        let plain = with("README.md", "new\n");
+        assert_eq!([with("notes.txt", "new\n"), with("solution.rs", "new\r\n")], [(plain.0, 1); 2]);
+        let pinned = with("rust-toolchain.toml", "new\n");
+        assert!(pinned.0 != plain.0 && pinned.1 == 2);
+        assert_eq!(with("table.bin", "include_bytes!(\"../../../table.bin\")").1, 2);
+    }
 
     #[test]
     fn a_puzzle_is_left_out_only_if_the_change_cannot_reach_it() {

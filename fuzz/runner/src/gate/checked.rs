@@ -1,6 +1,6 @@
 //! The gate's checked build: the candidate's core with overflow checks, debug assertions and ASan.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::atomic::AtomicUsize;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -11,13 +11,14 @@ use banrye_harness::outcome::words::counted;
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::{Puzzle, with_puzzle};
 use banrye_probe::Task;
+use banrye_probe::back_ends::DEFAULT;
 use rayon::prelude::*;
 
+use super::back_ends;
 use super::cases::Cases;
 use super::step::Outcome;
 use crate::error::{Error, Result};
-use crate::probe::{Checks, Probe};
-use crate::provenance::core_variants;
+use crate::probe::{Checks, Expected, Probe};
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;
 
@@ -39,7 +40,7 @@ impl CheckedBuild {
         let sanitized = stage.probe(tree, &SANITIZED);
         // Where ASan builds but cannot start, the probe dies without any case.
         let started = sanitized.and_then(|program| {
-            let probe = Probe::new(&program, "core");
+            let probe = Probe::new(&program, DEFAULT);
             match probe.run_on(PuzzleName::ALL[0].name(), Task::Check, 1, &[""; 0])?.death {
                 Some(death) => Err(Error::Inconclusive(format!("it {} at once", death.summary))),
                 None => Ok(program),
@@ -54,10 +55,17 @@ impl CheckedBuild {
         })
     }
 
-    pub fn check(&self, cases: &Cases, touches_unsafe: bool, journal: &mut Journal<'_>) -> Outcome {
+    /// `base` is the base's plain probe.
+    pub fn check(
+        &self,
+        base: &Path,
+        cases: &Cases,
+        touches_unsafe: bool,
+        journal: &mut Journal<'_>,
+    ) -> Outcome {
         let mut counts = Vec::new();
         for &puzzle in &cases.puzzles {
-            match with_puzzle!(puzzle, P => self.check_puzzle::<P>(cases, journal))? {
+            match with_puzzle!(puzzle, P => self.check_puzzle::<P>(base, cases, journal))? {
                 Ok(count) => counts.push(count),
                 Err(finding) => {
                     let detail = finding.summary.clone();
@@ -78,18 +86,19 @@ impl CheckedBuild {
 
     fn check_puzzle<P: Puzzle>(
         &self,
+        base: &Path,
         cases: &Cases,
         journal: &Journal<'_>,
     ) -> Result<std::result::Result<String, Finding>> {
         let (lots, done) = (cases.lots::<P>()?, AtomicUsize::new(0));
-        let engines = core_variants(PuzzleName::parse(P::NAME).expect("its own name"));
+        let (engines, base) = (back_ends::of(&self.program, P::NAME)?, Probe::new(base, DEFAULT));
         let probes: Vec<Probe> =
             engines.iter().map(|name| Probe::new(&self.program, name)).collect();
         let runs: Vec<_> =
             lots.iter().flat_map(|lot| probes.iter().map(move |it| (lot, it))).collect();
         let failed = runs.par_iter().with_max_len(1).find_map_first(|&(lot, probe)| {
             journal.progress(done.fetch_add(1, Relaxed) as f64 / runs.len() as f64, P::NAME);
-            let checks = Checks { probe, compares: true };
+            let checks = Checks { probe, expected: Expected::Base(&base) };
             let first = checks.first::<P>(lot).transpose()?;
             Some(first.map(|(index, failure): (usize, Failure)| (checks, &lot[index], failure)))
         });

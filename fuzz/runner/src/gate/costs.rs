@@ -18,6 +18,7 @@ use banrye_harness::run::costs::CostSearch;
 use banrye_harness::{Puzzle, with_puzzle};
 use banrye_search::Budget;
 
+use super::back_ends;
 use super::cases::Cases;
 use super::step::{ACCEPTED, Allowance, Outcome};
 use crate::error::{Context, Error, Result};
@@ -25,7 +26,7 @@ use crate::probe::Probe;
 use crate::probe::memory::{SLACK, Scales};
 use crate::probe::race::{Lost, Race, Timing};
 use crate::process::interrupt;
-use crate::provenance::core_variants;
+
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;
 
@@ -83,9 +84,15 @@ impl<'r> Rivals<'r> {
     }
 
     /// For each back end, the base's and the candidate's.
-    pub fn probes<P: Puzzle>(&self) -> impl Iterator<Item = [Probe; 2]> {
-        let engines = core_variants(PuzzleName::parse(P::NAME).expect("its own name")).into_iter();
-        engines.map(|engine| self.programs.each_ref().map(|program| Probe::new(program, engine)))
+    pub fn probes<P: Puzzle>(&self) -> Result<Vec<[Probe; 2]>> {
+        let probes =
+            |names: [String; 2]| [0, 1].map(|side| Probe::new(&self.programs[side], &names[side]));
+        Ok(self.back_ends(P::NAME)?.into_iter().map(probes).collect())
+    }
+
+    /// The same by name.
+    pub fn back_ends(&self, puzzle: &str) -> Result<Vec<[String; 2]>> {
+        back_ends::paired([&self.programs[0], &self.programs[1]], puzzle)
     }
 
     pub fn worst_cases(
@@ -156,8 +163,8 @@ impl<'r> Rivals<'r> {
     ) -> Result<Vec<Seen>> {
         let own = self.own::<P>()?;
         let starts = [own.clone(), spectrum::<P>(cases.seed), cases.hardest::<P>()?].concat();
-        let (mut seen, races) = (Vec::new(), self.probes::<P>().count() as u32);
-        for [base, candidate] in self.probes::<P>() {
+        let (mut seen, races) = (Vec::new(), self.probes::<P>()?.len() as u32);
+        for [base, candidate] in self.probes::<P>()? {
             let name = format!("{} {}", P::NAME, candidate.engine);
             let race = Race::<P>::new(candidate, Some(base), self.allowance.factor);
             let budget = match time {
@@ -235,7 +242,7 @@ impl<'r> Rivals<'r> {
         file.sort_by_cached_key(|_| dice.below(1 << 30));
         file.extend(self.own::<P>()?);
         let mut seen = Vec::new();
-        for [base, candidate] in self.probes::<P>() {
+        for [base, candidate] in self.probes::<P>()? {
             let (base, scales) = (Scales(&base), Scales(&candidate));
             let ((before, after), growth) = rayon::join(
                 || (base.peaks::<P>(&file), scales.peaks::<P>(&file)),

@@ -12,12 +12,13 @@ use banrye_harness::outcome::words::counted;
 use banrye_harness::{Puzzle, with_puzzle};
 use banrye_probe::Task;
 
+use super::back_ends;
 use super::cases::Cases;
 use super::step::Outcome;
 use crate::coverage::{COUNTERS, Counts, MISSING_TOOLS, Meter};
 use crate::error::Result;
 use crate::probe::Probe;
-use crate::provenance::core_variants;
+
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;
 
@@ -35,9 +36,9 @@ pub fn count(stage: &Stage<'_>, tree: &Tree, cases: &Cases, journal: &mut Journa
         return Ok((Status::Skipped, MISSING_TOOLS.into()));
     };
     for &puzzle in &cases.puzzles {
-        for engine in core_variants(puzzle) {
+        for engine in back_ends::of(&stage.probe(tree, &[])?, puzzle.name())? {
             let probe =
-                Probe { counts: Some(meter.profile()), ..Probe::new(&meter.binary, engine) };
+                Probe { counts: Some(meter.profile()), ..Probe::new(&meter.binary, &engine) };
             with_puzzle!(puzzle, P => solve_hardest::<P>(&probe, cases))?;
         }
     }

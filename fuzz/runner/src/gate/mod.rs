@@ -3,6 +3,7 @@
 //! `sequence` builds both versions of the source and runs the steps.
 //! `review` lists what a person should read, and `verdict` sums up.
 
+mod back_ends;
 mod bulk;
 mod cases;
 mod change;

@@ -6,14 +6,15 @@ use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::{Puzzle, with_puzzle};
 use banrye_probe::Task;
 
+use super::back_ends;
 use super::checked::CheckedBuild;
 use super::costs::{Rivals, highest};
 use super::step::Allowance;
 use crate::error::{Error, Result};
 use crate::probe::memory::Scales;
 use crate::probe::race::{Lost, Race};
-use crate::probe::{Checks, Probe};
-use crate::provenance::core_variants;
+use crate::probe::{Checks, Expected, Probe};
+
 use crate::source::checkout::Checkout;
 use crate::source::stage::Stage;
 use crate::source::tree::{self, Tree};
@@ -26,16 +27,18 @@ pub fn replay_checked(
     listener: Listener<'_>,
 ) -> Result<Option<Failure>> {
     fn failure<P: Puzzle>(probe: &Probe, input: &[u8]) -> Result<Option<Failure>> {
-        let death = probe.run_on(P::NAME, Task::Check, 1, &[input])?.death;
+        let death = probe.run_on(P::NAME, Task::Read, 1, &[input])?.death;
         let cases = death.is_none().then(|| banrye_core::text::read::<P::Case>(input).ok());
         let Some(cases) = cases.flatten() else { return Ok(death) };
-        Ok(Checks { probe, compares: true }.first::<P>(&[cases])?.map(|(_, failure)| failure))
+        Ok(Checks { probe, expected: Expected::Spec }
+            .first::<P>(&[cases])?
+            .map(|(_, failure)| failure))
     }
     let stage = Stage::open(checkout, &checkout.target.join("gate"), listener)?;
     let build = CheckedBuild::of(&stage, &Tree::working(checkout)?)?;
     for &puzzle in puzzles {
-        for engine in core_variants(puzzle) {
-            let probe = Probe { traces: true, ..Probe::new(&build.program, engine) };
+        for engine in back_ends::of(&build.program, puzzle.name())? {
+            let probe = Probe { traces: true, ..Probe::new(&build.program, &engine) };
             if let Some(failure) = with_puzzle!(puzzle, P => failure::<P>(&probe, input))? {
                 return Ok(Some(failure));
             }
@@ -58,7 +61,7 @@ pub fn replay_costs<P: Puzzle>(
     let stage = Stage::open(checkout, &checkout.target.join("gate"), listener)?;
     let (mut lines, base) = (Vec::new(), Rivals::base(&stage, &base, &candidate)?);
     for [base, candidate] in
-        Rivals::against(&stage, (&commit, base), &candidate, allowance)?.probes::<P>()
+        Rivals::against(&stage, (&commit, base), &candidate, allowance)?.probes::<P>()?
     {
         let race = Race::<P>::new(candidate.clone(), Some(base.clone()), allowance.factor);
         let timings: Vec<_> = match race.time_with_care(cases) {

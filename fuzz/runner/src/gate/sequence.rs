@@ -51,7 +51,7 @@ impl Gate<'_, '_> {
         background::beside(builds, || {
             binary = self.build("the working tree", |stage| stage.build(candidate));
             let Some(candidate) = &binary else { return false };
-            self.check(&Pair { base: &base_binary, candidate }, base_harness);
+            self.check(&Pair { base: &base_binary, candidate }, base_harness, &base_probe);
             !self.is_wrong()
         });
         let Some(binary) = binary else { return };
@@ -68,12 +68,18 @@ impl Gate<'_, '_> {
         self.with_probe("memory", |gate| rivals(gate)?.memory(gate.cases, gate.journal));
         self.unless_wrong("speed", |gate| {
             let pair = Pair { base: &base_binary, candidate: &binary };
-            speed::compare(&pair, &gate.cases.puzzles, gate.plan.threshold, gate.journal)
+            let rivals = rivals(gate)?;
+            speed::compare(&pair, &rivals, &gate.cases.puzzles, gate.plan.threshold, gate.journal)
         });
     }
 
     /// The steps that do a fixed amount of work.
-    fn check(&mut self, pair: &Pair<'_>, base_harness: Option<Result<PathBuf>>) {
+    fn check(
+        &mut self,
+        pair: &Pair<'_>,
+        base_harness: Option<Result<PathBuf>>,
+        base_probe: &std::result::Result<PathBuf, String>,
+    ) {
         let Self { base, candidate, stage, cases, plan, .. } = *self;
         self.unless_wrong("regression cases and verify", |gate| gate.verify(pair.candidate, true));
         self.unless_wrong("the base's harness", |gate| match base_harness {
@@ -84,7 +90,8 @@ impl Gate<'_, '_> {
         });
         self.with_probe("checked build", |gate| {
             let touches_unsafe = unsafety::is_touched(base, candidate);
-            CheckedBuild::of(stage, candidate)?.check(cases, touches_unsafe, gate.journal)
+            let base = base_probe.clone().map_err(Error::Inconclusive)?;
+            CheckedBuild::of(stage, candidate)?.check(&base, cases, touches_unsafe, gate.journal)
         });
         self.unless_wrong("base against candidate", |gate| {
             bulk::compare(pair, cases, plan.time, gate.journal)

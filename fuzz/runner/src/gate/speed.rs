@@ -13,13 +13,15 @@ use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::{Puzzle, with_puzzle};
 
+use banrye_probe::back_ends::DEFAULT;
+
 use super::bulk::Pair;
+use super::costs::Rivals;
 use super::statistics::{LOOKS, needs_control, pace, summarize};
 use super::step::Outcome;
 use crate::error::{Context, Result};
 use crate::files;
 use crate::process::{Finished, Job};
-use crate::provenance::core_variants;
 
 /// Long enough to drown out starting a process, and short enough for a pair to share its noise.
 const RUN_TIME: Duration = Duration::from_millis(25);
@@ -27,6 +29,7 @@ const MOST_BYTES: usize = 40 << 20;
 
 pub fn compare(
     pair: &Pair<'_>,
+    rivals: &Rivals<'_>,
     puzzles: &[PuzzleName],
     threshold: f64,
     journal: &mut Journal<'_>,
@@ -39,13 +42,12 @@ pub fn compare(
         std::fs::copy(source, copy).or_inconclusive("copy a binary")?;
     }
     for (&puzzle, done) in puzzles.iter().zip(0..) {
-        // Where the portable back end is the only one, `core` is that already.
-        for engine in ["core", "core-portable"].into_iter().take(core_variants(puzzle).len()) {
+        for engines in rivals.back_ends(puzzle.name())?.into_iter().rev() {
             let race = Race {
                 binaries: &binaries,
                 input: scratch.path().join("input.txt"),
                 puzzle,
-                engine,
+                engines,
                 threshold,
             };
             let fraction = f64::from(done) / puzzles.len() as f64;
@@ -77,7 +79,9 @@ struct Race<'r> {
     binaries: &'r [PathBuf; 3],
     input: PathBuf,
     puzzle: PuzzleName,
-    engine: &'static str,
+    /// The base's and the candidate's.
+    engines: [String; 2],
+
     threshold: f64,
 }
 
@@ -93,14 +97,15 @@ impl Race<'_> {
             if let Some(case) = self.wrong_case::<P>(&cases)? {
                 return Ok(Some(format!(
                     "{} is wrong on case {case} of the {} workload",
-                    self.engine, workload.name
+                    self.engines[1], workload.name
                 )));
             }
-            let name = format!(
-                "{}{}",
-                workload.name,
-                if self.engine == "core" { "" } else { " (portable)" }
-            );
+            let name = match self.engines[0] == DEFAULT {
+                true => workload.name.into(),
+                false => {
+                    format!("{} ({})", workload.name, self.engines[1].trim_start_matches("core-"))
+                }
+            };
             let speed = self.measure(&name, cases.len(), |rounds| {
                 journal.progress(fraction, format_args!("{name}, round {rounds}"))
             })?;
@@ -185,7 +190,9 @@ impl Race<'_> {
 
     fn solve(&self, binary: usize) -> Result<Finished> {
         let mut banrye = Command::new(&self.binaries[binary]);
-        banrye.args(["solve", self.puzzle.name(), "--engine", self.engine]).arg(&self.input);
+        banrye
+            .args(["solve", self.puzzle.name(), "--engine", &self.engines[binary % 2]])
+            .arg(&self.input);
         Job { timeout: Some(Duration::from_secs(60)), ..Job::default() }
             .run(&mut banrye)?
             .or_fail("solve a workload")

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use regex_lite::{Captures, Regex};
+use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use similar::{DiffTag, TextDiff};
 
 use crate::source::tree::Tree;
@@ -16,15 +16,16 @@ fn changed<'t>(base: &'t Tree, candidate: &'t Tree) -> impl Iterator<Item = &'t 
 
 /// Whether a changed file has any. Its safe code may uphold what its `unsafe` relies on.
 pub fn is_touched(base: &Tree, candidate: &Tree) -> bool {
-    let has_some =
-        |path: &Path| path.starts_with("core") && !risky_lines(&candidate.text(path)).is_empty();
+    let has_some = |path: &Path| {
+        path.starts_with("core") && !risky_lines(path, &candidate.text(path)).is_empty()
+    };
     changed(base, candidate).any(has_some) || !places(base, candidate).is_empty()
 }
 
 /// Each file's changed lines in or on `unsafe`, such as `core/src/a.rs:3,7-9`.
 pub fn places(base: &Tree, candidate: &Tree) -> Vec<String> {
     let place = |path: &Path| {
-        let lines = changed_lines(&base.text(path), &candidate.text(path));
+        let lines = changed_lines(path, &base.text(path), &candidate.text(path));
         let span = |run: &[usize]| match run {
             [first, .., last] => format!("{first}-{last}"),
             _ => run[0].to_string(),
@@ -36,8 +37,8 @@ pub fn places(base: &Tree, candidate: &Tree) -> Vec<String> {
 }
 
 /// A line that was taken out of a block counts against the one that follows it.
-fn changed_lines(old: &str, new: &str) -> Vec<usize> {
-    let (were_risky, are_risky) = (risky_lines(old), risky_lines(new));
+fn changed_lines(path: &Path, old: &str, new: &str) -> Vec<usize> {
+    let (were_risky, are_risky) = (risky_lines(path, old), risky_lines(path, new));
     let mut lines = BTreeSet::new();
     for (tag, mut old, new) in
         TextDiff::from_lines(old, new).ops().iter().map(|op| op.as_tag_tuple())
@@ -49,25 +50,42 @@ fn changed_lines(old: &str, new: &str) -> Vec<usize> {
     lines.into_iter().map(|line| line + 1).collect()
 }
 
-/// From 0: the lines of code from each telling word to the end of its block or item.
-fn risky_lines(source: &str) -> BTreeSet<usize> {
-    let pattern = |text: &str| Regex::new(text).expect("a valid pattern");
-    let line_ends = |found: &Captures<'_>| found[0].replace(|c| c != '\n', "");
-    let code = pattern(r"//.*|/\*(?s:.*?)\*/|(?m:^\s*# .*)|'[{};]'").replace_all(source, line_ends);
+/// From 0: the lines of code from each telling word to the end of its block or item. In a file that
+/// is not Rust, such as a manifest, the lines that have such a word.
+fn risky_lines(path: &Path, source: &str) -> BTreeSet<usize> {
     let mut lines = BTreeSet::new();
-    for word in pattern(r"\b(unsafe|unsafe_code|target[_-](feature|cpu))\b").find_iter(&code) {
-        let (rest, mut depth) = (&code[word.start()..], 0);
-        let reaches_on = matches!(word.as_str(), "unsafe" | "target_feature");
-        let end = rest.find(|c: char| {
-            depth += i32::from("{[(".contains(c)) - i32::from("}])".contains(c) && depth > 0);
-            !reaches_on || depth == 0 && matches!(c, '}' | ';')
-        });
-        let first = code[..word.start()].matches('\n').count();
-        let region =
-            rest[..end.unwrap_or(rest.len()) + usize::from(end.is_some())].lines().zip(first..);
-        lines.extend(region.filter(|(line, _)| !line.trim().is_empty()).map(|(_, number)| number));
+    match source.parse().ok().filter(|_| path.extension() == Some("rs".as_ref())) {
+        Some(tokens) => _ = mark(tokens, false, &mut lines),
+        None => lines.extend(source.lines().enumerate().filter_map(|(number, line)| {
+            let words = ["unsafe", "target-feature", "target_feature", "target-cpu"];
+            let is_risky = words.iter().any(|word| line.contains(word));
+            (is_risky && !line.trim_start().starts_with('#')).then_some(number)
+        })),
     }
     lines
+}
+
+/// Adds the risky lines among the tokens. Returns whether a telling word's reach goes on past them,
+/// as from an attribute to its item.
+fn mark(tokens: TokenStream, is_all_risky: bool, lines: &mut BTreeSet<usize>) -> bool {
+    let mut is_reached = false;
+    for token in tokens {
+        let is_word = |word: &str| matches!(&token, TokenTree::Ident(it) if it == word);
+        is_reached |= is_word("unsafe") || is_word("target_feature");
+        let is_risky = is_all_risky || is_reached || is_word("unsafe_code");
+        if is_risky {
+            lines.extend([token.span().start().line - 1, token.span().end().line - 1]);
+        }
+        match token {
+            TokenTree::Group(group) => {
+                is_reached |= mark(group.stream(), is_risky, lines);
+                is_reached &= group.delimiter() != Delimiter::Brace;
+            }
+            TokenTree::Punct(it) if it.as_char() == ';' => is_reached = false,
+            _ => {}
+        }
+    }
+    is_reached
 }
 
 #[cfg(test)]
@@ -78,15 +96,30 @@ mod tests {
 
     #[test]
     fn only_lines_in_or_on_unsafe_are_named() {
-        let named = |old: &str, new: &str| changed_lines(SOURCE, &SOURCE.replace(old, new));
+        let named = |old: &str, new: &str| {
+            changed_lines("a.rs".as_ref(), SOURCE, &SOURCE.replace(old, new))
+        };
         for harmless in ["one", "four", "// unsafe"] {
             assert_eq!(named(harmless, &format!("{harmless}s")), [0; 0]);
         }
         assert_eq!(named("three", "tree"), [6]);
+        for text in [r#""//""#, r#""/*""#, r##"r#"" //"#"##, "'\"'", "/* /* */ // */ 1"] {
+            assert_eq!(named("one()", &format!("one({text}, unsafe {{ 1 }})")), [2], "{text}");
+        }
+        assert_eq!(named("one()", "one(\"unsafe\")"), [0; 0]);
+        let braced = SOURCE.replace("[0; 2]", "\"}\"");
+        assert_eq!(changed_lines("a.rs".as_ref(), &braced, &braced.replace("three", "tree")), [6]);
         assert_eq!(named("        two([0; 2]);\n", ""), [5]);
         assert_eq!(named("four()", "unsafe { four() }"), [8]);
         assert_eq!(named("fn a", "#[allow(unsafe_code)]\nfn a"), [1]);
         assert_eq!(named("fn a", "#[target_feature(enable = \"avx\")]\nfn a"), [1]);
-        assert_eq!(changed_lines("unsafe_code = \"deny\"\n", "unsafe_code = \"allow\"\n"), [1]);
+        assert_eq!(
+            changed_lines(
+                "Cargo.toml".as_ref(),
+                "unsafe_code = \"deny\"\n",
+                "unsafe_code = \"allow\"\n"
+            ),
+            [1]
+        );
     }
 }

@@ -67,6 +67,7 @@ impl Fuzzers {
         let (sanitizer, folder) = if asan { ("address", "fuzz-asan") } else { ("none", "fuzz") };
         let folder = checkout.target.join(folder);
         let mut cargo = checkout.command("cargo");
+        Checkout::build_in(&mut cargo, &folder);
         cargo
             .args(["fuzz", "build", "--sanitizer", sanitizer, "--target", &host, "--target-dir"])
             .arg(&folder);

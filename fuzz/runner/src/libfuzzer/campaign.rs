@@ -21,8 +21,6 @@ use crate::error::{Context, Error, Result};
 use crate::process::{self, Ending, Finished, interrupt};
 use crate::source::checkout::Checkout;
 
-const DEFAULT_SECONDS: f64 = 60.0;
-
 pub struct Plan<'p> {
     pub targets: Vec<&'p Target>,
     /// Shared among the targets, and not counting the build.
@@ -67,10 +65,7 @@ pub fn run(checkout: &Checkout, plan: &Plan<'_>, journal: &mut Journal<'_>) -> R
         journal.report.could_not_run("line coverage", &error);
     }
     journal.report.conclude_runs();
-    let seconds: f64 = journal.report.searches.iter().map(|search| search.end.seconds).sum();
-    if interrupt::is_termination() && seconds < DEFAULT_SECONDS {
-        journal.report.withhold_pass();
-    }
+
     Ok(())
 }
 

@@ -1,23 +1,24 @@
 //! Seeds a target's corpus, and merges corpora with libFuzzer's own merge.
 
-use std::cmp::{max_by_key, min_by_key};
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use banrye_harness::generate::mutator::MOST_BYTES;
 use banrye_harness::generate::sample::{MOST_CASES, Sample};
 use banrye_harness::outcome::journal::{Event, Listener};
-use banrye_harness::outcome::search::Point;
+
 use banrye_harness::run::regressions;
 use banrye_harness::run::targets::{NO_POOL, TARGETS, Target};
 use banrye_harness::{Puzzle, with_puzzle};
 
 use super::build::Fuzzers;
-use super::worker::read_log;
+
 use crate::error::{Context, Error, Result};
 use crate::files::{self, files_under};
 use crate::process;
 use crate::source::checkout::Checkout;
+use crate::source::stage::hash;
 
 /// In how many orders a merge must lose an edge to be refused.
 const ORDERS: u32 = 8;
@@ -100,15 +101,11 @@ fn merge_target(
     sources: &[PathBuf],
     into: &Path,
 ) -> Result<Merged> {
-    // Beside the corpus, so that the result can be renamed into place.
-    let work = tempfile::Builder::new()
-        .prefix(".merge")
-        .tempdir_in(into)
-        .or_inconclusive("make a temporary folder")?;
+    let (work, place) = (files::scratch()?, into.join(target.name));
     let (all, kept) = (work.path().join("all"), work.path().join("kept"));
     seed(target, &all)?;
     seed(target, &kept)?;
-    let inputs = gather(sources, &all).or_inconclusive("copy the inputs")?;
+    let inputs = gather(sources, &all)?;
     let run = |arguments: &[&str], attempt: &str| {
         let mut fuzzer = fuzzers.command_in(target.name, work.path())?;
         process::run(
@@ -120,60 +117,114 @@ fn merge_target(
         )?
         .or_fail(attempt)
     };
-    let measure = |folder: &str, inputs: usize, order: u32| -> Result<Measure> {
+    // libFuzzer's merge has one process run a list of inputs, and add what each reached to that list.
+    let replay = |folder: &Path, order: u32| -> Result<Reached> {
+        let mut inputs = files_under(folder).or_inconclusive("list the inputs")?;
+        inputs.sort_by_cached_key(|input| hash((order, input.file_name())));
+        let name = |input: &PathBuf| {
+            format!("{}\n", input.strip_prefix(work.path()).expect("under it").display())
+        };
+        let list = work.path().join("list");
+        files::write(
+            &list,
+            format!("{}\n0\n{}", inputs.len(), inputs.iter().map(name).collect::<String>()),
+        )?;
         let attempt =
             format!("run every input of {}; `banrye fuzz` shrinks one that fails", target.name);
-        let replay = run(&["-runs=0", &format!("-seed={order}"), folder], &attempt)?;
-        let point = read_log(&replay.stderr, Point::default());
-        Ok(Measure { inputs, edges: point.edges.unwrap_or(0), features: point.features })
+        run(&["-merge_inner=1", "-merge_control_file=list"], &attempt)?;
+        Reached::in_list(&fs::read_to_string(list).or_inconclusive("read what the inputs reached")?)
     };
-
     // This comes first because the merge would drop a failing input without a word.
-    let before = measure("all", inputs, 1)?;
+    let before = replay(&all, 1)?;
     run(&["-merge=1", "kept", "all"], "merge the inputs")?;
-    let left = files_under(&kept).or_inconclusive("list the merged inputs")?.len();
-    let (before, after) = confirm_loss((before, measure("kept", left, 1)?), |order| {
-        Ok((measure("all", inputs, order)?, measure("kept", left, order)?))
+    let after = replay(&kept, 1)?;
+    let lost = lost_edges([&before, &after].map(|it| it.edges.clone()), |order| {
+        Ok([replay(&all, order)?.edges, replay(&kept, order)?.edges])
     })?;
-    if after.edges < before.edges {
+    if lost > 0 {
         return Err(Error::Inconclusive(format!(
-            "merging {} would keep only {} of {} edges, so its corpus stays as it is",
-            target.name, after.edges, before.edges
+            "merging {} would lose {lost} of {} edges, so its corpus stays as it is",
+            target.name,
+            before.edges.len()
         )));
     }
-    let place = into.join(target.name);
-    _ = fs::rename(&place, work.path().join("replaced"));
-    fs::rename(kept, &place).or_inconclusive(format_args!("write {}", place.display()))?;
-    Ok(Merged { target: target.name, before, after })
+    let left = replace(&place, &inputs, &kept)
+        .or_inconclusive(format_args!("write {}", place.display()))?;
+    Ok(Merged {
+        target: target.name,
+        before: before.measure(inputs.len()),
+        after: after.measure(left),
+    })
 }
 
-/// A few edges go by a buffer's alignment, and so by the inputs that ran earlier. So while edges seem
-/// lost, this replays in other orders, and keeps the fewest before the merge and the most after it.
-fn confirm_loss(
-    (mut before, mut after): (Measure, Measure),
-    replay: impl Fn(u32) -> Result<(Measure, Measure)>,
-) -> Result<(Measure, Measure)> {
+/// What some inputs reach between them, by libFuzzer's numbers for each.
+struct Reached {
+    edges: BTreeSet<u64>,
+    features: BTreeSet<u64>,
+}
+
+impl Reached {
+    fn in_list(list: &str) -> Result<Self> {
+        let [edges, features] = ["COV ", "FT "].map(|label| {
+            let lines = list.lines().filter_map(|line| line.strip_prefix(label));
+            // The first number on a line is the input's.
+            lines
+                .flat_map(|line| line.split(' ').skip(1).flat_map(str::parse::<u64>))
+                .collect::<BTreeSet<_>>()
+        });
+        if edges.is_empty() {
+            return Err(Error::Inconclusive(
+                "libFuzzer names no edge that the inputs reach".into(),
+            ));
+        }
+        Ok(Self { edges, features })
+    }
+
+    fn measure(&self, inputs: usize) -> Measure {
+        Measure { inputs, edges: self.edges.len() as u64, features: self.features.len() as u64 }
+    }
+}
+
+/// How many edges are reached in every order before the merge, and in none after it. A few edges go
+/// by a buffer's alignment, and so by the inputs that ran earlier.
+fn lost_edges(
+    [before, after]: [BTreeSet<u64>; 2],
+    replay: impl Fn(u32) -> Result<[BTreeSet<u64>; 2]>,
+) -> Result<usize> {
+    let mut lost = &before - &after;
     for order in 2..=ORDERS {
-        if after.edges >= before.edges {
-            break;
+        if !lost.is_empty() {
+            let [before, after] = replay(order)?;
+            lost.retain(|edge| before.contains(edge) && !after.contains(edge));
         }
-        let (all, kept) = replay(order)?;
-        before = min_by_key(before, all, |measure| measure.edges);
-        after = max_by_key(after, kept, |measure| measure.edges);
     }
-    Ok((before, after))
+    Ok(lost.len())
 }
 
-/// Copies every input into one folder under a plain name, and returns how many there are.
-fn gather(sources: &[PathBuf], folder: &Path) -> std::io::Result<usize> {
-    let mut count = 0;
-    for source in sources {
-        for input in files_under(source)? {
-            fs::copy(input, folder.join(count.to_string()))?;
-            count += 1;
-        }
+/// Copies the kept inputs into the corpus, and only then removes its others among the `merged`. So
+/// nothing is lost wherever this stops. Returns how many were kept.
+fn replace(corpus: &Path, merged: &[PathBuf], kept: &Path) -> std::io::Result<usize> {
+    fs::create_dir_all(corpus)?;
+    let mut places = BTreeSet::new();
+    for input in files_under(kept)? {
+        let place = corpus.join(input.file_name().expect("a file has a name"));
+        let draft = tempfile::NamedTempFile::with_prefix_in(".draft", corpus)?;
+        fs::copy(&input, &draft)?;
+        draft.persist(&place)?;
+        places.insert(place);
     }
-    Ok(count)
+    let mut needless = merged.iter().filter(|it| it.starts_with(corpus) && !places.contains(*it));
+    needless.try_for_each(fs::remove_file).map(|()| places.len())
+}
+
+/// Copies every input into one folder under a plain name, and returns their own paths.
+fn gather(sources: &[PathBuf], folder: &Path) -> Result<Vec<PathBuf>> {
+    let listed: std::io::Result<Vec<_>> = sources.iter().map(|it| files_under(it)).collect();
+    let inputs: BTreeSet<_> = listed.or_usage("list the inputs")?.into_iter().flatten().collect();
+    for (index, input) in inputs.iter().enumerate() {
+        files::write(&folder.join(index.to_string()), files::read(input, files::SMALL_FILE)?)?;
+    }
+    Ok(inputs.into_iter().collect())
 }
 
 #[cfg(test)]
@@ -181,15 +232,38 @@ mod tests {
     use super::*;
 
     #[test]
-    fn an_edge_is_lost_only_if_it_is_lost_in_every_order() {
-        let confirmed = |edges: fn(u32) -> (u64, u64)| {
-            let measure = |edges| Measure { inputs: 1, edges, features: edges };
-            let replay = |order| (measure(edges(order).0), measure(edges(order).1));
-            let (before, after) = confirm_loss(replay(1), |order| Ok(replay(order))).unwrap();
-            (before.edges, after.edges)
+    fn an_edge_is_lost_if_every_order_loses_that_very_edge() {
+        let lost = |edges: fn(u32) -> [&'static [u64]; 2]| {
+            let replay = |order| edges(order).map(|it| it.iter().copied().collect());
+            lost_edges(replay(1), |order| Ok(replay(order))).unwrap()
         };
-        assert_eq!(confirmed(|order| (if order == ORDERS { 99 } else { 100 }, 99)), (99, 99));
-        assert_eq!(confirmed(|order| (100, if order == 3 { 100 } else { 99 })), (100, 100));
-        assert_eq!(confirmed(|_| (100, 99)), (100, 99));
+        assert_eq!(lost(|order| [if order == ORDERS { &[1] } else { &[1, 2] }, &[1]]), 0);
+        assert_eq!(lost(|order| [&[1, 2], if order == 3 { &[1, 2] } else { &[1] }]), 0);
+        assert_eq!(lost(|_| [&[1, 2], &[1, 3, 4]]), 1);
+        assert_eq!(
+            lost(|order| if order == 1 { [&[1, 2, 3], &[1]] } else { [&[1, 2], &[1, 3]] }),
+            1
+        );
+    }
+
+    #[test]
+    fn the_old_inputs_go_only_once_the_kept_ones_are_in_place() {
+        let folder = files::scratch().unwrap();
+        let path = |name: &str| folder.path().join(name);
+        for name in
+            ["corpus/old", "corpus/newer", "corpus/b/in the way", "other/old", "kept/a", "kept/b"]
+        {
+            files::write(&path(name), name).unwrap();
+        }
+        let replace =
+            || replace(&path("corpus"), &["corpus/old", "other/old"].map(path), &path("kept"));
+        assert!(replace().is_err() && path("corpus/old").exists());
+        fs::remove_dir_all(path("corpus/b")).unwrap();
+        assert_eq!(replace().unwrap(), 2);
+        assert_eq!(
+            files_under(&path("corpus")).unwrap(),
+            ["corpus/a", "corpus/b", "corpus/newer"].map(path)
+        );
+        assert!(path("other/old").exists());
     }
 }

@@ -7,7 +7,7 @@ use std::path::Path;
 use std::time::Duration;
 
 use banrye_harness::generate::sample::Sample;
-use banrye_harness::outcome::finding::{Failure, Finding, HANG, Kind, Oracle};
+use banrye_harness::outcome::finding::{Failure, Finding, HANG, Kind};
 use banrye_harness::puzzle::File;
 use banrye_harness::run::retrial::{Lead, Retrial};
 use banrye_harness::run::targets::{
@@ -17,7 +17,8 @@ use banrye_harness::{Puzzle, with_puzzle};
 
 use super::build::Fuzzers;
 use crate::error::{Context, Result};
-use crate::process::{Ending, Finished, Job, interrupt};
+use crate::probe::death;
+use crate::process::{Crash, Ending, Finished, Job, interrupt};
 use crate::{files, raw_input};
 
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -146,22 +147,15 @@ fn json_after<T: serde::de::DeserializeOwned>(log: &str, prefix: &str) -> Option
 /// The failure that a log tells of: an oracle's, a panic outside the engines, or libFuzzer's own.
 fn failure_in(target: &str, log: &str) -> Failure {
     json_after(log, FAILURE_PREFIX).unwrap_or_else(|| {
-        let after = |marker: &str| {
-            log.lines().find_map(|line| Some(line.split_once(marker)?.1.trim_end_matches(':')))
-        };
-        let cause =
-            after("panicked at ").or_else(|| after("SUMMARY: ")).unwrap_or("an unknown cause");
+        let unnamed = || death::dying_of("a deadly signal, such as from a stack overflow".into());
+        let (oracle, site, summary) = Crash::in_log(log).map_or_else(unnamed, death::described);
         Failure {
             engine: target.into(),
             family: "fuzz target".into(),
-            oracle: Oracle::Crash,
-            // Addresses and mangled names follow, and differ from build to build.
-            site: cause.replace(STUCK, HANG).split(' ').take(2).collect::<Vec<_>>().join(" "),
+            oracle,
+            site,
             case: 0,
-            summary: format!(
-                "dies: {}",
-                cause.replace("deadly signal", "deadly signal, such as from a stack overflow")
-            ),
+            summary,
             expected: "no crash\n".into(),
             actual: account(log),
         }
@@ -179,7 +173,7 @@ fn account(log: &str) -> String {
 
 fn raw_finding(bytes: &[u8], failure: &Failure) -> Finding {
     Finding {
-        kind: failure.oracle.kind().into(),
+        kind: failure.kind().into(),
         bug: failure.bug(),
         summary: format!("{}: {}", failure.engine, failure.summary),
         expected: failure.expected.clone(),
@@ -191,6 +185,18 @@ fn raw_finding(bytes: &[u8], failure: &Failure) -> Finding {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_finding_on_raw_bytes_has_the_kind_of_its_cause() {
+        let logs = [
+            "SUMMARY: libFuzzer: timeout",
+            "SUMMARY: AddressSanitizer: bad-free",
+            "panicked at a.rs:1:1:",
+            "SUMMARY: libFuzzer: deadly signal",
+        ];
+        let kinds = logs.map(|log| raw_finding(b"1", &failure_in("reader", log)).kind);
+        assert_eq!(kinds, ["hang", "undefined-behaviour", "panic", "crash"]);
+    }
 
     #[test]
     fn a_long_backtrace_does_not_push_out_the_message() {

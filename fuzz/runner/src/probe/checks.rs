@@ -1,5 +1,7 @@
 //! Holds a probe to its cases, and shrinks a failure or a death into a finding.
 
+use std::collections::HashMap;
+
 use banrye_core::text;
 use banrye_harness::oracle::watchdog;
 use banrye_harness::outcome::finding::{Failure, Finding, HANG, Oracle, Subject, judge_output};
@@ -35,7 +37,7 @@ pub fn shrink_death(mut finding: Finding) -> Finding {
         }
         let cases: File<P> = text::read(finding.input.as_bytes()).ok()?;
         let failure = Failure::of_core(engine, Oracle::Crash, cases.len() - 1, String::new());
-        Checks { probe: &probe, compares: false }.finding::<P>(cases, failure)
+        Checks { probe: &probe, expected: Expected::Nothing }.finding::<P>(cases, failure)
     }
     let Some(Subject::Puzzle(puzzle)) = finding.subject() else { return finding };
     with_puzzle!(puzzle, P => shrunk::<P>(&finding)).unwrap_or_else(|| {
@@ -52,7 +54,16 @@ fn in_reader(probe: &Probe, puzzle: &str, input: &str) -> Option<Failure> {
 /// Holds a probe to surviving its cases, and perhaps to their answers.
 pub(crate) struct Checks<'c> {
     pub probe: &'c Probe,
-    pub compares: bool,
+    pub expected: Expected<'c>,
+}
+
+/// Where the right answers come from. This program's own core will not do, as it may be the one on trial.
+#[derive(Clone, Copy)]
+pub(crate) enum Expected<'e> {
+    Nothing,
+    Spec,
+    /// Another build points out the cases on which to ask `spec`.
+    Base(&'e Probe),
 }
 
 impl Checks<'_> {
@@ -62,9 +73,17 @@ impl Checks<'_> {
         files: &[impl AsRef<[P::Case]>],
     ) -> Result<Option<(usize, Failure)>> {
         let readings = self.probe.run::<P>(Task::Check, 1, files)?;
-        let mut compared = files.iter().zip(&readings.files).enumerate().filter(|_| self.compares);
-        let wrong = compared.find_map(|(index, (file, answers))| {
-            Some((index, self.wrong_answer::<P>(file.as_ref(), answers)?))
+        let finished = &files[..readings.files.len()];
+        let bases = match self.expected {
+            Expected::Nothing => Vec::new(),
+            Expected::Base(base) if !finished.is_empty() => base.answers::<P>(finished)?,
+            _ => vec![Vec::new(); finished.len()],
+        };
+        let wrong = bases.into_iter().enumerate().find_map(|(index, base)| {
+            Some((
+                index,
+                self.wrong_answer::<P>(files[index].as_ref(), base, &readings.files[index])?,
+            ))
         });
         let (None, Some(death)) = (&wrong, readings.death) else { return Ok(wrong) };
         if readings.files.len() < files.len() {
@@ -80,14 +99,20 @@ impl Checks<'_> {
         Ok(Some((last, Failure { case: files[last].as_ref().len() - 1, ..death })))
     }
 
-    /// This program's own core points out the cases on which to ask `spec`.
-    fn wrong_answer<P: Puzzle>(&self, cases: &[P::Case], answers: &[[i64; 2]]) -> Option<Failure> {
-        let mut expected = P::core().answers(cases);
-        (0..cases.len()).find_map(|case| {
-            let given = answers.get(case).copied().unwrap_or([-1; 2]);
-            if given != [expected[case]; 2] {
-                expected[case] = Engine::<P>::spec().answers(&cases[case..=case])[0];
-            }
+    /// `spec` is asked wherever the base's answer is missing or another.
+    fn wrong_answer<P: Puzzle>(
+        &self,
+        cases: &[P::Case],
+        base: Vec<[i64; 2]>,
+        answers: &[[i64; 2]],
+    ) -> Option<Failure> {
+        let (mut expected, mut known) = (Vec::new(), HashMap::new());
+        answers.iter().enumerate().find_map(|(case, &given)| {
+            let ask_spec = || Engine::<P>::spec().answers(&cases[case..=case])[0];
+            let agreed = base.get(case).map(|it| it[0]).filter(|&it| given == [it; 2]);
+            expected.push(
+                agreed.unwrap_or_else(|| *known.entry(&cases[case]).or_insert_with(ask_spec)),
+            );
             let wrong = given.into_iter().find(|&answer| answer != expected[case])?;
             let summary = format!("answers {wrong}, but spec says {}", expected[case]);
             Some(Failure {
@@ -127,5 +152,43 @@ impl<P: Puzzle> Retrial<P> for Checks<'_> {
         }
         let rest = Some(&files[index + 1..]).filter(|rest| !rest.is_empty())?;
         Some(index + 1 + Retrial::<P>::first_failing(self, rest, like)?)
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use std::os::unix::fs::PermissionsExt;
+
+    use banrye_core::bricks::Board;
+    use banrye_harness::Bricks;
+
+    use super::*;
+
+    /// What is held against a probe that prints this for one board, whose answer is 1.
+    fn complaint(candidate: &str, base: &str) -> Option<String> {
+        let folder = tempfile::tempdir().unwrap();
+        let [probe, base] = [("candidate", candidate), ("base", base)].map(|(name, lines)| {
+            let path = folder.path().join(name);
+            // Written by another process, since a file that is open for writing cannot be run.
+            let script = format!("printf '#!/bin/sh\\nprintf \"{lines}\\\\n\"' > \"$0\"");
+            std::process::Command::new("sh").args(["-c", &script]).arg(&path).status().unwrap();
+            std::fs::set_permissions(&path, PermissionsExt::from_mode(0o755)).unwrap();
+            Probe::new(path, "core")
+        });
+        let file = [Board::new(1, 2, 1, vec![1, 1]).unwrap()];
+        let checks = Checks { probe: &probe, expected: Expected::Base(&base) };
+        checks.first::<Bricks>(&[file]).unwrap().map(|(_, failure)| failure.summary)
+    }
+
+    #[test]
+    fn spec_settles_a_difference_from_the_base() {
+        assert_eq!(complaint("1 1\n", "1 1\n"), None);
+        assert_eq!(complaint("1 1\n", "0 0\n"), None);
+        assert_eq!(complaint("1 0\n", "1 1\n").unwrap(), "answers 0, but spec says 1");
+    }
+
+    #[test]
+    fn a_file_of_no_cases_is_no_pass() {
+        assert!(complaint("", "1 1\n").unwrap().contains("another number of cases"));
     }
 }

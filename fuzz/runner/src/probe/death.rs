@@ -3,9 +3,9 @@
 use std::time::Duration;
 
 use banrye_harness::outcome::finding::{Failure, HANG, Oracle, SANITIZER};
-use banrye_probe::STUCK;
+use banrye_probe::{REFUSED, STUCK};
 
-use crate::process::{Ending, Finished, system};
+use crate::process::{Crash, Ending, Finished, system};
 
 /// A case that takes this long is stuck.
 pub const PATIENCE: Duration = Duration::from_secs(5);
@@ -14,38 +14,18 @@ pub const EXHAUSTED: &str = "exhausted memory";
 /// `None` if it lived, or if what ended it was no fault of the engine's.
 pub(super) fn of(run: &Finished, engine: &str, case: usize) -> Option<Failure> {
     let log = &run.stderr;
-    let after = |marker: &str| Some(log.split_once(marker)?.1.trim_start());
-    let (mut oracle, mut summary) = (Oracle::Crash, None);
-    let site = match run.ending {
-        Ending::OutOfMemory => EXHAUSTED.into(),
-        Ending::Exited(status) if status.code() == Some(STUCK.into()) => {
-            summary = Some(format!("does not finish within {PATIENCE:?}"));
-            HANG.into()
+    let (oracle, site, mut summary) = match (run.ending, run.exit_code(), Crash::in_log(log)) {
+        (Ending::OutOfMemory, ..) => described(Crash::OutOfMemory),
+        (_, Some(code), _) if code == i32::from(STUCK) => described(Crash::Timeout),
+        (_, Some(code), _) if code == i32::from(REFUSED) => {
+            (Oracle::Text, String::new(), format!("refuses a valid input: {}", log.trim_end()))
         }
-        Ending::Exited(status) if !matches!(status.code(), Some(0..=3)) => {
-            if let Some((place, message)) =
-                after("panicked at ").and_then(|rest| rest.split_once(":\n"))
-            {
-                let place = place.rsplit_once(':').map_or(place, |(line, _)| line);
-                summary = Some(format!(
-                    "panics at {place}: {}",
-                    message.lines().next().unwrap_or_default()
-                ));
-                oracle = Oracle::Panic;
-                place.into()
-            } else if let Some(report) = after(&format!("ERROR: {SANITIZER}")) {
-                format!("{SANITIZER} {}", report.split([' ', '\n']).next().unwrap_or_default())
-            } else if log.contains("has overflowed its stack") {
-                "a stack overflow".into()
-            } else if log.contains("memory allocation of") {
-                EXHAUSTED.into()
-            } else {
-                system::describe(status)
-            }
-        }
+        // The probe's own errors have these codes. On Windows so do ASan's, which the log tells apart.
+        (_, Some(0), _) | (_, Some(1..=3), None) => return None,
+        (Ending::Exited(_), _, Some(crash)) => described(crash),
+        (Ending::Exited(status), ..) => dying_of(system::describe(status)),
         _ => return None,
     };
-    let mut summary = summary.unwrap_or(format!("dies of {site}"));
     let frames = core_frames(log);
     summary.extend(
         frames.first().filter(|_| oracle == Oracle::Crash).map(|first| format!(" in {first}")),
@@ -61,6 +41,26 @@ pub(super) fn of(run: &Finished, engine: &str, case: usize) -> Option<Failure> {
         actual: lines.flat_map(|line| [line, "\n"]).collect(),
         ..Failure::of_core(engine, oracle, case, summary.clone())
     })
+}
+
+/// The oracle, the site and the summary of a failure.
+pub fn described(crash: Crash<'_>) -> (Oracle, String, String) {
+    match crash {
+        Crash::Panic { place, message } => {
+            (Oracle::Panic, place.into(), format!("panics at {place}: {message}"))
+        }
+        Crash::Timeout => {
+            (Oracle::Crash, HANG.into(), format!("does not finish within {PATIENCE:?}"))
+        }
+        Crash::Sanitizer(error) => dying_of(format!("{SANITIZER} {error}")),
+        Crash::StackOverflow => dying_of("a stack overflow".into()),
+        Crash::OutOfMemory => dying_of(EXHAUSTED.into()),
+    }
+}
+
+pub fn dying_of(cause: String) -> (Oracle, String, String) {
+    let summary = format!("dies of {cause}");
+    (Oracle::Crash, cause, summary)
 }
 
 /// The innermost functions of the core in a backtrace, each with its line if the build knows it.
@@ -81,4 +81,32 @@ fn core_frames(log: &str) -> Vec<String> {
     frames.dedup();
     frames.truncate(6);
     frames
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    fn death(script: &str) -> Option<(&'static str, String)> {
+        let run = crate::process::run(std::process::Command::new("sh").args(["-c", script]));
+        of(&run.unwrap(), "core", 0).map(|failure| (failure.kind(), failure.summary))
+    }
+
+    #[test]
+    fn a_sanitizers_report_is_a_death_whatever_the_exit_code() {
+        for code in [1, 3, 134] {
+            let report = "ERROR: AddressSanitizer: attempting double-free\nSUMMARY: AddressSanitizer: double-free";
+            assert_eq!(
+                death(&format!("echo '{report}' >&2; exit {code}")),
+                Some(("undefined-behaviour", "dies of AddressSanitizer: double-free".into()))
+            );
+        }
+        assert_eq!(death("echo 'error: no such engine' >&2; exit 2"), None);
+    }
+
+    #[test]
+    fn refusing_a_valid_input_is_a_failure() {
+        let refusal = death(&format!("echo 'line 2: no' >&2; exit {REFUSED}"));
+        assert_eq!(refusal, Some(("misread", "refuses a valid input: line 2: no".into())));
+    }
 }

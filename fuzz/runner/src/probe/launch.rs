@@ -1,19 +1,19 @@
 //! Starts a probe on some files, and reads what it prints.
 
 use std::io::{Seek, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use banrye_core::text;
 use banrye_harness::Puzzle;
-use banrye_harness::outcome::finding::Failure;
+use banrye_harness::outcome::finding::{Failure, Oracle};
 use banrye_harness::puzzle::engine::STACK;
 use banrye_probe::{Request, Task};
 
 use super::death::{self, PATIENCE};
 use crate::error::{Context, Error, Result};
-use crate::process::{Ending, Job, Limits};
+use crate::process::{self, Ending, Job, Limits};
 
 /// While shrinking, a case that takes this long counts as stuck.
 const QUICK_PATIENCE: Duration = Duration::from_millis(150);
@@ -30,6 +30,7 @@ pub(crate) struct Probe {
     pub is_banrye: bool,
     pub engine: String,
     pub is_hasty: bool,
+    pub outlasts_ctrl_c: bool,
     /// Whether a death says where it happened, which can take a second.
     pub traces: bool,
     /// Where a build with line counters leaves its counts.
@@ -46,7 +47,26 @@ pub(crate) struct Readings {
 impl Probe {
     pub fn new(program: impl Into<PathBuf>, engine: &str) -> Self {
         let (program, engine) = (program.into(), engine.into());
-        Self { program, engine, is_banrye: false, is_hasty: false, traces: false, counts: None }
+        Self {
+            program,
+            engine,
+            is_banrye: false,
+            is_hasty: false,
+            outlasts_ctrl_c: false,
+            traces: false,
+            counts: None,
+        }
+    }
+
+    /// The back ends that this build has for a puzzle, with the default last. An older probe lists none.
+    pub fn back_ends(program: &Path, puzzle: &str) -> Result<Vec<String>> {
+        let run = process::run(
+            Command::new(program)
+                .arg(puzzle)
+                .env("ASAN_OPTIONS", ASAN_OPTIONS)
+                .env_remove("LD_PRELOAD"),
+        )?;
+        Ok(run.stdout_text().lines().map(String::from).collect())
     }
 
     pub fn run<P: Puzzle>(
@@ -56,6 +76,15 @@ impl Probe {
         files: &[impl AsRef<[P::Case]>],
     ) -> Result<Readings> {
         let mut readings = self.run_on(P::NAME, task, laps, &written::<P>(files))?;
+        let lines =
+            |file: &[P::Case]| file.len() * if task == Task::Weigh { laps as usize } else { 1 };
+        let is_short =
+            |(file, lines_read): (&_, &Vec<_>)| lines(AsRef::as_ref(file)) != lines_read.len();
+        if let Some(index) = files.iter().zip(&readings.files).position(is_short) {
+            let summary = "reads another number of cases than a valid input has".into();
+            readings.death = Some(Failure::of_core(&self.engine, Oracle::Text, 0, summary));
+            readings.files.truncate(index);
+        }
         if let (Some(death), Some(file)) = (&mut readings.death, files.get(readings.files.len())) {
             // Only a check prints as it goes, and its reading of other forms comes after the last case.
             let last = file.as_ref().len() - 1;
@@ -65,6 +94,16 @@ impl Probe {
             death.case = if death.case > 0 { death.case.min(last) } else { last };
         }
         Ok(readings)
+    }
+
+    /// Each file's answers, and none from a death on.
+    pub fn answers<P: Puzzle>(
+        &self,
+        files: &[impl AsRef<[P::Case]>],
+    ) -> Result<Vec<Vec<[i64; 2]>>> {
+        let mut answers = self.run::<P>(Task::Check, 1, files)?.files;
+        answers.resize(files.len(), Vec::new());
+        Ok(answers)
     }
 
     pub fn run_on(
@@ -99,6 +138,7 @@ impl Probe {
         let run = Job {
             input: Some(write().or_inconclusive("write a temporary file")?),
             limits: Limits { memory: Some(MOST_MEMORY), ..Limits::default() },
+            outlasts_ctrl_c: self.outlasts_ctrl_c,
             ..Job::default()
         }
         .run(&mut command)?;

@@ -12,7 +12,7 @@ use banrye_harness::run::costs::{CostSearch, Reading};
 use banrye_harness::run::retrial::{Lead, Retrial};
 use banrye_probe::Task;
 
-use super::checks::Checks;
+use super::checks::{Checks, Expected};
 use super::launch::Probe;
 use crate::error::Error;
 use crate::process::interrupt;
@@ -180,7 +180,7 @@ impl<P: Puzzle> Race<P> {
     }
 
     fn death(&self, cases: &[P::Case]) -> Lost {
-        let checks = Checks { probe: &self.candidate, compares: false };
+        let checks = Checks { probe: &self.candidate, expected: Expected::Nothing };
         let whole = [&self.typical[..], cases].concat();
         let files: Vec<&[P::Case]> = cases.chunks(1).chain([&whole[..]]).collect();
         let finding =

@@ -32,7 +32,9 @@ pub fn slowest<P: Puzzle>(
     listener: Listener<'_>,
 ) -> Result<std::result::Result<Slowest<P>, Box<Finding>>> {
     let program = std::env::current_exe().or_inconclusive("find this program")?;
-    let race = Race::<P>::new(Probe { is_banrye: true, ..Probe::new(program, engine) }, None, 1.0);
+    // Ctrl-C ends the search, but the leaders must still be timed.
+    let probe = Probe { is_banrye: true, outlasts_ctrl_c: true, ..Probe::new(program, engine) };
+    let race = Race::<P>::new(probe, None, 1.0);
     let mut starts = spectrum::<P>(seed);
     // A short run then meets full-size cases too.
     starts.sort_by_cached_key(|case| !P::is_full_size(case));

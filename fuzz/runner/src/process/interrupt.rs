@@ -12,8 +12,3 @@ pub fn listen() {
 pub fn requested() -> bool {
     FLAG.load(Ordering::Relaxed)
 }
-
-/// Whether the request came from something other than Ctrl-C.
-pub fn is_termination() -> bool {
-    super::limits::TERMINATED.load(Ordering::Relaxed)
-}

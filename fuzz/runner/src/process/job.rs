@@ -1,7 +1,7 @@
 //! Runs a child to its end, and leaves nothing of it behind.
 
 use std::fs::File;
-use std::io::{self, Read, Seek};
+use std::io;
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
@@ -15,6 +15,7 @@ use super::relay::relay;
 use super::system::Group;
 use super::{clock, interrupt};
 use crate::error::{Context, Error, Result};
+use crate::files;
 
 /// The most output that is kept of each stream. A child that prints more is cut off.
 pub const OUTPUT_LIMIT: u64 = 64 << 20;
@@ -28,6 +29,10 @@ pub struct Job<'j> {
     pub limits: Limits,
     /// Whether it is asked to stop before it is killed, to let it write its last words.
     pub graceful: bool,
+    /// Whether it runs to its end after a request to stop banrye.
+    pub outlasts_ctrl_c: bool,
+    /// Of a stream with more bytes than this, only the beginning and the end are read.
+    pub most_read: Option<u64>,
     /// Ends it early by returning true. It is shown the standard error so far.
     pub watch: Option<&'j mut dyn FnMut(&File) -> bool>,
     /// The same, for standard output.
@@ -39,9 +44,18 @@ pub enum Ending {
     Exited(ExitStatus),
     TimedOut,
     OutOfMemory,
-    Flooded,
+    /// It wrote [`OUTPUT_LIMIT`] bytes.
+    Flooded(Stream),
     /// By Ctrl-C, or by one of the job's watches.
     Stopped,
+}
+
+/// Where a child writes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Stream {
+    Output,
+    Error,
+    Files,
 }
 
 pub struct Finished {
@@ -131,10 +145,10 @@ impl Job<'_> {
         let (sender, exit) = mpsc::channel();
         std::thread::spawn(move || sender.send(child.wait4()));
 
-        let is_flooded = || {
-            streams
-                .iter()
-                .any(|stream| stream.metadata().is_ok_and(|about| about.len() >= OUTPUT_LIMIT))
+        let flooded = || {
+            let is_full =
+                |file: &File| file.metadata().is_ok_and(|about| about.len() >= OUTPUT_LIMIT);
+            streams.iter().position(is_full).map(|index| [Stream::Output, Stream::Error][index])
         };
         let Limits { time: time_limit, memory: memory_limit, .. } = self.limits;
         // Threads can add up to more CPU time than has passed.
@@ -145,8 +159,8 @@ impl Job<'_> {
             if usage.is_none() && (time_limit.is_some() || memory_limit.is_some()) {
                 gauge.update(&group);
             }
-            if is_flooded() {
-                cut_short = Some(Ending::Flooded);
+            if let Some(stream) = flooded() {
+                cut_short = Some(Ending::Flooded(stream));
             } else if usage.is_some() {
                 break;
             } else if memory_limit.is_some_and(|limit| gauge.peak_memory > limit) {
@@ -155,7 +169,7 @@ impl Job<'_> {
                 || deadline.is_some_and(|deadline| clock::now() > deadline)
             {
                 cut_short = Some(Ending::TimedOut);
-            } else if interrupt::requested()
+            } else if interrupt::requested() && !self.outlasts_ctrl_c
                 || self.watch.as_mut().is_some_and(|watch| watch(&streams[1]))
                 || self.watch_output.is_some_and(|watch| watch(&streams[0]))
             {
@@ -175,12 +189,8 @@ impl Job<'_> {
         }
         let time = time(cpu.max(gauge.cpu), &gauge);
 
-        let [stdout, stderr] = streams.map(|mut stream| -> io::Result<Vec<u8>> {
-            let mut bytes = Vec::new();
-            stream.rewind()?;
-            stream.take(OUTPUT_LIMIT).read_to_end(&mut bytes)?;
-            Ok(bytes)
-        });
+        let [stdout, stderr] =
+            streams.map(|it| files::read_ends(it, self.most_read.unwrap_or(OUTPUT_LIMIT)));
         Ok(Finished {
             ending: cut_short.unwrap_or(Ending::Exited(usage.status)),
             stdout: stdout?,

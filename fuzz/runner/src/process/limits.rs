@@ -6,9 +6,6 @@ use std::time::Duration;
 /// Whether the user has asked banrye to stop.
 pub static STOP_REQUESTED: AtomicBool = AtomicBool::new(false);
 
-/// Whether that was by another means than Ctrl-C, such as a job's time running out.
-pub static TERMINATED: AtomicBool = AtomicBool::new(false);
-
 /// Sizes are in bytes.
 #[derive(Clone, Copy, Default)]
 #[cfg_attr(windows, allow(dead_code, reason = "Windows enforces none of the last three"))]

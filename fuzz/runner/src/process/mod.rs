@@ -2,6 +2,7 @@
 
 pub(crate) mod background;
 pub(crate) mod clock;
+mod crash;
 mod gauge;
 pub mod interrupt;
 mod job;
@@ -10,7 +11,8 @@ mod relay;
 mod strays;
 pub(crate) mod system;
 
-pub(crate) use job::{Ending, Job, OUTPUT_LIMIT, last_lines, run_relayed};
+pub(crate) use crash::Crash;
+pub(crate) use job::{Ending, Job, OUTPUT_LIMIT, Stream, last_lines, run_relayed};
 pub use job::{Finished, run};
 pub(crate) use limits::Limits;
 pub(crate) use relay::Tail;

@@ -64,7 +64,9 @@ pub fn undefined_behaviour<P: Puzzle>(
     suspect: &Suspect<P>,
     search: &Search<'_, P>,
 ) -> Option<Suspect<P>> {
-    if !search.is_sanitizing() || matches!(suspect.symptom, Symptom::Stuck | Symptom::OutOfMemory) {
+    if !search.is_sanitizing()
+        || matches!(suspect.symptom, Symptom::Stuck | Symptom::Flooded(_) | Symptom::OutOfMemory)
+    {
         return None;
     }
     let run = search.program.run(Mode::Sanitized, &suspect.input, PATIENCE);

@@ -1,6 +1,7 @@
 //! Names a solution's likely mistake: a planted fault that behaves like it, or else a sign of one.
 
 use banrye_harness::Puzzle;
+use banrye_harness::generate::budget::TRIAL_CASES;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::words::counted;
 use banrye_harness::puzzles::engine::{Engine, Role};
@@ -8,6 +9,7 @@ use banrye_harness::puzzles::sign::{Evidence, Trouble};
 use banrye_harness::run::guard::guard;
 
 use super::input::Input;
+use super::output::Answers;
 use super::program::{Mode, PATIENCE, Program};
 use super::search::Search;
 use super::suspect::Suspect;
@@ -19,7 +21,7 @@ const EVIDENCE: std::ops::Range<u64> = 0..6;
 const MOST_FILES: usize = 60;
 
 /// Files, each with the solution's answers.
-type Answered<P> = [(Input<P>, Vec<String>)];
+type Answered<P> = [(Input<P>, Answers)];
 
 pub fn likely_mistake<P: Puzzle>(
     shown: &Suspect<P>,
@@ -27,6 +29,10 @@ pub fn likely_mistake<P: Puzzle>(
     search: &Search<'_, P>,
     trials: &Trials<P>,
 ) -> Option<String> {
+    // Each planted fault would have to solve all of a longer file by brute force.
+    if shown.input.cases.len() > TRIAL_CASES {
+        return None;
+    }
     let (program, mut answered) = (search.program, Vec::new());
     if trouble == Trouble::WrongAnswer {
         answered
@@ -105,7 +111,7 @@ fn sign<P: Puzzle>(
     let [case] = &shown.input.cases[..] else { return None };
     let mut wrong = Vec::new();
     for (input, answers) in answered {
-        let rows = input.cases.iter().zip(P::core().answers(&input.cases)).zip(answers);
+        let rows = input.cases.iter().zip(P::core().answers(&input.cases)).zip(&**answers);
         let missed = rows.filter(|((_, right), printed)| right.to_string() != **printed);
         wrong.extend(missed.map(|((case, right), _)| (case.clone(), right)));
     }

@@ -1,15 +1,20 @@
 //! A file of cases, as a solution is given it.
 
 use std::collections::{HashMap, VecDeque};
+use std::sync::Arc;
 
 use banrye_core::text;
 use banrye_harness::Puzzle;
 
+/// The limits on one of the user's own files. A run holds several copies of it.
+pub const MOST_GIVEN_BYTES: u64 = 256 << 20;
+pub const MOST_GIVEN_CASES: usize = 100_000;
+
 #[derive(Clone)]
 pub struct Input<P: Puzzle> {
-    pub cases: Vec<P::Case>,
+    pub cases: Arc<[P::Case]>,
     /// In the judge's layout, but for blank lines and blank space at the ends of lines.
-    pub text: String,
+    pub text: Arc<str>,
 }
 
 /// Which lines of each case end in a space. Some rows do in the judge's samples.
@@ -37,7 +42,7 @@ impl<P: Puzzle> Input<P> {
         if let Ok(file) = str::from_utf8(file) {
             let lines = file.lines().map(str::trim_ascii_end).filter(|line| !line.is_empty());
             if lines.eq(text::write(&cases).lines()) {
-                return Self { cases, text: file.into() };
+                return Self { cases: cases.into(), text: file.into() };
             }
         }
         let (file, mut ends) =
@@ -58,14 +63,14 @@ impl<P: Puzzle> Input<P> {
                 text.extend([line, if ends_in_space(line, index > 0) { " \n" } else { "\n" }]);
             }
         }
-        Self { cases, text }
+        Self { cases: cases.into(), text: text.into() }
     }
 
     /// `None` for blank space that only a user's own file has.
     pub(super) fn spaces(&self) -> Option<Spaces> {
         [Spaces::None, Spaces::AfterRows, Spaces::AfterHeaders]
             .into_iter()
-            .find(|&spaces| Self::new(self.cases.clone(), spaces).text == self.text)
+            .find(|&spaces| Self::new(self.cases.to_vec(), spaces).text == self.text)
     }
 
     /// Other cases, with the same spaces as far as that can be done.

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use banrye_core::text;
 use banrye_harness::generate::trials::Trials;
-use banrye_harness::outcome::finding::{Finding, Kind, judge_output};
+use banrye_harness::outcome::finding::{Finding, Kind};
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::{Puzzle, Standing};
@@ -97,7 +97,7 @@ impl Inquiry<'_> {
         if !matches!(suspect.symptom, Symptom::Crash { .. }) {
             return None;
         }
-        let mut cases = suspect.input.cases.clone();
+        let mut cases = suspect.input.cases.to_vec();
         cases.sort_by_key(area::<P>);
         let crash = cases.rchunks(1).map(|case| suspect.input.with(case)).find_map(|alone| {
             suspect.again(&alone, Mode::Plain, &self.program.run(Mode::Plain, &alone, PATIENCE))
@@ -131,7 +131,13 @@ impl Inquiry<'_> {
     ) -> Result<Outcome<P>> {
         let (program, input) = (self.program, &shown.input);
         let mut finding = wording::finding(program, &shown);
-        if judge_output(&Engine::<P>::spec().answers(&input.cases)) != finding.expected {
+        // Where the solution and the core agree, brute force has nothing to add.
+        let printed = shown.run.output.answers.clone().unwrap_or_default();
+        let is_confirmed = |(index, answer): (usize, i64)| {
+            printed.get(index) == Some(&answer.to_string())
+                || Engine::<P>::spec().answers(&input.cases[index..=index]) == [answer]
+        };
+        if !P::core().answers(&input.cases).into_iter().enumerate().all(is_confirmed) {
             return Err(Error::Inconclusive(format!(
                 "banrye's own solvers disagree, which is a bug in banrye, on:\n{}",
                 text::write(&input.cases)
@@ -157,6 +163,7 @@ impl Inquiry<'_> {
             notes.push("Look for a sample that was pasted into the source.".into());
         } else if earlier > 0
             && shown.symptom.kind() != Kind::OutputFormat
+            && !matches!(shown.symptom, Symptom::Flooded(_))
             && self.passes_in_parts(&shown)
         {
             let before =

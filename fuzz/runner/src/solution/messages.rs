@@ -45,9 +45,11 @@ pub fn is_out_of_memory(cause: &str) -> bool {
 
 /// The innermost line of this file that a trace names. Python lists it last, and the others first.
 pub fn line_in(stderr: &str, file: &str) -> Option<u32> {
-    let python = stderr.rsplit_once(&format!("{file}\", line "));
-    let (_, rest) = python.or_else(|| stderr.split_once(&format!("{file}:")))?;
-    rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok()
+    let number = |rest: &str| rest.split(|c: char| !c.is_ascii_digit()).next()?.parse().ok();
+    match stderr.rsplit_once(&format!("{file}\", line ")) {
+        Some((_, rest)) => number(rest),
+        None => stderr.split(&format!("{file}:")).skip(1).find_map(number),
+    }
 }
 
 /// The message less the frames of banrye's own launchers.

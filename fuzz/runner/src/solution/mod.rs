@@ -18,6 +18,7 @@ mod output;
 mod probes;
 mod program;
 mod record;
+mod refusal;
 mod search;
 mod shrinking;
 mod surroundings;
@@ -33,7 +34,7 @@ use std::time::Duration;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::{Puzzle, Standing, shrink};
-pub use input::{GivenFile, Input};
+pub use input::{GivenFile, Input, MOST_GIVEN_BYTES, MOST_GIVEN_CASES};
 use inquiry::{Inquiry, Outcome};
 use program::PATIENCE;
 use search::Search;
@@ -137,6 +138,7 @@ pub fn check_with<P: Puzzle>(
     if timing::is_close(&timed, &timed_runs) {
         report.headline += "; close to the time limit";
     }
+    refusal::announce(&program.build.refusals, report);
     Ok(())
 }
 

@@ -1,11 +1,15 @@
 //! Reads a solution's answers, even from output that the judge would reject.
 
-use std::sync::LazyLock;
+use std::collections::HashMap;
+use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
 /// What is kept of an output to show.
 const SHOWN_BYTES: usize = 2000;
+
+/// What was printed for each case. Clones share it.
+pub type Answers = Arc<[String]>;
 
 #[derive(Clone, Default)]
 pub struct Output {
@@ -13,26 +17,32 @@ pub struct Output {
     pub text: String,
     /// One for each case, if they can be told apart from whatever else was printed.
     /// Of a run that was cut off, those so far, if it printed nothing else.
-    pub answers: Option<Vec<String>>,
+    pub answers: Option<Answers>,
     /// Whether it is `#t answer` lines and nothing else, spaces at their ends and blank lines aside.
     pub is_well_formed: bool,
     is_labelled: bool,
 }
 
 impl Output {
-    /// Reads the first stream that has the answers: standard output, or a file that was written instead.
-    pub fn choose(streams: [&[u8]; 2], cases: usize, is_complete: bool) -> Self {
+    /// Reads the answers from standard output, or else from a file that was written instead. Any other
+    /// file is a log, so of several the one that is most like the answers counts.
+    pub fn choose(
+        stdout: &[u8],
+        files: impl Iterator<Item = Vec<u8>>,
+        expected: &[i64],
+        is_complete: bool,
+    ) -> Self {
         let read = if is_complete { Self::read } else { Self::read_beginning };
-        let outputs = streams.map(|bytes| read(bytes, cases));
-        let best = outputs.into_iter().min_by_key(|output| {
-            (!output.is_labelled, output.answers.is_none(), output.text.is_empty())
-        });
-        best.expect("there are two")
+        let lacks = |it: &Self| (!it.is_labelled, it.answers.is_none(), it.text.is_empty());
+        let file = files
+            .map(|bytes| read(&bytes, expected.len()))
+            .min_by_key(|it| (lacks(it), it.first_wrong(expected).is_some(), !it.is_well_formed));
+        std::cmp::min_by_key(read(stdout, expected.len()), file.unwrap_or_default(), lacks)
     }
 
     /// The first case, counted from 0, whose answer is not the expected one.
     pub fn first_wrong(&self, expected: &[i64]) -> Option<usize> {
-        let mut answers = self.answers.iter().flatten().zip(expected);
+        let mut answers = self.answers.as_deref().unwrap_or_default().iter().zip(expected);
         answers.position(|(answer, expected)| *answer != expected.to_string())
     }
 
@@ -52,7 +62,7 @@ impl Output {
         Self {
             is_well_formed: answers.as_ref().is_some_and(proper),
             text: shown(&text),
-            answers,
+            answers: answers.map(Answers::from),
             is_labelled,
         }
     }
@@ -65,7 +75,7 @@ impl Output {
             let answer = line.strip_prefix(&format!("#{case} ")).filter(|_| case <= cases)?;
             Some(answer.parse::<i64>().ok()?.to_string())
         };
-        let answers: Option<Vec<_>> =
+        let answers: Option<Answers> =
             whole.filter(|line| !line.is_empty()).zip(1..).map(answer).collect();
         let answers = answers.filter(|answers| !answers.is_empty());
         Self { text: shown(&text), is_labelled: answers.is_some(), answers, is_well_formed: false }
@@ -94,9 +104,8 @@ fn labelled(text: &str, cases: usize) -> Option<Vec<String>> {
         return Some(entries.into_iter().map(|(_, answer)| answer).collect());
     }
     // Debug prints may carry labels too. The last for a case is its answer.
-    (1..=cases)
-        .map(|case| Some(entries.iter().rfind(|(label, _)| *label == case)?.1.clone()))
-        .collect()
+    let mut last: HashMap<_, _> = entries.into_iter().collect();
+    (1..=cases).map(|case| last.remove(&case)).collect()
 }
 
 /// The last number of each line, where there is a line for each case.
@@ -127,14 +136,17 @@ mod tests {
         ];
         for form in forms {
             let output = Output::read(form.as_bytes(), 2);
-            assert_eq!(output.answers.unwrap(), ["12", "0"], "{form:?}");
+            assert_eq!(output.answers.unwrap().to_vec(), ["12", "0"], "{form:?}");
             assert!(!output.is_well_formed, "{form:?}");
         }
     }
 
     #[test]
     fn a_written_file_counts_only_if_standard_output_has_no_answers() {
-        let answers = |stdout: &[u8]| Output::choose([stdout, b"#1 0\n"], 1, true).answers.unwrap();
+        let answers = |stdout: &[u8]| {
+            let files = [b"#1 7\n", b"#1 0\n", b"done\n"].map(Vec::from).into_iter();
+            Output::choose(stdout, files, &[0], true).answers.unwrap().to_vec()
+        };
         assert_eq!(
             [answers(b"#1 99 debug\n"), answers(b"debug 7\n"), answers(b"")],
             [["99"], ["0"], ["0"]]
@@ -144,7 +156,7 @@ mod tests {
     #[test]
     fn a_run_that_was_cut_off_has_only_its_whole_and_proper_lines() {
         let answers = |text: &str| Output::read_beginning(text.as_bytes(), 3).answers;
-        assert_eq!(answers("#1 12\n\n#2 0 \r\n#3 1").unwrap(), ["12", "0"]);
+        assert_eq!(answers("#1 12\n\n#2 0 \r\n#3 1").unwrap()[..], ["12", "0"]);
         for text in ["", "#1 1", "#1 5\n#1 12\n", "debug\n#1 12\n", "#1 0\n#2 0\n#3 0\n#4 0\n"] {
             assert_eq!(answers(text), None, "{text:?}");
         }
@@ -154,6 +166,6 @@ mod tests {
     fn spaces_at_line_ends_are_no_fault_and_a_missing_answer_is() {
         assert!(Output::read(b"#1 12 \r\n#2 0\r\n\r\n", 2).is_well_formed);
         assert_eq!(Output::read(b"#1 12\n", 2).answers, None);
-        assert_eq!(Output::read(b"#1 inf\n", 1).answers.unwrap(), ["inf"]);
+        assert_eq!(Output::read(b"#1 inf\n", 1).answers.unwrap().to_vec(), ["inf"]);
     }
 }

@@ -5,18 +5,19 @@ use std::fs::{self, File};
 use std::io::{Read, Seek};
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 use banrye_harness::Puzzle;
 
 use super::input::Input;
 use super::output::Output;
+use super::refusal::Refusal;
 use super::symptom::Symptom;
 use super::{judge, messages, surroundings};
 use crate::error::{Context, Error, Result};
-use crate::files::{files_under, write};
-use crate::process::{Ending, Job, Limits, Mark, OUTPUT_LIMIT, clock, interrupt};
+use crate::files::{files_under, read_ends, write};
+use crate::process::{Ending, Job, Limits, Mark, OUTPUT_LIMIT, Stream, clock, interrupt};
 
 /// How long a search takes by default, in languages that start quickly and in the others.
 pub const QUICK_SEARCH: Duration = Duration::from_secs(10);
@@ -28,6 +29,12 @@ pub const ROOMY_STACK: u64 = 256 << 20;
 const RUNAWAY_MEMORY: u64 = 2 << 30;
 /// A run that has printed a wrong answer gets this long to end by itself.
 const WRONG_RUN: Duration = Duration::from_millis(500);
+
+/// The bytes that are read of each stream: so many for each case, and so many more for debug prints.
+const ANSWER_BYTES: u64 = 32;
+const CHATTER: u64 = 4 << 20;
+/// The folder in which each file that a solution writes gets a scratch file of its own.
+const WRITTEN: &str = "written";
 
 /// What a language's builder makes.
 #[derive(Default)]
@@ -48,6 +55,8 @@ pub struct Build {
     pub is_handicapped: bool,
     pub default_time: Duration,
     pub notes: Vec<String>,
+    /// What runs here, but not on the judge.
+    pub refusals: Vec<Refusal>,
 }
 
 #[derive(Default)]
@@ -98,7 +107,7 @@ pub struct Until<'u> {
 #[derive(Clone, Default)]
 pub struct Run {
     pub output: Output,
-    pub stderr: String,
+    pub stderr: Arc<str>,
     pub symptom: Option<Symptom>,
     /// Ended from outside before it showed anything either way.
     pub cancelled: bool,
@@ -161,7 +170,7 @@ impl Program {
         let run = self.confirm(Mode::Trivial, input, PATIENCE);
         let works = run.is_complete && run.output.text.trim_end() == "#1 0";
         if !works && !run.cancelled {
-            let said = messages::gist(&(run.stderr + &run.output.text));
+            let said = messages::gist(&format!("{}{}", run.stderr, run.output.text));
             _ = self.trouble.set(format!(
                 "no verdict: {} fails, but so does a trivial program in its place\n{said}",
                 self.name()
@@ -223,9 +232,9 @@ impl Program {
     fn attempt(&self, mode: Mode, input: &[u8], expected: &[i64], until: Until<'_>) -> Result<Run> {
         let folder =
             tempfile::tempdir_in(&self.scratch).or_inconclusive("make a temporary folder")?;
-        let (file, written) = (folder.path().join("input.txt"), folder.path().join("output.txt"));
+        let (file, written) = (folder.path().join("input.txt"), folder.path().join(WRITTEN));
         write(&file, input)?;
-        write(&written, "")?;
+        fs::create_dir(&written).or_inconclusive("make a temporary folder")?;
 
         let is_sanitized = matches!(mode, Mode::Sanitized | Mode::Symbolized);
         let mut command = self.command(mode, folder.path());
@@ -253,15 +262,25 @@ impl Program {
                     && clock::now() > started + WRONG_RUN
                     && has_gone_wrong(stdout)
         };
-        let job = Job { input: Some(shared), limits, watch_output: Some(&watch), ..Job::default() };
+        let most_read = CHATTER + ANSWER_BYTES * expected.len() as u64;
+        let job = Job {
+            input: Some(shared),
+            limits,
+            watch_output: Some(&watch),
+            most_read: Some(most_read),
+            ..Job::default()
+        };
         let mut finished = job.run(&mut command)?;
-
-        let written = fs::read(&written).unwrap_or_default();
-        if written.len() as u64 >= OUTPUT_LIMIT {
-            finished.ending = Ending::Flooded;
+        let written = files_under(&written).unwrap_or_default();
+        if written.iter().filter_map(|it| Some(it.metadata().ok()?.len())).sum::<u64>()
+            >= OUTPUT_LIMIT
+        {
+            finished.ending = Ending::Flooded(Stream::Files);
         }
+        let written =
+            written.iter().filter_map(|it| read_ends(File::open(it).ok()?, most_read).ok());
         let is_complete = matches!(finished.ending, Ending::Exited(_));
-        let output = Output::choose([&finished.stdout, &written], expected.len(), is_complete);
+        let output = Output::choose(&finished.stdout, written, expected, is_complete);
         let symptom = is_sanitized.then(|| Symptom::of_sanitizer(&finished, self.copy())).flatten();
         let symptom = symptom.or_else(|| Symptom::of(&finished, &output, expected));
         if symptom.is_some() {
@@ -277,7 +296,7 @@ impl Program {
             symptom,
             output,
             read_standard_input: !stdin.stream_position().is_ok_and(|position| position == 0),
-            stderr: finished.stderr,
+            stderr: finished.stderr.into(),
             time: finished.time,
             peak_memory: finished.peak_memory,
         })
@@ -302,7 +321,7 @@ impl Program {
         surroundings::as_on_the_judge(&mut command)
             .current_dir(folder)
             .env("BANRYE_INPUT", folder.join("input.txt"))
-            .env("BANRYE_OUTPUT", folder.join("output.txt"))
+            .env("BANRYE_OUTPUT", folder.join(WRITTEN))
             .envs([("PYTHONHASHSEED", "0"), ("RUST_BACKTRACE", "0")])
             // PyPy would size it by the CPU's cache, which on a server can be most of the limit.
             .env("PYPY_GC_NURSERY", "4MB")

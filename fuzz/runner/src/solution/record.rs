@@ -8,6 +8,7 @@ use banrye_harness::outcome::tally::Tally;
 use banrye_harness::outcome::words::counted;
 use banrye_harness::{Puzzle, Standing};
 
+use super::output::Answers;
 use super::program::{PATIENCE, Program, Sanitizer};
 use crate::process::interrupt;
 
@@ -24,7 +25,7 @@ pub struct Record {
     /// How it failed on each of the user's files that it passes once that is in the judge's layout.
     pub layout_failures: Vec<String>,
     /// The answers to each file that ran to its end, by its number.
-    pub answered: BTreeMap<u64, Vec<String>>,
+    pub answered: BTreeMap<u64, Answers>,
     /// The cases that a sanitized run saw through to the right answers.
     pub sanitized_cases: usize,
     /// How each of the other sanitized runs ended.
@@ -67,7 +68,7 @@ impl Record {
                 let others = counted(failures.len(), "file");
                 report.step(
                     SANITIZERS,
-                    Status::Review,
+                    Status::CouldNotRun,
                     format!("{cases}, but on {others} {failure}"),
                 );
             }
@@ -81,6 +82,13 @@ impl Record {
     pub fn conclude<P: Puzzle>(mut self, standing: Standing, tried: usize, report: &mut Report) {
         if let Some(doubt) = self.doubts.first() {
             report.step("confirming a failure", Status::CouldNotRun, doubt);
+        }
+        if let Some(&scale) = self.too_slow.first() {
+            report.step(
+                "slow boards",
+                Status::Review,
+                format!("a file of {} was cut off unchecked", describe(scale)),
+            );
         }
         for &scale in &self.too_slow {
             report.note(format!(

@@ -13,6 +13,7 @@ use banrye_harness::outcome::tally::Tally;
 use banrye_harness::outcome::words::counted;
 
 use super::input::{Input, Spaces};
+use super::output::Answers;
 use super::program::{Mode, PATIENCE, Program, Run, Until};
 use super::record::{FLOOR, Record};
 use super::suspect::Suspect;
@@ -154,10 +155,11 @@ impl<'s, P: Puzzle> Search<'s, P> {
         }
     }
 
-    /// Each file that it answered, with its answers.
-    pub fn answered(&self) -> impl Iterator<Item = (Input<P>, Vec<String>)> {
+    /// Each file of the usual length that it answered, with its answers.
+    pub fn answered(&self) -> impl Iterator<Item = (Input<P>, Answers)> {
         let answered = self.state().record.answered.clone();
-        let readable = answered.into_iter().filter(|(_, answers)| !answers.is_empty());
+        let readable =
+            answered.into_iter().filter(|(_, answers)| (1..=TRIAL_CASES).contains(&answers.len()));
         readable.map(|(number, answers)| (self.file(number), answers))
     }
 
@@ -291,7 +293,7 @@ impl<'s, P: Puzzle> Search<'s, P> {
         if is_complete {
             tally.count_cases("shapes", &input.cases);
             let mut core = P::core().start();
-            for case in &input.cases {
+            for case in input.cases.iter() {
                 P::observe(case, &core.solve(case).play.unwrap_or_default(), &mut tally.coverage);
             }
         }

@@ -70,7 +70,7 @@ impl<P: Puzzle> Shrinking<'_, P> {
         let Suspect { input, symptom, .. } = self.suspect;
         let cases = match *symptom {
             Symptom::Wrong { case } => &input.cases[..=case],
-            _ => &input.cases,
+            _ => &input.cases[..],
         };
         let own = input.spaces();
         let failing = [Spaces::None, Spaces::AfterRows, Spaces::AfterHeaders]
@@ -83,7 +83,7 @@ impl<P: Puzzle> Shrinking<'_, P> {
 
     /// Returns whether it got to a minimal file. While that is crowded, it stops at `crowded_end`.
     fn shrink(&self, best: &mut Suspect<P>, crowded_end: Duration, end: Duration) -> bool {
-        let (model, mut cases) = (best.input.clone(), best.input.cases.clone());
+        let (model, mut cases) = (best.input.clone(), best.input.cases.to_vec());
         let is_crowded = Cell::new(filled::<P>(&cases) > CROWDED);
         let should_stop = || self.is_over(if is_crowded.get() { crowded_end } else { end });
         let (mut saved_at, mut is_saved) = (Duration::ZERO, false);

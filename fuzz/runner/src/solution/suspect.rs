@@ -41,10 +41,14 @@ impl<P: Puzzle> Suspect<P> {
     pub fn is_steady_in(&self, runs: &[Run]) -> bool {
         // A run that was cut off has fewer answers.
         let agrees = |run: &Run| match (&run.output.answers, &self.run.output.answers) {
-            (Some(these), Some(those)) => these.iter().zip(those).all(|(this, that)| this == that),
+            (Some(these), Some(those)) => {
+                these.iter().zip(&**those).all(|(this, that)| this == that)
+            }
             (these, those) => these == those,
         };
-        runs.iter().all(|run| self.recurs_in(run) && agrees(run))
+        // How far a flood gets before it is noticed is chance.
+        let is_flood = matches!(self.symptom, Symptom::Flooded(_));
+        runs.iter().all(|run| self.recurs_in(run) && (is_flood || agrees(run)))
     }
 
     /// Whether another run went wrong in the same way.

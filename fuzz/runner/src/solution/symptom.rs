@@ -4,7 +4,7 @@ use banrye_harness::outcome::finding::Kind;
 
 use super::messages;
 use super::output::Output;
-use crate::process::{Ending, Finished, system};
+use crate::process::{Crash, Ending, Finished, Stream, system};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Symptom {
@@ -17,8 +17,10 @@ pub enum Symptom {
         cause: String,
     },
     OutOfMemory,
-    /// It ran out of time, or printed without end.
+    /// It ran out of time.
     Stuck,
+    /// It wrote more than any answers take.
+    Flooded(Stream),
     /// `line` is known at once from UBSan, but from ASan only in a symbolized run.
     Undefined {
         what: String,
@@ -36,7 +38,7 @@ impl Symptom {
         let status = match run.ending {
             Ending::Stopped => return wrong,
             Ending::TimedOut => return wrong.or(Some(Self::Stuck)),
-            Ending::Flooded => return Some(Self::Stuck),
+            Ending::Flooded(stream) => return Some(Self::Flooded(stream)),
             Ending::OutOfMemory => return Some(Self::OutOfMemory),
             Ending::Exited(status) => status,
         };
@@ -67,11 +69,9 @@ impl Symptom {
             let mut lines = run.stderr.lines().filter(|line| line.contains("/c++/"));
             lines.find_map(|line| line.split_once("Assertion ").or(line.split_once("assertion ")))
         };
-        let memory_error = || {
-            let report = after("ERROR: AddressSanitizer: ")?;
-            let what =
-                report.split(" on ").next()?.split(" 0x").next()?.split([':', '(']).next()?.trim();
-            (!matches!(what, "ABRT" | "stack-overflow" | "FPE")).then(|| what.to_owned())
+        let memory_error = || match Crash::in_log(&run.stderr)? {
+            Crash::Sanitizer(what) if !matches!(what, "ABRT" | "FPE") => Some(what.to_owned()),
+            _ => None,
         };
         let what = after("runtime error: ").map(String::from);
         let what = what
@@ -93,7 +93,7 @@ impl Symptom {
         match self {
             Self::Wrong { .. } => Kind::WrongAnswer,
             Self::Crash { .. } | Self::OutOfMemory => Kind::Crash,
-            Self::Stuck => Kind::Hang,
+            Self::Stuck | Self::Flooded(_) => Kind::Hang,
             Self::Undefined { .. } => Kind::UndefinedBehaviour,
             Self::Misformatted | Self::Unreadable => Kind::OutputFormat,
         }

@@ -77,11 +77,12 @@ pub fn describe<P: Puzzle>(
     }
     report.note(note);
     if let Some(out) = out.filter(|_| file.is_ordinary) {
-        let path = out.join(format!("timed-{}.txt", P::NAME));
-        report.note(match store::write_file(out, &path, &file.input.text) {
-            Ok(()) => format!("To profile it, run it on {}.", path.display()),
-            Err(error) => format!("The timed input could not be saved: {error}"),
-        });
+        report.note(
+            match store::write_input(out, &format!("timed-{}", P::NAME), &file.input.text) {
+                Ok(path) => format!("To profile it, run it on {}.", path.display()),
+                Err(error) => format!("The timed input could not be saved: {error}"),
+            },
+        );
     }
 }
 
@@ -97,7 +98,7 @@ impl<P: Puzzle> TimedFile<P> {
             let cut_off = if input.is_small() { PATIENCE } else { limit * judge::LEEWAY };
             Self {
                 name,
-                is_ordinary: input.cases == ordinary,
+                is_ordinary: *input.cases == ordinary,
                 input,
                 foreign_bytes,
                 limit,
@@ -141,7 +142,7 @@ impl<P: Puzzle> TimedFile<P> {
             _ if report.findings.iter().any(is_blamed) => (Status::Failed, ""),
             (false, _) if is_within => (Status::Passed, ""),
             (true, true) => (
-                if is_within { Status::Passed } else { Status::Review },
+                if is_within { Status::Passed } else { Status::CouldNotRun },
                 "Its answers to the timed file were right, and its time is close to the limit under CPython. The judge runs PyPy, which is often many times faster. Install pypy3 to settle the time.",
             ),
             (true, false) if is_within => (
@@ -149,8 +150,8 @@ impl<P: Puzzle> TimedFile<P> {
                 "It takes over half the time limit here. The judge's machine and cases differ from these, so it may or may not pass.",
             ),
             (true, false) => (
-                Status::Review,
-                "Warning: it is over the time limit here, but by less than twice. The judge's machine and cases differ from these, so it may or may not pass.",
+                Status::CouldNotRun,
+                "It is over the time limit here, but by less than twice. The judge's machine and cases differ from these, so it may or may not pass.",
             ),
             (false, true) => (
                 Status::CouldNotRun,
@@ -193,7 +194,7 @@ impl<P: Puzzle> TimedFile<P> {
                 counted(self.input.cases.len(), "case"),
                 self.limit.as_secs_f64()
             ),
-            input: self.input.text.clone(),
+            input: self.input.text.to_string(),
             expected: judge_output(&P::core().answers(&self.input.cases)),
             actual: run.output.text.clone(),
             minimal: false,

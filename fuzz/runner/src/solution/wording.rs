@@ -8,6 +8,7 @@ use super::program::{PATIENCE, Program, Run};
 use super::suspect::Suspect;
 use super::symptom::Symptom;
 use super::{judge, messages};
+use crate::process::{OUTPUT_LIMIT, Stream};
 
 /// All that one run shows.
 pub fn finding<P: Puzzle>(program: &Program, shown: &Suspect<P>) -> Finding {
@@ -49,7 +50,7 @@ pub fn finding<P: Puzzle>(program: &Program, shown: &Suspect<P>) -> Finding {
         kind: symptom.kind().to_string(),
         bug: symptom.kind().to_string(),
         summary: headline(program, input, run),
-        input: input.text.clone(),
+        input: input.text.to_string(),
         expected: judge_output(&P::core().answers(&input.cases)),
         actual,
         minimal: false,
@@ -76,9 +77,18 @@ pub fn headline<P: Puzzle>(program: &Program, input: &Input<P>, run: &Run) -> St
             judge::MEMORY >> 20
         ),
         Symptom::Stuck => format!(
-            "Hang: {source} is still running after {} s{}, or prints without end",
+            "Hang: {source} is still running after {} s{}",
             PATIENCE.as_secs(),
             if input.is_small() { " on this small board" } else { "" }
+        ),
+        Symptom::Flooded(stream) => format!(
+            "Too much output: {source} writes over {} MB to {}",
+            OUTPUT_LIMIT >> 20,
+            match stream {
+                Stream::Output => "standard output",
+                Stream::Error => "standard error",
+                Stream::Files => "files",
+            }
         ),
         Symptom::Undefined { what, line: Some(line) } => {
             format!("Undefined behaviour at {source}:{line}: {what}")

@@ -1,6 +1,6 @@
 //! The source tree, for the commands that build it.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use banrye_harness::outcome::journal::Listener;
@@ -20,7 +20,7 @@ impl Checkout {
     /// The checkout that holds the current folder.
     pub fn find(command: &str) -> Result<Self> {
         let here = std::env::current_dir().or_usage("find the current folder")?;
-        let is_root = |folder: &&std::path::Path| {
+        let is_root = |folder: &&Path| {
             ["Cargo.toml", "core", "fuzz/fuzz_targets"]
                 .iter()
                 .all(|part| folder.join(part).exists())
@@ -99,12 +99,18 @@ impl Checkout {
 
     pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
         let mut command = Command::new(program);
+        command.current_dir(&self.root).env("CARGO_TERM_COLOR", "never");
+        // A hook gets these, and they would lead git to another folder's files.
+        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"] {
+            command.env_remove(name);
+        }
+        Self::build_in(&mut command, &self.target);
         command
-            .current_dir(&self.root)
-            .env("CARGO_TARGET_DIR", &self.target)
-            // One build differs from the last in a few lines of the core, so most of it can be reused.
-            .env("CARGO_INCREMENTAL", "1")
-            .env("CARGO_TERM_COLOR", "never");
-        command
+    }
+
+    /// Both folders are set. In a `build-dir` that it shares with another copy of the source, cargo
+    /// takes that copy's build for this one's.
+    pub(crate) fn build_in(cargo: &mut Command, folder: &Path) {
+        cargo.env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
     }
 }

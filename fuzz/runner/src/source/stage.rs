@@ -23,6 +23,7 @@ use crate::process::{self, system::lock_folder};
 
 const KEPT_BINARIES: usize = 32;
 
+const CORE_ROOT: &str = "core/src/lib.rs";
 const PROBE: &str = "banrye-probe";
 
 pub struct Stage<'l> {
@@ -99,7 +100,7 @@ impl<'l> Stage<'l> {
         if !is_kept(&path) {
             self.put(tree)?;
             let built = Checkout::built_by(&mut self.probe_build(flags), PROBE, self.listener)?;
-            self.keep(&built, &path).or_inconclusive("keep the binary")?;
+            self.keep(tree, &built, &path)?;
         }
         Ok(path)
     }
@@ -121,7 +122,7 @@ impl<'l> Stage<'l> {
         let built =
             Checkout::built_by(cargo.args(["build", "--release"]), "banrye", self.listener)?;
         let path = self.cached_path(tree, "")?;
-        self.keep(&built, &path).or_inconclusive("keep the binary")?;
+        self.keep(tree, &built, &path)?;
         Ok(path)
     }
 
@@ -146,11 +147,24 @@ impl<'l> Stage<'l> {
                 ["config.toml", "config"].map(|name| fs::read(folder.join(name)).ok())
             })
             .collect();
-        let name = hash((sources, compiler, variables, settings, build));
+        let name = hash((sources, stamp(tree), compiler, variables, settings, build));
         Ok(self.binaries.join(format!("{name:016x}{EXE_SUFFIX}")))
     }
 
-    fn keep(&self, built: &Path, path: &Path) -> io::Result<()> {
+    /// Only a binary that has the tree's stamp is taken for the tree's.
+    fn keep(&self, tree: &Tree, built: &Path, path: &Path) -> Result<()> {
+        let binary = fs::read(built).or_inconclusive("read the binary")?;
+        if memchr::memmem::find(&binary, stamp(tree).as_bytes()).is_none() {
+            return Err(Error::Inconclusive(format!(
+                "cargo's binary is not built from the core in {}. Look for a `paths` or `patch` setting of cargo's, or delete {}",
+                self.root().display(),
+                self.checkout.target.display()
+            )));
+        }
+        self.store(built, path).or_inconclusive("keep the binary")
+    }
+
+    fn store(&self, built: &Path, path: &Path) -> io::Result<()> {
         let draft = self.binaries.join("draft");
         fs::copy(built, &draft)?;
         fs::rename(draft, path)?;
@@ -169,14 +183,30 @@ impl<'l> Stage<'l> {
             }
         }
         for (path, bytes) in &tree.0 {
-            let file = self.root().join(path);
-            if fs::read(&file).ok().as_ref() != Some(bytes) {
+            let (file, mut bytes) = (self.root().join(path), bytes.clone());
+            if path == CORE_ROOT {
+                let stamp = stamp(tree);
+                bytes.extend(
+                    format!(
+                        "\n#[used]\nstatic BANRYE_STAMP: [u8; {}] = *b{stamp:?};\n",
+                        stamp.len()
+                    )
+                    .bytes(),
+                );
+            }
+            if fs::read(&file).ok().as_ref() != Some(&bytes) {
                 fs::create_dir_all(file.parent().expect("under the root"))?;
                 fs::write(file, bytes)?;
             }
         }
         Ok(())
     }
+}
+
+/// Names a tree's core. It is compiled into that core, and so shows which one a binary has.
+fn stamp(tree: &Tree) -> String {
+    let core: Vec<_> = tree.0.iter().filter(|(path, _)| path.starts_with("core/src")).collect();
+    format!("banrye-core {:016x}", hash(core))
 }
 
 /// Saves the first build from compiling other people's crates again. Cargo rebuilds any that do not fit.

@@ -4,12 +4,14 @@ use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
-use std::string::FromUtf8Error;
 
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::process::{self, system};
 use crate::source::checkout::Checkout;
+
+const BACK_ENDS: &str = "fuzz/probe/src/back_ends.rs";
+const MOST_FILE_BYTES: u64 = 64 << 20;
 
 /// A version's files, by their paths from the root.
 pub struct Tree(pub BTreeMap<PathBuf, Vec<u8>>);
@@ -32,20 +34,35 @@ pub fn merge_base(checkout: &Checkout, revision: &str) -> Result<String> {
             head.stderr.trim_end()
         )));
     }
-    let commit = ask(
-        &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")],
-        format!("there is no revision `{revision}`"),
-    )?;
+    let find = |revision: &str| {
+        ask(
+            &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")],
+            String::new(),
+        )
+    };
+    let commit = find(revision).map_err(|_| {
+        let likely =
+            [&format!("origin/{revision}"), "main", "master", "origin/HEAD", "origin/master"];
+        let advice = likely.into_iter().find(|name| find(name).is_ok());
+        let advice = advice.map_or(String::new(), |name| format!("; try `--base {name}`"));
+        Error::Usage(format!("there is no revision `{revision}`{advice}"))
+    })?;
     ask(
         &["merge-base", &commit, "HEAD"],
         format!("`{revision}` shares no history with HEAD; is this a shallow clone?"),
     )
 }
 
-/// Whether a file that git does not track counts. This leaves out reports written into the checkout.
+/// Whether a file that git does not track counts. This leaves out reports, and notes at the root.
 fn is_source(path: &Path) -> bool {
     let folders = ["core", "reference", "fuzz", "snapshots", ".cargo", ".ci", ".config", ".github"];
-    path.components().count() == 1 || folders.iter().any(|folder| path.starts_with(folder))
+    is_root_setting(path) || folders.iter().any(|folder| path.starts_with(folder))
+}
+
+fn is_root_setting(path: &Path) -> bool {
+    ["Cargo.toml", "Cargo.lock", "rust-toolchain.toml", "rust-toolchain"]
+        .iter()
+        .any(|name| path == *name)
 }
 
 /// Whether the file can affect the `banrye` binary.
@@ -58,10 +75,12 @@ pub fn is_compiled(path: &Path) -> bool {
     !is_apart && !is_test && path.extension().is_none_or(|extension| extension != "md")
 }
 
-/// Text with Unix line ends, so that `core.autocrlf` makes no difference.
-fn normalized(bytes: Vec<u8>) -> Vec<u8> {
-    String::from_utf8(bytes)
-        .map_or_else(FromUtf8Error::into_bytes, |text| text.replace("\r\n", "\n").into_bytes())
+/// Text with Unix line ends. Files are compared in this form, so that `core.autocrlf` makes no difference.
+pub fn normalized(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match str::from_utf8(bytes) {
+        Ok(text) if text.contains('\r') => text.replace("\r\n", "\n").into_bytes().into(),
+        _ => bytes.into(),
+    }
 }
 
 fn listed(output: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -95,7 +114,17 @@ impl Tree {
         let up = git(&["rev-parse", "--show-cdup"])?.stdout_text();
         let top = if up.trim().is_empty() { "." } else { up.trim() };
         git(&["read-tree", &format!("{commit}:./")]).or_else(|_| git(&["read-tree", commit]))?;
-        git(&["-C", top, "checkout-index", "--all", &prefix])?;
+        git(&[
+            "-C",
+            top,
+            "-c",
+            "core.autocrlf=false",
+            "-c",
+            "core.eol=lf",
+            "checkout-index",
+            "--all",
+            &prefix,
+        ])?;
         Self::under(&root)
     }
 
@@ -106,9 +135,10 @@ impl Tree {
 
     fn read(root: &Path, paths: impl Iterator<Item = PathBuf>) -> Result<Self> {
         let read = |path: PathBuf| {
-            let bytes = std::fs::read(root.join(&path))
-                .or_inconclusive(format_args!("read {}", path.display()))?;
-            Ok((path, normalized(bytes)))
+            let bytes = files::read(&root.join(&path), MOST_FILE_BYTES)?;
+            // rustc reads both kinds of line end alike, but to a test they may be data.
+            let is_rust = path.extension() == Some("rs".as_ref());
+            Ok((path, if is_rust { normalized(&bytes).into() } else { bytes }))
         };
         let sources = paths.filter(|path| root.join(path).is_file());
         sources.map(read).collect::<Result<_>>().map(Self)
@@ -119,15 +149,14 @@ impl Tree {
     }
 
     /// Empty if there is no such file.
-    pub fn text(&self, path: &Path) -> Cow<'_, str> {
-        String::from_utf8_lossy(self.get(path).unwrap_or_default())
+    pub fn text(&self, path: &Path) -> String {
+        String::from_utf8_lossy(&normalized(self.get(path).unwrap_or_default())).into()
     }
 
     /// The folders of `core/src` in which the other tree differs. `None` if any other compiled file does.
     pub fn changed_parts<'t>(&'t self, other: &'t Self) -> Option<BTreeSet<&'t str>> {
         let part = |path: &'t Path| path.strip_prefix("core/src").ok()?.parent()?.iter().next();
-        let changed = self.differences(other).filter(|path| is_compiled(path));
-        changed.map(|path| part(path)?.to_str()).collect()
+        self.compiled_differences(other).map(|path| part(path)?.to_str()).collect()
     }
 
     /// Release 0.1.0 has none, and its `verify` lacks the options that came with it.
@@ -148,17 +177,62 @@ impl Tree {
         Ok(self.with_core_of(&Self::under(scratch.path())?))
     }
 
-    /// This tree with its `core/` replaced by the other's.
+    /// This tree with its `core/` replaced by the other's, less any back end that the other lacks.
     pub fn with_core_of(&self, other: &Self) -> Self {
         let ours = self.0.iter().filter(|(path, _)| !path.starts_with("core"));
         let theirs = other.0.iter().filter(|(path, _)| path.starts_with("core"));
-        Self(ours.chain(theirs).map(|(path, bytes)| (path.clone(), bytes.clone())).collect())
+        let mut tree =
+            Self(ours.chain(theirs).map(|(path, bytes)| (path.clone(), bytes.clone())).collect());
+        let table = tree.text(BACK_ENDS.as_ref());
+        let rows: String = table.split_inclusive('\n').filter(|row| other.can_make(row)).collect();
+        tree.0.entry(BACK_ENDS.into()).and_modify(|table| *table = rows.into());
+        tree
+    }
+
+    /// False for a row of the table of back ends whose constructor this core does not have.
+    fn can_make(&self, row: &str) -> bool {
+        let Some((_, call)) = row.split_once("::Solver::") else { return true };
+        let name =
+            call.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        let mut core = self.0.keys().filter(|path| path.starts_with("core/src"));
+        core.any(|path| self.text(path).contains(&format!("pub fn {name}(")))
     }
 
     /// The paths that were added, deleted or changed.
     pub fn differences<'t>(&'t self, other: &'t Self) -> impl Iterator<Item = &'t Path> {
         let paths: BTreeSet<&Path> =
             self.0.keys().chain(other.0.keys()).map(PathBuf::as_path).collect();
-        paths.into_iter().filter(|path| self.get(path) != other.get(path))
+        paths
+            .into_iter()
+            .filter(|path| self.get(path).map(normalized) != other.get(path).map(normalized))
+    }
+
+    /// Those of them that can change what the other tree's solvers do. Of the files at the root,
+    /// those are the settings, and any that the core names, as it would to include it.
+    pub fn compiled_differences<'t>(&'t self, other: &'t Self) -> impl Iterator<Item = &'t Path> {
+        let is_named = |path: &Path| {
+            let mut core = other.0.keys().filter(|file| file.starts_with("core"));
+            core.any(|file| other.text(file).contains(&format!("../{}\"", path.display())))
+        };
+        let is_stray = move |path: &Path| {
+            path.components().count() == 1 && !is_root_setting(path) && !is_named(path)
+        };
+        self.differences(other).filter(move |path| is_compiled(path) && !is_stray(path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_harness_builds_around_an_older_core_without_its_newer_back_ends() {
+        let table = "[\n(a, bricks::Solver::neon),\n(b, || Some(bricks::Solver::new())),\n]";
+        let today = Tree([(BACK_ENDS.into(), table.into())].into());
+        let older = Tree([("core/src/a.rs".into(), "pub fn new() {}".into())].into());
+        assert_eq!(
+            today.with_core_of(&older).text(BACK_ENDS.as_ref()),
+            table.replace("(a, bricks::Solver::neon),\n", "")
+        );
     }
 }

@@ -1,6 +1,7 @@
 //! The registry of bricks engines, and their adapters.
 
 use banrye_core::bricks::{self, Board};
+use banrye_probe::back_ends;
 use banrye_reference::Grid;
 use banrye_reference::blog::BricksProgram;
 use banrye_reference::spec::bricks as spec;
@@ -15,18 +16,12 @@ pub fn engines() -> Vec<Engine<Bricks>> {
         Engine::new("blog-recursive", Role::Port, || Port(BricksProgram::Recursive)),
         Engine::new("blog-dfs", Role::Port, || Port(BricksProgram::Dfs)),
         Engine::new("blog-bfs", Role::Port, || Port(BricksProgram::Bfs)),
-        Engine::new("core-portable", Role::Core, || Core(bricks::Solver::portable())),
     ];
-    if bricks::Solver::avx2().is_some() {
-        engines.push(Engine::new("core-avx2", Role::Core, || {
-            Core(bricks::Solver::avx2().expect("just detected"))
-        }));
-    }
+    engines.extend(
+        back_ends::available(back_ends::BRICKS)
+            .map(|(name, start)| Engine::new(name, Role::Core, move || Core(start()))),
+    );
     engines
-}
-
-pub fn core() -> Engine<Bricks> {
-    Engine::new("core", Role::Core, || Core(bricks::Solver::new()))
 }
 
 struct Spec;

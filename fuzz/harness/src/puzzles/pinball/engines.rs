@@ -1,6 +1,7 @@
 //! The registry of pinball engines, and their adapters.
 
 use banrye_core::pinball::{self, Direction, Table};
+use banrye_probe::back_ends;
 use banrye_reference::blog::pinball::Process;
 use banrye_reference::spec::pinball::{self as spec, HEADINGS, Heading};
 
@@ -9,15 +10,15 @@ use crate::Puzzle;
 use crate::puzzle::engine::{Engine, Role, Solved, Solver};
 
 pub fn engines() -> Vec<Engine<Pinball>> {
-    vec![
+    let mut engines = vec![
         Engine::new("spec", Role::Spec, || Spec),
         Engine::new("blog-loop", Role::Port, || Port),
-        Engine::new("core-portable", Role::Core, Core::default),
-    ]
-}
-
-pub fn core() -> Engine<Pinball> {
-    Engine::new("core", Role::Core, Core::default)
+    ];
+    engines.extend(
+        back_ends::available(back_ends::PINBALL)
+            .map(|(name, start)| Engine::new(name, Role::Core, move || Core(start()))),
+    );
+    engines
 }
 
 /// In the order of `HEADINGS`, which is the blog's order too.
@@ -68,7 +69,6 @@ impl Solver<Pinball> for Port {
     }
 }
 
-#[derive(Default)]
 struct Core(pinball::Solver);
 
 impl Solver<Pinball> for Core {

@@ -1,4 +1,4 @@
-/* Linked into C, C++ and Rust solutions: whatever file they open is this run's input or output. */
+/* Linked into C, C++ and Rust solutions: whatever file they open is this run's input, or a scratch file. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -9,8 +9,13 @@
 static int redirect(const char *path, int flags) {
     if (!strncmp(path, "/proc/", 6) || !strcmp(path, "/dev/null") || !strcmp(path, "/dev/urandom"))
         return openat(AT_FDCWD, path, flags & ~O_CREAT);
-    if (flags & (O_WRONLY | O_CREAT))
-        return openat(AT_FDCWD, getenv("BANRYE_OUTPUT"), O_WRONLY | O_APPEND);
+    if (flags & (O_WRONLY | O_CREAT)) {
+        char scratch[4096];
+        unsigned long long hash = 0;
+        while (*path) hash = hash * 131 + (unsigned char)*path++;
+        snprintf(scratch, sizeof scratch, "%s/%llx", getenv("BANRYE_OUTPUT"), hash);
+        return openat(AT_FDCWD, scratch, O_WRONLY | O_APPEND | O_CREAT, 0600);
+    }
     return openat(AT_FDCWD, getenv("BANRYE_INPUT"), O_RDONLY);
 }
 

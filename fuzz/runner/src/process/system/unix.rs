@@ -10,7 +10,7 @@ use std::sync::atomic::Ordering;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
-use crate::process::limits::{Limits, STOP_REQUESTED, TERMINATED};
+use crate::process::limits::{Limits, STOP_REQUESTED};
 
 const IS_LINUX: bool = cfg!(target_os = "linux");
 
@@ -76,12 +76,11 @@ impl Drop for Group {
 /// Sets the flag on Ctrl-C, a termination or a hang-up. A signal that is ignored, as under
 /// `nohup`, stays ignored.
 pub fn handle_stop_requests() {
-    extern "C" fn raise(signal: i32) {
-        TERMINATED.fetch_or(signal != libc::SIGINT, Ordering::Relaxed);
+    extern "C" fn raise(_: i32) {
         STOP_REQUESTED.store(true, Ordering::Relaxed);
     }
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
-        // SAFETY: an all-zero `sigaction` is valid, and the handler only stores to atomics.
+        // SAFETY: an all-zero `sigaction` is valid, and the handler only stores to an atomic.
         unsafe {
             let mut action: libc::sigaction = std::mem::zeroed();
             libc::sigaction(signal, std::ptr::null(), &mut action);

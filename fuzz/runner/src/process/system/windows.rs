@@ -69,7 +69,7 @@ pub fn describe(status: ExitStatus) -> String {
 
 /// A folder itself cannot be locked, so a file in it is.
 pub fn lock_folder(folder: &Path) -> io::Result<File> {
-    let handle = File::create(folder.join(".lock"))?;
+    let handle = File::options().create(true).append(true).read(true).open(folder.join(".lock"))?;
     handle.lock()?;
     Ok(handle)
 }

@@ -3,52 +3,60 @@
 use regex_lite::Regex;
 
 use super::compiler::Compiler;
-use super::folder::{BuildFolder, decoded, replace};
+use super::folder::{BuildFolder, read_source, replace};
+use super::refusals;
 use crate::error::{Error, Result};
 use crate::process::system;
 use crate::solution::judge;
 use crate::solution::program::{Build, ROOMY_STACK, Sanitizer};
+use crate::solution::refusal::Refusal;
 
-/// Each with its note. A .c file may be C++. The judge's gcc 10 has the first two.
+/// Each with what the judge would refuse in a source that needs it.
+/// A .c file may be C++. The judge's gcc 10 has the first two.
 const DIALECTS: [(&[&str], &str); 5] = [
     (&["-x", "c", "-std=gnu11"], ""),
     (&["-x", "c++", "-std=gnu++14"], ""),
     (
         &["-x", "c++", "-std=gnu++14", "-include", "implied.h"],
-        "It uses a name without including its header, which the judge's compiler may not forgive.",
+        "a name whose header is not included",
     ),
-    (&["-x", "c++", "-std=gnu++17"], "The judge is reported to have C++14, and this needs C++17."),
-    (&["-x", "c++", "-std=gnu++2a"], "The judge is reported to have C++14, and this needs C++20."),
+    (&["-x", "c++", "-std=gnu++17"], "C++17"),
+    (&["-x", "c++", "-std=gnu++2a"], "C++20"),
 ];
 /// What gcc 10's headers bring in with them, and newer ones may not.
 const IMPLIED: [&str; 8] =
     ["algorithm", "cctype", "climits", "cstdint", "cstdio", "cstdlib", "limits", "utility"];
 
 pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
-    let source = replace(source, r"\bvoid([ \t]+main[ \t]*\()", "int$1");
+    let runnable = replace(source, r"\bvoid(\s+main\s*\()", "int$1");
     write_headers(folder)?;
     let may_be_c = folder.copy.ends_with(".c")
         && !source.contains("using namespace")
         && !source.contains("std::");
     let (mut errors, mut is_clang) = (Vec::new(), false);
-    for (index, (dialect, note)) in DIALECTS.into_iter().enumerate().skip(usize::from(!may_be_c)) {
+    for (index, (dialect, refused)) in DIALECTS.into_iter().enumerate().skip(usize::from(!may_be_c))
+    {
         let compiler =
             if index == 0 { Compiler::for_c(folder) } else { Compiler::for_cpp(folder) }?;
         if errors.is_empty() {
             compiler.compile_shims()?;
         }
         is_clang = compiler.is_clang;
-        match (Recipe { folder, compiler, dialect }).build(source.clone()) {
+        let recipe = Recipe { folder, compiler, dialect };
+        match recipe.build(runnable.clone()) {
             Ok(build) => {
-                let notes = Vec::from_iter((!note.is_empty()).then(|| note.into()));
-                return Ok(Build { notes, ..build });
+                let mut refusals = recipe.refusals(source)?;
+                let line = errors.last().and_then(|error| folder.line_in(error));
+                refusals.extend((!refused.is_empty()).then(|| Refusal::new(refused, line)));
+                return Ok(Build { refusals, ..build });
             }
-            Err(error) => errors.push(error.to_string()),
+            Err(error) => errors.push(error),
         }
     }
     // The dialect with the fewest complaints is the one that the author meant, if g++ knows it.
     let complaints = |error: &String| (error.contains("-std="), error.matches("error:").count());
-    let mut error = errors.into_iter().min_by_key(complaints).expect("a dialect was tried");
+    let mut error =
+        errors.iter().map(Error::to_string).min_by_key(complaints).expect("a dialect was tried");
     if is_clang {
         error += "\nThis compiler is clang, and the judge's is GCC. If the judge compiles this file, a real GCC is needed: name it as in `CXX=g++-15 CC=gcc-15 banrye check ...`";
     }
@@ -64,8 +72,8 @@ fn write_headers(folder: &BuildFolder<'_>) -> Result<()> {
     }
     for header in ["pch.h", "stdafx.h"] {
         // The author's own may be where the library's headers are included.
-        let own = std::fs::read(folder.home.join(header)).unwrap_or_default();
-        folder.write(header, &decoded(&own))?;
+        let own = Some(folder.home.join(header)).filter(|own| own.exists());
+        folder.write(header, &own.map_or(Ok(String::new()), |own| read_source(&own))?)?;
     }
     folder.write("conio.h", "#define getch() 0\n#define _getch() 0\n")?;
     folder.write("implied.h", &IMPLIED.map(|name| format!("#include <{name}>\n")).concat())?;
@@ -94,6 +102,26 @@ impl Recipe<'_> {
         }
     }
 
+    /// The habits in the lines that the preprocessor leaves, with the author's macros and not the stand-ins.
+    fn refusals(&self, source: &str) -> Result<Vec<Refusal>> {
+        self.folder.write("original", source)?;
+        let (home, own) = (self.folder.home.to_string_lossy(), self.folder.flags());
+        let run = self.compiler.run(&[
+            self.dialect,
+            &header_flags(&home),
+            &["-w", "-E", "-dI", "original"],
+            &own,
+        ]);
+        let live = run.map_or(source.into(), |run| lines_from("original", &run.stdout_text()));
+        let code = refusals::code(&live, false);
+        let mut found = refusals::find(refusals::C_FAMILY, &code);
+        let includes = [(r#"#[ \t]*include[ \t]*[<"](.+?)[>"]"#, "$1")];
+        let mut headers = refusals::neighbours(&includes, &code, self.folder.home);
+        headers.retain(|header| found.iter().all(|it| it.lines != header.lines));
+        found.extend(headers);
+        Ok(found)
+    }
+
     fn sanitized(&self) -> Sanitizer {
         if !system::HAS_SANITIZERS {
             return Sanitizer::Missing("not applied: this system's g++ has none".into());
@@ -120,12 +148,23 @@ impl Recipe<'_> {
 
     fn compile(&self, flags: &[&str], stack: u64, output: &str) -> Result<()> {
         // Newer compilers refuse by default much that gcc 10 only warns of.
-        let lenient = if self.compiler.is_clang { "-Wno-everything" } else { "-fpermissive" };
+        // The judge's GCC refuses a no-break space, and clang only warns of it.
+        let lenient = if self.compiler.is_clang {
+            ["-Wno-everything", "-Werror=unicode-whitespace"]
+        } else {
+            ["-fpermissive", "-w"]
+        };
         let home = self.folder.home.to_string_lossy();
-        let headers = ["-I.", "-iquote", &home, "-idirafter", &home, "-idirafter", "last"];
+        let headers = header_flags(&home);
         // On the judge `char` is signed, and on Linux for Arm it is not.
-        let source =
-            [lenient, "-fsigned-char", "-w", "-include", "visual_studio.h", &self.folder.copy];
+        let source = [
+            lenient[0],
+            lenient[1],
+            "-fsigned-char",
+            "-include",
+            "visual_studio.h",
+            &self.folder.copy,
+        ];
         let (link, stack) =
             (["-x", "none", "files.o", "-lm", "-o", output], system::stack_flag(stack));
         let (stack, own) = (stack.as_deref(), self.folder.flags());
@@ -141,6 +180,27 @@ impl Recipe<'_> {
         ];
         self.compiler.run(&arguments).map(drop)
     }
+}
+
+fn header_flags(home: &str) -> [&str; 7] {
+    ["-I.", "-iquote", home, "-idirafter", home, "-idirafter", "last"]
+}
+
+/// What a preprocessor's output has of one file, each piece on the line that it came from.
+fn lines_from(file: &str, preprocessed: &str) -> String {
+    let (mut lines, mut place) = (Vec::<String>::new(), None::<usize>);
+    for line in preprocessed.lines() {
+        // A marker says where the next line is from, as in `# 12 "file" 2`.
+        let marker = line.strip_prefix("# ").and_then(|rest| rest.split_once(" \""));
+        if let Some((number, name)) = marker {
+            place = number.parse().ok().filter(|_| name.split('"').next() == Some(file));
+        } else if let Some(number @ 1..=10_000_000) = place {
+            lines.resize(lines.len().max(number), String::new());
+            lines[number - 1] += line;
+            place = Some(number + 1);
+        }
+    }
+    lines.join("\n")
 }
 
 /// No flag makes clang take `int a[n] = {0}`, so on each line where it refuses that, a second

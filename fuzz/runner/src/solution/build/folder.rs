@@ -6,11 +6,10 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
-use encoding_rs::{EUC_KR, UTF_8};
 use regex_lite::Regex;
 
-use crate::error::Result;
-use crate::files::write;
+use crate::error::{Error, Result};
+use crate::files::{self, write};
 use crate::process::{Finished, Job, system};
 use crate::solution::program::{Build, QUICK_SEARCH, ROOMY_STACK};
 use crate::solution::{judge, messages, surroundings};
@@ -55,6 +54,12 @@ impl BuildFolder<'_> {
         run.or_fail(&format!("compile {}", self.copy))
     }
 
+    /// The first line of the copy that a compiler's error names.
+    pub fn line_in(&self, error: &Error) -> Option<usize> {
+        let message = error.to_string();
+        messages::line_in(message.split_once('\n')?.1, &self.copy).map(|line| line as usize)
+    }
+
     /// A program that the user named, as seen from this folder.
     pub fn reachable(&self, program: &Path) -> PathBuf {
         let absolute = std::path::absolute(program).ok();
@@ -84,12 +89,10 @@ impl BuildFolder<'_> {
     }
 }
 
-/// Source text in any of the usual encodings, with plain spaces and line ends.
-pub fn decoded(bytes: &[u8]) -> String {
-    // `decode` lets a BOM overrule this guess.
-    let encoding = if str::from_utf8(bytes).is_ok() { UTF_8 } else { EUC_KR };
-    let text = encoding.decode(bytes).0;
-    text.replace("\r\n", "\n").replace('\r', "\n").replace(['\u{a0}', '\u{3000}'], " ")
+/// Source text in any of the usual encodings, with Unix line ends.
+pub fn read_source(path: &Path) -> Result<String> {
+    let bytes = files::read(path, files::SMALL_FILE)?;
+    Ok(files::decoded(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub fn replace(source: &str, pattern: &str, replacement: &str) -> String {

@@ -1,15 +1,18 @@
 //! Java, with any package and class name.
 
 use std::ffi::OsString;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::folder::{BuildFolder, replace};
+use super::refusals;
 use crate::error::{Context, Result};
 use crate::files::files_under;
 use crate::solution::judge;
 use crate::solution::program::{Build, SLOW_SEARCH};
+use crate::solution::refusal::Refusal;
 
 pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
+    let code = refusals::code(source, false);
     // A class that is not public may have any name in any file.
     let source = replace(
         source,
@@ -29,10 +32,10 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
         &format!(r"{names_path}(?:Paths\.get|Path\.of)\("),
         "banrye.Redirect.Path(",
     );
-    // A path does not say how it will be opened. The condition takes the place of the first argument.
-    let writes = r"\bFiles[ \t]*\.[ \t]*(?:write(?:String)?|newBufferedWriter|newOutputStream|delete(?:IfExists)?)[ \t]*\(";
+    // A path does not say how it will be opened.
+    let writes = r"\b(?:java\.nio\.file\.)?Files[ \t]*\.[ \t]*(write(?:String)?|newBufferedWriter|newOutputStream|delete(?:IfExists)?)[ \t]*\(";
     let source = if source.contains("java.nio.file") {
-        replace(&source, writes, "${0}true ? banrye.Redirect.outputPath() : ")
+        replace(&source, writes, "banrye.Redirect.$1(")
     } else {
         source
     };
@@ -48,21 +51,22 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
             ["-nowarn", "-encoding", "UTF-8", "-d", "classes", &folder.copy, "Redirect.java"];
         folder.compile("javac", &[&quick_start, release, &folder.flags(), &files])
     };
-    let mut notes = Vec::new();
+    let mut refusals = refusals::find(refusals::JAVA, &code);
     if let Err(error) = compile(&["--release", "8"]) {
         compile(&[])?;
-        // Otherwise it was the flag that was refused, as by JDK 8 itself.
-        if error.to_string().contains(&format!("\n{}:", folder.copy)) {
-            notes.push("The judge is reported to have Java 8, and this needs a later one.".into());
-        }
+        // With no line it was the flag that was refused, as by JDK 8 itself.
+        refusals.extend(folder.line_in(&error).map(|it| Refusal::new("Java newer than 8", [it])));
     }
-
-    let class = main_class(&folder.root.join("classes"))?;
-    let name = class.rsplit('.').next().unwrap_or_default();
+    let declared = |pattern| refusals::find(&[(pattern, "$1")], &code);
+    let public =
+        declared(r"\bpublic\s+(?:(?:final|abstract|strictfp)\s+)*(?:class|enum)\s+([^\s{<]+)");
+    let class = main_class(&folder.root.join("classes"), &public)?;
+    let name = class.rsplit(['.', '$']).next().unwrap_or_default();
     if name != "Solution" {
-        notes.push(format!(
-            "The judge is reported to need a class named Solution, and this one is {name}."
-        ));
+        let lines =
+            declared(r"\b(?:class|enum)\s+([^\s{<]+)").into_iter().filter(|it| it.what == name);
+        refusals
+            .push(Refusal::new(format!("the class name `{name}`"), lines.flat_map(|it| it.lines)));
     }
     let java = |options: &[&str], class: &str| -> Vec<OsString> {
         let limits = [format!("-Xmx{}", judge::MEMORY), format!("-Xss{}", judge::STACK)];
@@ -77,13 +81,13 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
         trivial: Some(java(&[], "banrye.Redirect")),
         time_limit: judge::TIME,
         default_time: SLOW_SEARCH,
-        notes,
+        refusals,
         ..Build::default()
     })
 }
 
-/// The compiled class with a `main`: `Solution` if there are several.
-fn main_class(classes: &Path) -> Result<String> {
+/// The compiled class with a `main`. Of several, the public one, or else `Solution`, or else the outermost.
+fn main_class(classes: &Path, public: &[Refusal]) -> Result<String> {
     let has_main = |file: &Path| {
         let bytes = std::fs::read(file).unwrap_or_default();
         // The method's name and type, as they stand in the constant pool.
@@ -92,13 +96,23 @@ fn main_class(classes: &Path) -> Result<String> {
             .all(|entry| bytes.windows(entry.len()).any(|window| window == *entry))
     };
     let files = files_under(classes).or_inconclusive("list the compiled classes")?;
-    let main = files
-        .iter()
-        .filter(|file| has_main(file) && !file.ends_with("banrye/Redirect.class"))
-        .min_by_key(|file| !file.ends_with("Solution.class"));
-    let main = main
-        .and_then(|file| file.strip_prefix(classes).ok())
-        .ok_or("no class has a main method")
-        .or_inconclusive("run the solution")?;
-    Ok(main.with_extension("").to_string_lossy().replace(std::path::MAIN_SEPARATOR, "."))
+    let name = |file: &PathBuf| {
+        let path = file.strip_prefix(classes).expect("found under it").with_extension("");
+        path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, ".")
+    };
+    let rank = |class: &String| {
+        let name = class.rsplit('.').next().unwrap_or_default();
+        (public.iter().all(|it| it.what != name), name != "Solution", name.contains('$'))
+    };
+    let mut mains: Vec<String> = files.iter().filter(|file| has_main(file)).map(name).collect();
+    mains.retain(|class| !class.starts_with("banrye."));
+    mains.sort_by_key(rank);
+    match &mains[..] {
+        [] => Err("no class has a main method".into()),
+        [one, other, ..] if rank(one) == rank(other) => {
+            Err(format!("{one} and {other} both have a main method: name the one to run Solution"))
+        }
+        [main, ..] => Ok(main.clone()),
+    }
+    .or_inconclusive("run the solution")
 }

@@ -14,7 +14,7 @@ use std::ffi::OsString;
 use std::path::Path;
 
 use banrye_harness::outcome::journal::Journal;
-use folder::{BuildFolder, decoded};
+use folder::{BuildFolder, read_source};
 
 use super::program::{Build, Program, SLOW_SEARCH};
 use super::{judge, surroundings};
@@ -57,11 +57,10 @@ pub fn from_source(
             )));
         }
     };
-    let bytes = std::fs::read(path).or_usage(format_args!("read {}", path.display()))?;
+    let source = read_source(path)?;
     if copy_extension == "py" && !flags.is_empty() {
         return Err(Error::Usage("--flag is for a compiler, and Python has none".into()));
     }
-    let source = decoded(&bytes);
 
     let name = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
     journal.status(format_args!("Building {name}"));
@@ -74,15 +73,31 @@ pub fn from_source(
         flags: with_absolute_folders(flags),
     };
     match language(&folder, &source) {
-        Ok(mut build) => {
-            build.notes.extend(refusals::note(copy_extension, &source));
-            Ok(Program::new(build, Some((folder.copy, name)), scratch))
-        }
+        Ok(build) => Ok(Program::new(build, Some((folder.copy, name)), scratch)),
         Err(error) => {
             surroundings::check_folder(scratch, &[])?;
-            Err(Error::Inconclusive(error.to_string().replace(&folder.copy, &name)))
+            let code = refusals::code(&source, copy_extension == "py");
+            let cause =
+                refusals::stray_character(&code).or_else(|| missing_neighbour(&code, &original));
+            let cause = cause.map_or(String::new(), |cause| format!("{name}: {cause}\n"));
+            Err(Error::Inconclusive(cause + &error.to_string().replace(&folder.copy, &name)))
         }
     }
+}
+
+/// For Java or Rust that does not compile: another source file that it seems to need.
+fn missing_neighbour(code: &str, original: &Path) -> Option<String> {
+    let habit = match original.extension()?.to_str()? {
+        "java" => (r"\b([A-Z]\w*)\b", "$1.java"),
+        "rs" => (r"\bmod\s+(\w+)\s*;", "$1.rs"),
+        _ => return None,
+    };
+    let is_its_own =
+        |name: &str| code.contains(&format!("class {}", name.trim_end_matches(".java")));
+    let mut named = refusals::find(&[habit], code).into_iter();
+    let file =
+        named.find(|it| original.with_file_name(&it.what).is_file() && !is_its_own(&it.what))?;
+    Some(format!("it needs {file}, but a solution must be one file"))
 }
 
 /// The compiler runs in another folder than the one where `-I` or `-L` was typed.

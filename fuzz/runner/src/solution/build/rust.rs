@@ -8,10 +8,11 @@ use crate::error::Result;
 use crate::process::system;
 use crate::solution::judge;
 use crate::solution::program::Build;
+use crate::solution::refusal::Refusal;
 
 pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     folder.write(&folder.copy, source)?;
-    let mut notes = vec!["The judge is reported not to take Rust.".to_owned()];
+    let (mut notes, refusals) = (Vec::new(), vec![Refusal::new("Rust", None)]);
     // There Rust opens files by calls that the shim does not replace, and may use another linker.
     if cfg!(windows) {
         notes.push("On this system the judge's 1 MB stack is not applied to Rust, and it must use standard input and output.".into());
@@ -32,5 +33,5 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     };
     build(judge::STACK, "plain")?;
     let roomy = (!cfg!(windows)).then(|| folder.roomy(build)).flatten();
-    Ok(Build { notes, roomy, ..folder.native() })
+    Ok(Build { notes, refusals, roomy, ..folder.native() })
 }

@@ -1,4 +1,4 @@
-"""Runs a solution. Whatever data file it opens is this run's input or output."""
+"""Runs a solution. Whatever data file it opens is this run's input, or a scratch file."""
 
 import builtins
 import io
@@ -23,7 +23,9 @@ class Redirect:
         # pathlib's opener ignores the name that it is given.
         options.pop("opener", None)
         if any(letter in mode for letter in "wax"):
-            file, mode = os.environ["BANRYE_OUTPUT"], "ab" if "b" in mode else "a"
+            name = f"{hash(os.path.normpath(file)):x}"
+            file = os.path.join(os.environ["BANRYE_OUTPUT"], name)
+            mode = "ab" if "b" in mode else "a"
         else:
             file = os.environ["BANRYE_INPUT"]
         return real_open(file, mode, *args, **options)
@@ -49,15 +51,19 @@ def describe(text: str) -> None:
         pass
 
 
-del sys.argv[0]
-with real_open(sys.argv[0], encoding="utf-8") as source:
-    text = source.read()
-code = compile(text, sys.argv[0], "exec")
-if "--describe" in sys.argv:
-    describe(text)
-elif "--trivial" in sys.argv:
+if sys.argv[1] == "--trivial":
     print("#1 0")
+    sys.exit()
+_, copy, home = sys.argv
+sys.argv = [copy]
+with real_open(copy, encoding="utf-8") as source:
+    text = source.read()
+code = compile(text, copy, "exec")
+if home == "--describe":
+    describe(text)
 else:
+    # Modules beside the original are found, as they are when its author runs it.
+    sys.path[0] = home
     vars(builtins)["open"] = vars(io)["open"] = Redirect()
     vars(os)["chdir"] = stay
     solution = types.ModuleType("__main__")

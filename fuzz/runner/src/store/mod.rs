@@ -1,19 +1,24 @@
 //! Writes the `--out` folder.
 //!
 //! Everything is written under a temporary name and then renamed, so a kill, a full disk or a
-//! second run in the same folder never leaves half a file.
+//! second run in the same folder never leaves half a file. No file is moved or replaced unless the
+//! `ledger` shows that banrye wrote it.
+
+mod atomic;
+mod ledger;
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use banrye_harness::outcome::report::{Report, Saved};
 
+use self::atomic::{draft_file, write_file, write_through};
+use self::ledger::{FORMS, Ledger};
 use crate::error::{Context, Result};
-use crate::process::system::{lock_folder, make_public};
+use crate::process::system::lock_folder;
 use crate::raw_input;
 
-const FORMS: [&str; 3] = ["report.json", "report.html", "report.md"];
 const PREVIOUS: &str = "previous";
 
 /// Fails at once if the folder cannot be written to, rather than after a campaign.
@@ -24,10 +29,11 @@ pub fn prepare(folder: &Path) -> Result<()> {
 }
 
 /// Moves the last run's report into `previous/`, where it is kept and cannot pass for a new one.
+/// It fails, and changes nothing, if someone else's file has the name of a report's.
 pub fn retire(folder: &Path) -> Result<()> {
-    if forms_in(folder).next().is_some() {
+    if folders_written(folder).iter().any(|it| forms_in(it).next().is_some()) {
         let retired = lock_folder(folder).and_then(|_lock| move_to_previous(folder));
-        retired.or_usage(format_args!("move the last report in {} aside", folder.display()))?;
+        retired.or_usage(format_args!("write a report to {}", folder.display()))?;
     }
     Ok(())
 }
@@ -38,15 +44,36 @@ pub fn folders_written(folder: &Path) -> [PathBuf; 2] {
 }
 
 fn forms_in(folder: &Path) -> impl Iterator<Item = &str> {
-    FORMS.into_iter().filter(|name| folder.join(name).exists())
+    FORMS.into_iter().filter(|name| folder.join(name).symlink_metadata().is_ok())
 }
 
 /// The caller holds the lock.
 fn move_to_previous(folder: &Path) -> io::Result<()> {
+    let ([_, previous], ledger) = (folders_written(folder), Ledger::of(folder));
+    if let Some(file) = ledger.foreign_form(folder).or_else(|| ledger.foreign_form(&previous)) {
+        let advice = "Move it away, or give another --out";
+        return Err(io::Error::other(format!(
+            "{} is not as banrye wrote it. {advice}",
+            file.display()
+        )));
+    }
     forms_in(folder).try_for_each(|name| {
-        fs::create_dir_all(folder.join(PREVIOUS))?;
-        fs::rename(folder.join(name), folder.join(PREVIOUS).join(name))
+        fs::create_dir_all(&previous)?;
+        fs::rename(folder.join(name), previous.join(name))
     })
+}
+
+/// Saves an input as `STEM.txt`, or under the first of `STEM-2.txt` and so on that is no one else's.
+pub fn write_input(folder: &Path, stem: &str, text: &str) -> Result<PathBuf> {
+    let write = || -> io::Result<PathBuf> {
+        let (_lock, ledger) = (lock_folder(folder)?, Ledger::of(folder));
+        let numbered = (2..).map(|number| format!("{stem}-{number}.txt"));
+        let mut names = std::iter::once(format!("{stem}.txt")).chain(numbered);
+        let name = names.find(|name| ledger.may_replace(folder, name)).expect("they never end");
+        ledger.add([(name.as_str(), text)])?;
+        write_file(folder, &folder.join(&name), text).map(|()| folder.join(name))
+    };
+    write().or_inconclusive(format_args!("write {stem}.txt to {}", folder.display()))
 }
 
 pub fn place_of(folder: &Path, saved: &Saved) -> PathBuf {
@@ -88,38 +115,20 @@ pub fn remove_finding(folder: &Path, id: &str) -> io::Result<()> {
     fs::rename(folder.join("findings").join(id), bin.path().join(id))
 }
 
-pub(crate) fn write_file(folder: &Path, file: &Path, text: &str) -> io::Result<()> {
-    let mut draft = draft_file(folder)?;
-    write_through(draft.as_file_mut(), text.as_bytes())?;
-    Ok(draft.persist(file).map(drop)?)
-}
-
-fn draft_file(folder: &Path) -> io::Result<tempfile::NamedTempFile> {
-    let mut files = tempfile::Builder::new();
-    make_public(files.prefix(".draft"));
-    files.tempfile_in(folder)
-}
-
 pub fn write_report(folder: &Path, report: &Report, [html, markdown]: [String; 2]) -> Result<()> {
     let json = serde_json::to_string_pretty(report).expect("a report is plain data") + "\n";
     let write = || -> io::Result<()> {
         let mut drafts = Vec::new();
-        for (name, text) in FORMS.into_iter().zip([json, html, markdown]) {
-            let mut draft = draft_file(folder)?;
-            write_through(draft.as_file_mut(), text.as_bytes())?;
-            drafts.push((draft, folder.join(name)));
+        let forms = || FORMS.into_iter().zip([&*json, &html, &markdown]);
+        for (name, text) in forms() {
+            drafts.push((draft_file(folder, text)?, folder.join(name)));
         }
         // The lock keeps the three forms from coming out of two runs.
         let _lock = lock_folder(folder)?;
         // Another run may have finished here since this one began.
         move_to_previous(folder)?;
+        Ledger::of(folder).add(forms())?;
         drafts.into_iter().try_for_each(|(draft, path)| Ok(draft.persist(path).map(drop)?))
     };
     write().or_inconclusive(format_args!("write the report to {}", folder.display()))
-}
-
-/// A full disk may show only when the data is synced.
-fn write_through(file: &mut File, bytes: &[u8]) -> io::Result<()> {
-    file.write_all(bytes)?;
-    file.sync_all()
 }

@@ -1,6 +1,8 @@
 //! Reads boards from a file or from standard input.
 
-use std::fs::File;
+mod folder;
+mod stretch;
+
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
@@ -9,9 +11,12 @@ use banrye_core::text::{self, Case, MAX_BYTES};
 use banrye_harness::outcome::words::counted;
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::{Puzzle, with_puzzle};
+use banrye_runner::files;
 use banrye_runner::process::END_OF_INPUT;
-use banrye_runner::solution::GivenFile;
+use banrye_runner::solution::{GivenFile, MOST_GIVEN_BYTES, MOST_GIVEN_CASES};
 
+pub use self::folder::files_at;
+use self::stretch::Bounded;
 use crate::console;
 use crate::error::{Context, Error, Result};
 
@@ -24,25 +29,30 @@ pub struct Input {
 
 /// Hands over each case. No path, or `-`, is standard input.
 pub fn each<C: Case>(path: Option<&Path>, visit: impl FnMut(C)) -> Result<Input> {
-    let (name, source) = open(path)?;
+    let (name, source) = open(path, MAX_BYTES as u64)?;
     parse(name, source, visit)
 }
 
 /// Reads every case, and warns if answers pasted below them are wrong.
 pub fn all<P: Puzzle>(path: Option<&Path>) -> Result<(Input, Vec<P::Case>)> {
-    let (name, source) = open(path)?;
+    let (name, source) = open(path, MAX_BYTES as u64)?;
     collect::<P>(name, source)
 }
 
 /// The same for `check`, of a file or of each input in a folder.
 pub fn for_solution<P: Puzzle>(path: &Path) -> Result<Vec<GivenFile<P>>> {
     let read = |path: PathBuf| {
-        let ((name, source), mut bytes) = (open(Some(&path))?, Vec::new());
-        source
-            .take(MAX_BYTES as u64 + 1)
-            .read_to_end(&mut bytes)
-            .or_usage(format_args!("read {name}"))?;
+        let (name, source) = open(Some(&path), MOST_GIVEN_BYTES)?;
+        let bytes =
+            files::read_all(source, MOST_GIVEN_BYTES).or_usage(format_args!("read {name}"))?;
         let (input, cases) = collect::<P>(name, &bytes[..])?;
+        if cases.len() > MOST_GIVEN_CASES {
+            let limit = counted(MOST_GIVEN_CASES, "case");
+            return Err(Error::usage(format!(
+                "{} is over check's limit of {limit} in a file",
+                input.name
+            )));
+        }
         Ok(GivenFile::new(input.name, cases, bytes))
     };
     files_at(path, Some(P::NAME))?.into_iter().map(read).collect()
@@ -58,57 +68,17 @@ pub fn of_either_puzzle(file: &Path) -> Result<(PuzzleName, String)> {
     read(first).or_else(|one| read(second).map_err(|other| std::cmp::max_by_key(one, other, line)))
 }
 
-/// The file itself, or the inputs at any depth in a folder, by name. Hidden files and files of
-/// answers are no inputs, and of a saved finding only the `input.txt` is one, if it is this puzzle's.
-pub fn files_at(path: &Path, puzzle: Option<&str>) -> Result<Vec<PathBuf>> {
-    let puzzle = puzzle.unwrap_or_default();
-    if !path.is_dir() {
-        return Ok(vec![path.into()]);
-    }
-    let is_shown =
-        |entry: &walkdir::DirEntry| !entry.file_name().to_string_lossy().starts_with('.');
-    let walk = walkdir::WalkDir::new(path).min_depth(1).follow_links(true).sort_by_file_name();
-    let entries: Vec<_> = (walk.into_iter().filter_entry(is_shown))
-        .collect::<walkdir::Result<_>>()
-        .or_usage(format_args!("read {}", path.display()))?;
-    let is_input = |file: &PathBuf| {
-        if file.with_file_name("reproduce.txt").exists() {
-            let id = file.parent().and_then(Path::file_name).unwrap_or(puzzle.as_ref());
-            return file.ends_with("input.txt") && id.to_string_lossy().starts_with(puzzle);
-        }
-        let mut start = [0; 3];
-        _ = File::open(file).and_then(|mut file| file.read(&mut start));
-        start != *b"#1 "
-    };
-    let files = entries.into_iter().filter(|entry| entry.file_type().is_file());
-    let inputs: Vec<_> = files.map(walkdir::DirEntry::into_path).filter(is_input).collect();
-    if inputs.is_empty() {
-        let what = format!("{puzzle} input");
-        return Err(Error::usage(format!("there is no {} in {}", what.trim(), path.display())));
-    }
-    Ok(inputs)
-}
-
-fn open(path: Option<&Path>) -> Result<(String, Box<dyn Read>)> {
+fn open(path: Option<&Path>, limit: u64) -> Result<(String, Box<dyn Read>)> {
     let Some(path) = path.filter(|path| *path != Path::new("-")) else {
         if io::stdin().is_terminal() {
             console::status(format_args!("Paste the input, then press {END_OF_INPUT}."));
         }
-        return Ok(("standard input".into(), Box::new(io::stdin())));
+        return Ok(("standard input".into(), Box::new(Bounded::new(io::stdin()))));
     };
-    let open = || {
-        let file = File::open(path)?;
-        if file.metadata()?.len() > MAX_BYTES as u64 {
-            return Err(io::Error::other(format!(
-                "it is over the limit of {} MiB",
-                MAX_BYTES >> 20
-            )));
-        }
-        Ok(file)
-    };
+
     let name = path.display().to_string();
-    let file = open().or_usage(format_args!("read {name}"))?;
-    Ok((name, Box::new(file)))
+    let file = files::open(path, limit).or_usage(format_args!("read {name}"))?;
+    Ok((name, Box::new(Bounded::new(file))))
 }
 
 fn parse<C: Case>(name: String, source: impl Read, visit: impl FnMut(C)) -> Result<Input> {
