@@ -6,7 +6,7 @@ use std::time::Duration;
 use banrye_core::text;
 use banrye_harness::generate::dice::Dice;
 use banrye_harness::generate::shape::Scale;
-use banrye_harness::puzzles::engine::Role;
+use banrye_harness::puzzle::engine::Role;
 use banrye_harness::{Bricks, Pinball, Puzzle};
 use banrye_reference::Grid;
 use banrye_reference::blog::BricksProgram;

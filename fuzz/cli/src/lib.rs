@@ -32,7 +32,6 @@ use clap::Parser;
 
 use crate::console::Console;
 use crate::error::Error;
-#[doc(hidden)]
 pub use crate::recorder::BUILT_FROM;
 
 /// Runs a command line, program name first, and returns its exit code.

@@ -31,12 +31,3 @@ pub mod shrink;
 
 pub use puzzle::{Puzzle, Standing};
 pub use puzzles::{Bricks, Pinball};
-// The paths that release 0.1.0 gave these modules.
-#[doc(hidden)]
-pub use {
-    generate::{dice, sample, shape, suite},
-    oracle::{ledger, relation},
-    outcome::{finding, tally},
-    puzzles::engine,
-    run::{campaign, guard, regressions, score, targets, watchdog},
-};

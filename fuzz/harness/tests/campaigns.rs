@@ -11,9 +11,10 @@ use banrye_harness::oracle::{Panel, Scope};
 use banrye_harness::outcome::finding::Finding;
 use banrye_harness::outcome::tally::Tally;
 use banrye_harness::run::campaign::{Campaign, Plan};
+use banrye_harness::run::regressions;
 use banrye_harness::run::score::{self, Strategy};
 use banrye_harness::shrink::{self, Shrinker};
-use banrye_harness::{Bricks, Pinball, Puzzle, Standing, regressions};
+use banrye_harness::{Bricks, Pinball, Puzzle, Standing};
 use quickcheck::{Gen, QuickCheck};
 use rayon::prelude::*;
 

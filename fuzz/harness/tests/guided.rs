@@ -15,7 +15,7 @@ use banrye_harness::oracle::optimum::Variants;
 use banrye_harness::oracle::{Panel, Scope};
 use banrye_harness::outcome::finding::{Finding, Kind};
 use banrye_harness::outcome::tally::{Coverage, Tally};
-use banrye_harness::puzzles::engine::{Engine, Role};
+use banrye_harness::puzzle::engine::{Engine, Role};
 use banrye_harness::run::campaign::{Plan, investigate};
 use banrye_harness::run::guided::Guided;
 use banrye_harness::{Bricks, Pinball, Puzzle};

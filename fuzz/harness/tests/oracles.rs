@@ -6,10 +6,12 @@ use banrye_core::bricks::Board;
 use banrye_core::pinball::Table;
 use banrye_core::text;
 use banrye_harness::oracle::{Panel, Scope, misreading};
+use banrye_harness::oracle::{ledger, watchdog};
 use banrye_harness::outcome::finding::Oracle;
 use banrye_harness::outcome::tally::Tally;
-use banrye_harness::puzzles::engine::{Engine, Role, Solved, Solver};
-use banrye_harness::{Bricks, Pinball, Puzzle, ledger, targets, watchdog};
+use banrye_harness::puzzle::engine::{Engine, Role, Solved, Solver};
+use banrye_harness::run::targets;
+use banrye_harness::{Bricks, Pinball, Puzzle};
 use banrye_reference::c_array::{Kind, Stray};
 
 const BOARD: &str = "1\n1 3 2\n2 0 0\n1 1 1\n";

@@ -3,7 +3,7 @@
 use banrye_core::text;
 use banrye_harness::generate::sample::Sample;
 use banrye_harness::oracle::{Panel, Scope};
-use banrye_harness::puzzles::engine::Engine;
+use banrye_harness::puzzle::engine::Engine;
 use banrye_harness::{Bricks, Pinball, Puzzle};
 use quickcheck::{Gen, QuickCheck, Testable};
 

@@ -3,8 +3,8 @@
 use std::time::SystemTime;
 
 use banrye_harness::outcome::report::{Provenance, Revision};
+use banrye_harness::puzzle::engine::Role;
 use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::puzzles::engine::Role;
 use banrye_harness::{Puzzle, with_puzzle};
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 

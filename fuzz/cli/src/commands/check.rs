@@ -7,7 +7,7 @@ use std::time::Duration;
 use banrye_harness::Puzzle;
 use banrye_harness::outcome::report::{Command, Verdict};
 use banrye_harness::puzzles::PuzzleName;
-use banrye_runner::solution::{self, Plan, Settings, Solution};
+use banrye_runner::solution::{self, Plan, Solution};
 
 use crate::args::{self, Out};
 use crate::console::{Console, quoted};
@@ -65,11 +65,10 @@ pub struct Options {
 
 pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let given = options.input.as_deref().map(input::for_solution::<P>).transpose()?;
+    let Options { seed, time, corners, time_limit, .. } = *options;
+    let (flags, out) = (options.flags.clone(), options.out.out.clone());
     let plan =
-        Plan::<P> { seed: options.seed, time: options.time, corners: options.corners, given: None };
-    let mut settings = Settings::default();
-    settings.flags = options.flags.clone();
-    (settings.time_limit, settings.out) = (options.time_limit, Some(options.out.out.clone()));
+        Plan::<P> { seed, time, corners, given: given.unwrap_or_default(), flags, time_limit, out };
     let solution =
         options.solution.as_deref().map_or(Solution::Command(&options.command), |path| {
             Solution::Source(path, options.python.as_deref())
@@ -77,9 +76,7 @@ pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Ve
     Recorder::open(&options.out.out, &|_, input| reproduce::<P>(options, input))?.record(
         Command::Check,
         console,
-        |journal| {
-            solution::check_with(&solution, plan, given.unwrap_or_default(), &settings, journal)
-        },
+        |journal| solution::check(&solution, plan, journal),
     )
 }
 

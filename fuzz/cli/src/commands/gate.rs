@@ -52,26 +52,15 @@ pub struct Options {
 }
 
 pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let mut allowance = Allowance::default();
-    (allowance.factor, allowance.is_accepted) = (options.worst_factor, options.accept_slowdown);
-    for path in &options.input {
-        for file in input::files_at(path, None)? {
-            allowance.inputs.push(input::of_either_puzzle(&file)?);
-        }
-    }
-    let Options { base, threshold, fuzz_time, seed, time, accept_api_change, cache, out, .. } =
-        options;
-    let plan = Plan {
-        base,
-        threshold: f64::from(threshold) / 100.0,
-        fuzz_time,
-        seed,
-        time,
-        accept_api_change,
-        cache,
-    };
+    let files = options.input.iter().map(|path| input::files_at(path, None));
+    let files = files.collect::<Result<Vec<_>>>()?.concat();
+    let inputs = files.iter().map(|file| input::of_either_puzzle(file)).collect::<Result<_>>()?;
+    let allowance =
+        Allowance { factor: options.worst_factor, is_accepted: options.accept_slowdown, inputs };
+    let Options { base, fuzz_time, seed, time, accept_api_change, cache, out, .. } = options;
+    let threshold = f64::from(options.threshold) / 100.0;
+    let plan = Plan { base, threshold, fuzz_time, seed, time, accept_api_change, cache, allowance };
     let checkout = Checkout::find("gate")?;
-    Recorder::for_checkout(&out.out, &checkout)?.record(Command::Gate, console, |journal| {
-        gate::run_allowing(&checkout, &plan, &allowance, journal)
-    })
+    Recorder::for_checkout(&out.out, &checkout)?
+        .record(Command::Gate, console, |journal| gate::run(&checkout, &plan, journal))
 }

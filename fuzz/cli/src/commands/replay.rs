@@ -160,8 +160,8 @@ fn costs<P: Puzzle>(
 ) -> Result<std::result::Result<Vec<String>, Failure>> {
     let Some(base) = &options.base else { return Ok(Ok(Vec::new())) };
     let (checkout, follower) = (Checkout::find("replay --base")?, Follower::default());
-    let mut allowance = gate::Allowance::default();
-    allowance.factor = options.worst_factor;
+    let allowance =
+        gate::Allowance { factor: options.worst_factor, is_accepted: false, inputs: Vec::new() };
     Ok(gate::replay_costs::<P>(&checkout, base, &allowance, cases, &|event: Event<'_>| {
         follower.show(&event)
     })?)
@@ -183,7 +183,7 @@ fn replay<P: Puzzle>(
 ) -> Replayed {
     let mut panel = Panel::<P>::standard();
     panel.ledger = if strict { &[] } else { panel.ledger };
-    let failures = replay::failures_of(&panel, cases);
+    let failures = replay::failures(&panel, cases);
     let result =
         if failures.is_empty() { "every engine and oracle agrees" } else { "DISAGREEMENT" };
     let mut blocks = vec![Block::Heading(format!("{name}: {result}"))];

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use banrye_harness::outcome::finding::judge_output;
 use banrye_harness::outcome::report::Verdict;
+use banrye_harness::puzzle::engine::Engine;
 use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::{Puzzle, with_puzzle};
 
 use banrye_probe::back_ends::DEFAULT;

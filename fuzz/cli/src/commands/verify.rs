@@ -71,7 +71,7 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
             budget + if options.exhaustive { " --exhaustive" } else { "" } + &only;
         (journal.report.seed, journal.report.shard) = (Some(options.seed), Some(options.shard));
         journal.status(format_args!("Verifying with seed {}", options.seed));
-        let kept = verify::run_on(&puzzles, plan, &interrupt::FLAG, journal, |it, _| shrink(it));
+        let kept = verify::run(&puzzles, plan, &interrupt::FLAG, journal, shrink);
         for (puzzle, hardest) in kept.map_err(Error::inconclusive)? {
             if let Some(folder) = &options.keep {
                 let file = store::write_input(folder, puzzle, &hardest())?;

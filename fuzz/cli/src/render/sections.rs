@@ -5,8 +5,8 @@ use banrye_harness::outcome::finding::Kind;
 use banrye_harness::outcome::report::{Command, Report, Saved, Status, Verdict};
 use banrye_harness::outcome::tally::Tally;
 use banrye_harness::outcome::words::{counted, number};
+use banrye_harness::puzzle::engine::Engine;
 use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::with_puzzle;
 
 use super::outline::{Block, Table, is_long};

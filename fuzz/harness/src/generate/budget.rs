@@ -1,7 +1,5 @@
 //! How many cases each command makes, and how large. Brute force is the cost, so it is rationed.
 
-#[doc(hidden)]
-pub use crate::puzzle::Ration as Guided;
 use crate::puzzle::shape::Scale;
 use crate::puzzle::{Ration, Scope};
 

@@ -46,12 +46,6 @@ impl<P: Puzzle> Panel<P> {
         self.check(cases, scope, &mut Tally::default())
     }
 
-    /// The name that release 0.1.0 gave `check`.
-    #[doc(hidden)]
-    pub fn judge(&self, cases: &[P::Case], scope: Scope, tally: &mut Tally) -> Vec<Failure> {
-        self.check(cases, scope, tally)
-    }
-
     /// The first panic when each engine does nothing but solve the file.
     pub(crate) fn panic(&self, file: &[P::Case]) -> Option<Failure> {
         let panic = |engine: &Engine<P>| Some(Complaint::of_panic(answers(engine, file).err()?));

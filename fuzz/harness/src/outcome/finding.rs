@@ -50,7 +50,6 @@ impl Oracle {
     Clone, Copy, Debug, PartialEq, Eq, strum::Display, strum::EnumString, strum::IntoStaticStr,
 )]
 #[strum(serialize_all = "kebab-case")]
-#[non_exhaustive]
 pub enum Kind {
     WrongAnswer,
     WrongStep,

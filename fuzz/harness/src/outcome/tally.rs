@@ -82,13 +82,6 @@ impl Tally {
         self.suites.get(FULL_SIZE).copied().unwrap_or(0)
     }
 
-    pub fn comparisons(&self) -> u64 {
-        self.engines
-            .values()
-            .map(|seen| seen.answers + seen.steps + seen.plays + seen.relations)
-            .sum()
-    }
-
     pub fn add(&mut self, other: Self) {
         self.digest = self.digest.wrapping_add(other.digest);
         add_each(&mut self.suites, other.suites, |sum, cases| *sum += cases);

@@ -84,14 +84,7 @@ pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
     /// Deliberately faulty engines, which measure the harness.
     fn planted() -> Vec<Engine<Self>>;
     /// The families of small cases that every run tries in full.
-    fn enumerations() -> Vec<Suite<Self>> {
-        Self::kernels()
-    }
-    /// The name that release 0.1.0 gave `enumerations`.
-    #[doc(hidden)]
-    fn kernels() -> Vec<Suite<Self>> {
-        Vec::new()
-    }
+    fn enumerations() -> Vec<Suite<Self>>;
     fn exhaustive() -> Suite<Self>;
 
     fn grid(case: &Self::Case) -> Grid;

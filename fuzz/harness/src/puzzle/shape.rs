@@ -99,6 +99,3 @@ pub fn precede_with_copies<P: Puzzle>(dice: &mut Dice<'_>, file: &mut [P::Case],
         }
     }
 }
-
-#[doc(hidden)]
-pub use precede_with_copies as add_forerunners;

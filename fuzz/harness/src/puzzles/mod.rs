@@ -12,7 +12,7 @@ macro_rules! items_from_files {
             engines::engines() -> Vec<Engine<Self>>;
 
             planted::planted() -> Vec<Engine<Self>>;
-            enumerations::kernels() -> Vec<Suite<Self>>;
+            enumerations::enumerations() -> Vec<Suite<Self>>;
             enumerations::exhaustive() -> Suite<Self>;
             shapes::enlarged(dice: &mut Dice<'_>, case: &Self::Case) -> Option<Self::Case>;
             shapes::ordinary(dice: &mut Dice<'_>, share: f64) -> Self::Case;
@@ -45,14 +45,13 @@ pub use pinball::Pinball;
 pub use crate::outcome::name::PuzzleName;
 use crate::outcome::tally::Coverage;
 use crate::puzzle::Edit;
+use crate::puzzle::Puzzle;
 use crate::puzzle::engine::{Engine, Solver};
 use crate::puzzle::proof::{Doubt, Proof};
 use crate::puzzle::rules::Relation;
 use crate::puzzle::shape::Shape;
 use crate::puzzle::sign::Sign;
 use crate::puzzle::suite::Suite;
-#[doc(hidden)]
-pub use crate::puzzle::{Puzzle, Standing, engine, sign};
 
 /// Evaluates `$work` with `$puzzle` standing for the named puzzle's type.
 #[macro_export]

@@ -16,11 +16,7 @@ pub struct Attempt {
     pub accesses: Vec<(String, &'static str)>,
 }
 
-pub fn failures<P: Puzzle>(cases: &[P::Case]) -> Vec<Failure> {
-    failures_of(&Panel::<P>::standard(), cases)
-}
-
-pub fn failures_of<P: Puzzle>(panel: &Panel<P>, cases: &[P::Case]) -> Vec<Failure> {
+pub fn failures<P: Puzzle>(panel: &Panel<P>, cases: &[P::Case]) -> Vec<Failure> {
     let mut failures = panel.failures(cases, Scope::Everything);
     if failures.is_empty() {
         failures.extend(panel.study(cases, Variants::All, &mut Tally::default()).1);

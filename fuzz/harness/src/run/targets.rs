@@ -91,16 +91,13 @@ pub const TARGETS: [Target; 5] = [
     Target { name: "blog_defects", puzzle: Some(Bricks::NAME), differential: false },
 ];
 
-#[doc(hidden)]
-pub const SHOW_CASES: &str = "BANRYE_SHOW_CASES";
 /// With this variable set, a target only has the core solve the sample's own cases.
 pub const CORE_ALONE: &str = "BANRYE_CORE_ALONE";
 /// With this one, a target keeps no pool, whose edges depend on the order of the inputs.
 pub const NO_POOL: &str = "BANRYE_NO_POOL";
 /// Names the engine for the `planted` target.
 pub const PLANTED: &str = "BANRYE_PLANTED";
-#[doc(hidden)]
-pub const CASES_PREFIX: &str = "banrye-cases: ";
+
 /// Starts the line with a [`Failure`], as JSON.
 pub const FAILURE_PREFIX: &str = "banrye-failure: ";
 

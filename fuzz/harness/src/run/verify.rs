@@ -49,22 +49,13 @@ pub struct HarnessPanic;
 /// Runs the plan until it is done or `stop` is set, and gives the report its verdict.
 ///
 /// An engine's death or hang costs a thread, and so ends the run. `shrink` must use another process.
+/// Returns each puzzle's name, and its hardest cases.
 pub fn run(
-    plan: Plan,
-    stop: &'static AtomicBool,
-    journal: &mut Journal<'_>,
-    shrink: impl FnOnce(Finding, &Journal<'_>) -> Finding,
-) -> Result<(), HarnessPanic> {
-    run_on(&PuzzleName::ALL, plan, stop, journal, shrink).map(drop)
-}
-
-/// The same for some puzzles. Returns each one's name, and its hardest cases.
-pub fn run_on(
     puzzles: &[PuzzleName],
     plan: Plan,
     stop: &'static AtomicBool,
     journal: &mut Journal<'_>,
-    shrink: impl FnOnce(Finding, &Journal<'_>) -> Finding,
+    shrink: impl FnOnce(Finding) -> Finding,
 ) -> Result<Vec<(&'static str, Hardest)>, HarnessPanic> {
     let (started, mut stopped_at) = (Instant::now(), None);
     let (receiver, expected) = start(puzzles, plan, stop);
@@ -86,7 +77,7 @@ pub fn run_on(
             Err(RecvTimeoutError::Disconnected) => return Err(HarnessPanic),
         }
         if let Some(finding) = watchdog::lost() {
-            journal.found(shrink(finding, journal));
+            journal.found(shrink(finding));
             journal.report.note("The run ended there, since it had lost a thread.");
             break;
         }

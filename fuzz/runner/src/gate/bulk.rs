@@ -13,8 +13,8 @@ use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::Status;
 use banrye_harness::outcome::words::{counted, number};
 use banrye_harness::puzzle::File;
+use banrye_harness::puzzle::engine::Engine;
 use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::run::retrial::{Lead, Retrial};
 use banrye_harness::{Puzzle, with_puzzle};
 use banrye_probe::back_ends::DEFAULT;
@@ -47,8 +47,7 @@ struct Lot {
 struct Compared {
     /// Cases on which the base is the one that is wrong.
     corrected: usize,
-    /// The base does not know the shape, and made its first workload instead.
-    is_substitute: bool,
+
     /// The file, up to the first case that the candidate gets wrong.
     wrong: Option<Vec<u8>>,
 }
@@ -59,8 +58,7 @@ pub fn compare(
     time: Option<Duration>,
     journal: &mut Journal<'_>,
 ) -> Outcome {
-    let (started, mut solved, mut corrected, mut substitutes) =
-        (Instant::now(), Vec::new(), 0, false);
+    let (started, mut solved, mut corrected) = (Instant::now(), Vec::new(), 0);
     for lap in 0.. {
         let mut lots: Vec<Lot> = lots(seed.wrapping_add(lap << 8));
         lots.retain(|lot| puzzles.contains(&lot.puzzle));
@@ -88,8 +86,7 @@ pub fn compare(
                     ),
                 ));
             }
-            (corrected, substitutes) =
-                (corrected + compared.corrected, substitutes | compared.is_substitute);
+            corrected += compared.corrected;
             solved.push(lot);
         }
         if time.is_none_or(|time| started.elapsed() > time) {
@@ -107,7 +104,7 @@ pub fn compare(
     } else {
         format!("it corrects the base on {}", counted(corrected, "case"))
     };
-    detail += if substitutes { "; none guided, as the base cannot make those" } else { "" };
+
     Ok((Status::Passed, detail))
 }
 
@@ -126,18 +123,13 @@ fn lots(seed: u64) -> Vec<Lot> {
 
 impl Pair<'_> {
     fn compare<P: Puzzle>(&self, lot: &Lot) -> Result<Compared> {
-        let generate = |shape: &str| {
-            let options = [
-                format!("--shape={shape}"),
-                format!("--cases={}", lot.cases),
-                format!("--seed={}", lot.seed),
-            ];
-            process::run(Command::new(self.base).args(["gen", P::NAME]).args(options))
-        };
-        let (mut made, mut compared) = (generate(lot.shape)?, Compared::default());
-        if made.exit_code() == Some(2) {
-            (made, compared.is_substitute) = (generate(P::WORKLOADS[1].name)?, true);
-        }
+        let options = [
+            format!("--shape={}", lot.shape),
+            format!("--cases={}", lot.cases),
+            format!("--seed={}", lot.seed),
+        ];
+        let mut compared = Compared::default();
+        let made = process::run(Command::new(self.base).args(["gen", P::NAME]).args(options))?;
         let input = made.or_fail("make cases with the base")?.stdout;
         let [base, candidate] = self.solve::<P>(&input, lot.cases)?;
         let base = base

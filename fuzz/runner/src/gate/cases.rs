@@ -11,7 +11,6 @@ use banrye_harness::puzzle::File;
 use banrye_harness::puzzles::PuzzleName;
 
 use crate::error::{Context, Result};
-use crate::source::tree::Tree;
 
 /// The cases in a file, and about the cells in all the files of one process.
 const FILE_CASES: usize = 16;
@@ -28,11 +27,10 @@ pub struct Cases {
 }
 
 impl Cases {
-    /// The options that have this tree's `verify` meet the same cases.
-    pub fn options(&self, tree: &Tree) -> Vec<String> {
+    /// The options that have `verify` meet the same cases.
+    pub fn options(&self) -> Vec<String> {
         let mut options = vec![format!("--seed={}", self.seed)];
-        // `--puzzle` came with the probe.
-        if let ([only], true) = (&self.puzzles[..], tree.has_probe()) {
+        if let [only] = &self.puzzles[..] {
             options.push(format!("--puzzle={}", only.name()));
         }
         options

@@ -64,7 +64,7 @@ impl<'r> Rivals<'r> {
     ) -> Result<Self> {
         let programs = [base, stage.probe(candidate, &[])?];
         let mut replay = format!("--base {commit:.12}");
-        if allowance.factor != Allowance::default().factor {
+        if allowance.factor != Allowance::USUAL_FACTOR {
             replay += &format!(" --worst-factor {}", allowance.factor);
         }
         Ok(Self { programs, allowance, replay })
@@ -72,15 +72,10 @@ impl<'r> Rivals<'r> {
 
     /// Both get the candidate's probe if the base's is another, so that they time the same work.
     pub fn base(stage: &Stage<'_>, base: &Tree, candidate: &Tree) -> Result<PathBuf> {
-        if !candidate.has_probe() {
-            return Err(Error::Inconclusive("this checkout has no fuzz/probe".into()));
-        } else if base.differences(candidate).any(|path| path.starts_with("fuzz/probe")) {
-            let hybrid = stage.probe(&candidate.with_core_of(base), &[]);
-            return hybrid.or_else(|error| {
-                if base.has_probe() { stage.probe(base, &[]) } else { Err(error) }
-            });
-        }
-        stage.probe(base, &[])
+        // A change to the core's API may keep the candidate's probe from building around the base.
+        let differs = base.differences(candidate).any(|path| path.starts_with("fuzz/probe"));
+        let hybrid = differs.then(|| stage.probe(&candidate.with_core_of(base), &[]).ok());
+        hybrid.flatten().map_or_else(|| stage.probe(base, &[]), Ok)
     }
 
     /// For each back end, the base's and the candidate's.

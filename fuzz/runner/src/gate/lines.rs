@@ -48,7 +48,7 @@ pub fn count(stage: &Stage<'_>, tree: &Tree, cases: &Cases, journal: &mut Journa
         && let Some(meter) = Meter::build(stage.checkout(), journal.listener)?
     {
         journal.status("Some changed lines have not run yet; counting in a whole verify");
-        meter.verify(&cases.options(tree))?;
+        meter.verify(&cases.options())?;
         add(&meter.counts()?, &mut journal.report.changes);
         extent = "a whole verify";
     }

@@ -35,16 +35,6 @@ use crate::source::tree::{self, Tree};
 
 /// Runs every step, and gives the journal's report its verdict.
 pub fn run(checkout: &Checkout, plan: &Plan, journal: &mut Journal<'_>) -> Result<()> {
-    run_allowing(checkout, plan, &Allowance::default(), journal)
-}
-
-/// The same, with another limit on what any one case may cost.
-pub fn run_allowing(
-    checkout: &Checkout,
-    plan: &Plan,
-    allowance: &Allowance,
-    journal: &mut Journal<'_>,
-) -> Result<()> {
     let commit = tree::merge_base(checkout, &plan.base)?;
     let (base, candidate) = (Tree::at(checkout, &commit)?, Tree::working(checkout)?);
     journal.report.budget = format!("--base {commit:.12}");
@@ -67,7 +57,6 @@ pub fn run_allowing(
     let cases = cases::Cases { puzzles, seed, kept: kept.path().into() };
     Gate {
         plan,
-        allowance,
         commit: &commit,
         base: &base,
         candidate: &candidate,

@@ -11,7 +11,7 @@ use super::bulk::{self, Pair};
 use super::cases::Cases;
 use super::checked::{CheckedBuild, SANITIZED};
 use super::costs::Rivals;
-use super::step::{Allowance, Outcome, Plan};
+use super::step::{Outcome, Plan};
 use super::suites::Suite;
 use super::{change, lines, snapshots, speed, unsafety};
 use crate::coverage::{COUNTERS, tools};
@@ -24,7 +24,7 @@ use crate::{files, libfuzzer};
 
 pub struct Gate<'g, 'l> {
     pub plan: &'g Plan,
-    pub allowance: &'g Allowance,
+
     /// The base's.
     pub commit: &'g str,
     pub base: &'g Tree,
@@ -60,12 +60,12 @@ impl Gate<'_, '_> {
         self.unless_wrong("libFuzzer", |gate| gate.fuzz(&binary));
         let rivals = |gate: &Self| {
             let program = base_probe.clone().map_err(Error::Inconclusive)?;
-            Rivals::against(stage, (gate.commit, program), candidate, gate.allowance)
+            Rivals::against(stage, (gate.commit, program), candidate, &gate.plan.allowance)
         };
-        self.with_probe("worst cases", |gate| {
+        self.unless_wrong("worst cases", |gate| {
             rivals(gate)?.worst_cases(gate.cases, gate.plan.time, gate.journal)
         });
-        self.with_probe("memory", |gate| rivals(gate)?.memory(gate.cases, gate.journal));
+        self.unless_wrong("memory", |gate| rivals(gate)?.memory(gate.cases, gate.journal));
         self.unless_wrong("speed", |gate| {
             let pair = Pair { base: &base_binary, candidate: &binary };
             let rivals = rivals(gate)?;
@@ -88,7 +88,7 @@ impl Gate<'_, '_> {
             Some(Err(_)) if plan.accept_api_change => Ok((Status::Skipped, "it does not compile against the new core, which was accepted".into())),
             Some(Err(error)) => Err(Error::Inconclusive(format!("it does not compile against the new core; --accept-api-change goes on without it\n{error}"))),
         });
-        self.with_probe("checked build", |gate| {
+        self.unless_wrong("checked build", |gate| {
             let touches_unsafe = unsafety::is_touched(base, candidate);
             let base = base_probe.clone().map_err(Error::Inconclusive)?;
             CheckedBuild::of(stage, candidate)?.check(&base, cases, touches_unsafe, gate.journal)
@@ -101,7 +101,7 @@ impl Gate<'_, '_> {
             self.unless_wrong(name, |gate| suite.step(stage, cases.seed, gate.journal));
         }
         self.unless_wrong(SNAPSHOTS, |gate| snapshots::check(stage, base, candidate, gate.journal));
-        self.with_probe("changed lines", |gate| {
+        self.unless_wrong("changed lines", |gate| {
             lines::count(stage, candidate, cases, gate.journal)
         });
     }
@@ -109,7 +109,7 @@ impl Gate<'_, '_> {
     /// In the order of their steps. With `--time`, `verify` goes by the clock too, and so there are none.
     fn later_builds(&self) -> Vec<Vec<Command>> {
         let (stage, targets) = (self.stage, change::targets(self.base, self.candidate));
-        if self.plan.time.is_some() || !self.candidate.has_probe() {
+        if self.plan.time.is_some() {
             return Vec::new();
         }
         let mut builds = vec![stage.probe_build(&SANITIZED)];
@@ -157,17 +157,10 @@ impl Gate<'_, '_> {
         self.journal.report.step_seconds.insert(name.into(), started.elapsed().as_secs_f64());
     }
 
-    fn with_probe(&mut self, name: &str, work: impl FnOnce(&mut Self) -> Outcome) {
-        self.unless_wrong(name, |gate| match gate.candidate.has_probe() {
-            true => work(gate),
-            false => Err(Error::Inconclusive("this checkout has no fuzz/probe".into())),
-        });
-    }
-
     fn verify(&mut self, binary: &Path, is_candidate: bool) -> Outcome {
-        let mut arguments = [vec!["verify".into()], self.cases.options(self.candidate)].concat();
+        let mut arguments = [vec!["verify".into()], self.cases.options()].concat();
         arguments.extend(self.plan.time.map(|time| format!("--time={}ms", time.as_millis())));
-        if is_candidate && self.candidate.has_probe() {
+        if is_candidate {
             arguments.push(format!("--keep={}", self.cases.kept.display()));
         }
         self.campaign(binary, &arguments)

@@ -9,8 +9,8 @@ use banrye_harness::generate::dice::Dice;
 use banrye_harness::generate::shape::{Scale, Shape};
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::{Pace, Speed, Status};
+use banrye_harness::puzzle::engine::Engine;
 use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::puzzles::engine::Engine;
 use banrye_harness::{Puzzle, with_puzzle};
 
 use banrye_probe::back_ends::DEFAULT;

@@ -21,10 +21,10 @@ pub struct Plan {
     pub accept_api_change: bool,
     /// Where builds are kept between runs.
     pub cache: Option<PathBuf>,
+    pub allowance: Allowance,
 }
 
 /// What a change may cost on any one case.
-#[non_exhaustive]
 pub struct Allowance {
     /// How many times slower than the base a case must be to fail.
     pub factor: f64,
@@ -34,10 +34,9 @@ pub struct Allowance {
     pub inputs: Vec<(PuzzleName, String)>,
 }
 
-impl Default for Allowance {
-    fn default() -> Self {
-        Self { factor: 3.0, is_accepted: false, inputs: Vec::new() }
-    }
+impl Allowance {
+    /// The `factor`, unless the user gives one.
+    pub const USUAL_FACTOR: f64 = 3.0;
 }
 
 /// Ends the complaint about a cost that the author has accepted.

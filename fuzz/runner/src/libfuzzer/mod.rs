@@ -14,6 +14,3 @@ pub(crate) use build::{Fuzzers, is_installed};
 pub use campaign::{Plan, run};
 pub use corpus::{Merged, merge};
 pub use planted::Planted;
-
-#[doc(hidden)]
-pub use crate::probe::shrink_death as shrink_hang;

@@ -15,7 +15,6 @@ use super::race::{Lost, Race};
 use crate::error::{Context, Error, Result};
 use crate::process::interrupt;
 
-#[non_exhaustive]
 pub struct Slowest<P: Puzzle> {
     pub case: P::Case,
     pub time: Duration,

@@ -3,7 +3,7 @@
 use banrye_harness::Puzzle;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::finding::{Finding, Kind};
-use banrye_harness::puzzles::sign::Trouble;
+use banrye_harness::puzzle::sign::Trouble;
 
 use super::program::{Mode, PATIENCE};
 use super::search::Search;

@@ -4,8 +4,8 @@ use banrye_harness::Puzzle;
 use banrye_harness::generate::budget::TRIAL_CASES;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::words::counted;
-use banrye_harness::puzzles::engine::{Engine, Role};
-use banrye_harness::puzzles::sign::{Evidence, Trouble};
+use banrye_harness::puzzle::engine::{Engine, Role};
+use banrye_harness::puzzle::sign::{Evidence, Trouble};
 use banrye_harness::run::guard::guard;
 
 use super::input::Input;

@@ -107,10 +107,6 @@ impl<P: Puzzle> GivenFile<P> {
         let input = Input::as_in_file(cases, &bytes);
         Self { name, foreign_bytes: (input.text.as_bytes() != bytes).then_some(bytes), input }
     }
-
-    pub(super) fn unnamed(input: Input<P>) -> Self {
-        Self { name: "the input".into(), input, foreign_bytes: None }
-    }
 }
 
 pub const SMALL_AREA: usize = 400;

@@ -6,7 +6,7 @@ use banrye_core::text;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::finding::{Finding, Kind};
 use banrye_harness::outcome::journal::Journal;
-use banrye_harness::puzzles::engine::Engine;
+use banrye_harness::puzzle::engine::Engine;
 use banrye_harness::{Puzzle, Standing};
 
 use super::input::{Input, Spaces, area};

@@ -34,7 +34,7 @@ use std::time::Duration;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::{Puzzle, Standing, shrink};
-pub use input::{GivenFile, Input, MOST_GIVEN_BYTES, MOST_GIVEN_CASES};
+pub use input::{GivenFile, MOST_GIVEN_BYTES, MOST_GIVEN_CASES};
 use inquiry::{Inquiry, Outcome};
 use program::PATIENCE;
 use search::Search;
@@ -58,20 +58,14 @@ pub struct Plan<P: Puzzle> {
     /// `None` leaves it to the language.
     pub time: Option<Duration>,
     pub corners: bool,
-    /// The user's own input, which takes the place of all others.
-    pub given: Option<Input<P>>,
-}
-
-/// How to build and time a solution.
-#[derive(Default)]
-#[non_exhaustive]
-pub struct Settings {
+    /// The user's own inputs, which take the place of all others.
+    pub given: Vec<GivenFile<P>>,
     /// For the compiler, after banrye's own.
     pub flags: Vec<String>,
     /// For 50 cases, in place of the judge's.
     pub time_limit: Option<Duration>,
     /// Where to save the timed file, if the solution is slow on it.
-    pub out: Option<PathBuf>,
+    pub out: PathBuf,
 }
 
 /// Tries the solution, and gives the journal's report its verdict.
@@ -80,33 +74,22 @@ pub fn check<P: Puzzle>(
     plan: Plan<P>,
     journal: &mut Journal<'_>,
 ) -> Result<()> {
-    check_with(solution, plan, Vec::new(), &Settings::default(), journal)
-}
-
-/// The same with settings, and with any number of the user's own inputs.
-pub fn check_with<P: Puzzle>(
-    solution: &Solution<'_>,
-    plan: Plan<P>,
-    mut given: Vec<GivenFile<P>>,
-    settings: &Settings,
-    journal: &mut Journal<'_>,
-) -> Result<()> {
     let scratch = crate::files::scratch()?;
     journal.report.seed = Some(plan.seed);
     let mut program = match *solution {
         Solution::Source(path, python) => {
-            build::from_source(path, python, &settings.flags, scratch.path(), journal)?
+            build::from_source(path, python, &plan.flags, scratch.path(), journal)?
         }
         Solution::Command(words) => build::from_command(words, scratch.path()),
     };
     journal.report.notes.extend(program.build.notes.iter().cloned());
 
-    given.extend(plan.given.map(GivenFile::unnamed));
+    let given = plan.given;
     let asked = if plan.corners { Standing::Corner } else { Standing::Judge };
     let standings = given.iter().map(|file| shrink::standing::<P>(&file.input.cases));
     let (standing, is_given) = (standings.fold(asked, Standing::max), !given.is_empty());
     let trials = Trials::new(plan.seed, standing);
-    let timed = TimedFile::all(given, settings.time_limit.unwrap_or(program.build.time_limit));
+    let timed = TimedFile::all(given, plan.time_limit.unwrap_or(program.build.time_limit));
 
     let time = plan.time.unwrap_or(program.build.default_time);
     // Unless the user has set a bound, each timed file can run to its cut-off twice.
@@ -122,7 +105,7 @@ pub fn check_with<P: Puzzle>(
     if is_pass {
         record.describe_pass(program, is_given, report);
     }
-    timing::describe(&timed, &timed_runs, program, settings.out.as_deref(), report);
+    timing::describe(&timed, &timed_runs, program, &plan.out, report);
     if is_pass && !is_given && record.tally.cases() > 0 {
         probes::spaced_headers(program, &trials, report);
         if standing == Standing::Judge {

@@ -58,7 +58,7 @@ pub fn describe<P: Puzzle>(
     files: &[TimedFile<P>],
     runs: &[Option<Run>],
     program: &Program,
-    out: Option<&Path>,
+    out: &Path,
     report: &mut Report,
 ) {
     let untimed = files.len() - timings(files, runs).count();
@@ -76,7 +76,7 @@ pub fn describe<P: Puzzle>(
         return;
     }
     report.note(note);
-    if let Some(out) = out.filter(|_| file.is_ordinary) {
+    if file.is_ordinary {
         report.note(
             match store::write_input(out, &format!("timed-{}", P::NAME), &file.input.text) {
                 Ok(path) => format!("To profile it, run it on {}.", path.display()),
@@ -91,7 +91,11 @@ impl<P: Puzzle> TimedFile<P> {
     pub fn all(mut given: Vec<GivenFile<P>>, limit: Duration) -> Vec<Self> {
         let ordinary = like_the_judges::<P>();
         if given.is_empty() {
-            given.push(GivenFile::unnamed(Input::plain(&ordinary)));
+            given.push(GivenFile {
+                name: "the input".into(),
+                input: Input::plain(&ordinary),
+                foreign_bytes: None,
+            });
         }
         let timed = |GivenFile { name, input, foreign_bytes }: GivenFile<P>| {
             let limit = limit * input.cases.len().div_ceil(TRIAL_CASES).max(1) as u32;

@@ -159,11 +159,6 @@ impl Tree {
         self.compiled_differences(other).map(|path| part(path)?.to_str()).collect()
     }
 
-    /// Release 0.1.0 has none, and its `verify` lacks the options that came with it.
-    pub fn has_probe(&self) -> bool {
-        self.get("fuzz/probe/Cargo.toml".as_ref()).is_some()
-    }
-
     /// This tree after a patch of its `core/`.
     pub fn patched(&self, patch: &Path) -> Result<Self> {
         let scratch = files::scratch()?;

@@ -7,7 +7,7 @@ use super::{Bricks, build};
 use crate::puzzle::suite::{Digits, Suite};
 
 /// Those that every run tries.
-pub fn kernels() -> Vec<Suite<Bricks>> {
+pub fn enumerations() -> Vec<Suite<Bricks>> {
     vec![
         Suite::enumeration("column masks", 2 << 15, column_mask),
         Suite::enumeration("blasts", 2 * 9 * 12 * 15, blast),

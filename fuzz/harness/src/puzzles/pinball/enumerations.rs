@@ -9,7 +9,7 @@ use crate::puzzle::suite::{Digits, Suite};
 const PLAIN_VALUES: u64 = 7;
 
 /// Those that every run tries.
-pub fn kernels() -> Vec<Suite<Pinball>> {
+pub fn enumerations() -> Vec<Suite<Pinball>> {
     vec![
         Suite::enumeration("1 x 1 tables", count(1), |number| small_table(number, 1)),
         Suite::enumeration("2 x 2 tables", count(2), |number| small_table(number, 2)),
