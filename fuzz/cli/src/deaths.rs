@@ -5,7 +5,7 @@ use std::path::Path;
 use banrye_harness::oracle::watchdog;
 use banrye_harness::outcome::finding::Finding;
 use banrye_harness::outcome::journal::Journal;
-use banrye_harness::outcome::report::{Command, Report, Verdict};
+use banrye_harness::outcome::report::{Report, ReportingCommand, Verdict};
 use banrye_runner::probe;
 
 use crate::console::{self, Console, quoted};
@@ -48,8 +48,10 @@ pub fn attend<T: Send + 'static>(
 /// Prints such a finding, and saves it in `out`.
 pub fn show(finding: Finding, out: &Path, console: &mut Console<'_>) -> Result<()> {
     let recorder = Recorder::open(out, &replay_command)?;
-    let mut journal =
-        Journal { report: Report::new(Command::Verify), listener: &|event| recorder.save(event) };
+    let mut journal = Journal {
+        report: Report::new(ReportingCommand::Verify),
+        listener: &|event| recorder.save(event),
+    };
     journal.found(finding);
     let mut blocks = vec![Block::Verdict(Verdict::Fail, "an engine was lost".into())];
     blocks.extend(journal.report.findings.iter().flat_map(sections::finding));

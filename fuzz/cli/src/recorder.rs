@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use banrye_harness::outcome::finding::{Finding, Kind, Subject};
 use banrye_harness::outcome::journal::{Event, Journal, is_draft};
-use banrye_harness::outcome::report::{Command, Report, Revision, Verdict};
+use banrye_harness::outcome::report::{Report, ReportingCommand, Revision, Verdict};
 use banrye_harness::run::shortfall;
 use banrye_runner::process::interrupt;
 use banrye_runner::{Checkout, provenance, store};
@@ -76,7 +76,7 @@ impl<'r> Recorder<'r> {
     /// Shows the work's progress, saves each finding as it comes, and ends with the report.
     pub fn record<E>(
         &self,
-        command: Command,
+        command: ReportingCommand,
         console: &mut Console<'_>,
         work: impl FnOnce(&mut Journal<'_>) -> std::result::Result<(), E>,
     ) -> Result<Verdict>

@@ -10,7 +10,7 @@ use banrye_harness::generate::suite::Shard;
 use banrye_harness::oracle::{Panel, Scope};
 use banrye_harness::outcome::finding::Finding;
 use banrye_harness::outcome::tally::Tally;
-use banrye_harness::run::campaign::{Campaign, Plan};
+use banrye_harness::run::campaign::{Campaign, VerifyPlan};
 use banrye_harness::run::regressions;
 use banrye_harness::run::score::{self, Strategy};
 use banrye_harness::shrink::{self, Shrinker};
@@ -20,7 +20,7 @@ use rayon::prelude::*;
 
 static NEVER: AtomicBool = AtomicBool::new(false);
 
-fn run<P: Puzzle>(panel: Panel<P>, plan: Plan) -> (Tally, Vec<Finding>) {
+fn run<P: Puzzle>(panel: Panel<P>, plan: VerifyPlan) -> (Tally, Vec<Finding>) {
     let (mut tally, mut findings) = (Tally::default(), Vec::new());
     for round in Campaign::new(panel, plan, &NEVER) {
         tally.add(round.tally);
@@ -78,7 +78,10 @@ fn the_thread_count_changes_neither_cases_nor_findings() {
     let on = |threads| {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
         pool.install(|| {
-            run(planted::<Pinball>("crossing-ignored"), Plan { cases: 600, ..Plan::new(5) })
+            run(
+                planted::<Pinball>("crossing-ignored"),
+                VerifyPlan { cases: 600, ..VerifyPlan::new(5) },
+            )
         })
     };
     let (one, three) = (on(1), on(3));
@@ -91,7 +94,7 @@ fn shards_add_up_to_the_whole_run() {
     let tally = |seed, index, count| {
         run(
             Panel::<Pinball>::standard(),
-            Plan { cases: 301, shard: Shard { index, count }, ..Plan::new(seed) },
+            VerifyPlan { cases: 301, shard: Shard { index, count }, ..VerifyPlan::new(seed) },
         )
         .0
     };
@@ -105,7 +108,7 @@ fn shards_add_up_to_the_whole_run() {
 /// The finding for a planted fault, checked to fail still and to have no failing step left.
 fn shrunk<P: Puzzle>(fault: &str) -> Vec<P::Case> {
     let panel = planted::<P>(fault);
-    let finding = Campaign::new(panel.clone(), Plan::new(1), &NEVER)
+    let finding = Campaign::new(panel.clone(), VerifyPlan::new(1), &NEVER)
         .flat_map(|round| round.findings)
         .next()
         .unwrap();

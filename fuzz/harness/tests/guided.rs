@@ -16,7 +16,7 @@ use banrye_harness::oracle::{Panel, Scope};
 use banrye_harness::outcome::finding::{Finding, Kind};
 use banrye_harness::outcome::tally::{Coverage, Tally};
 use banrye_harness::puzzle::engine::{Engine, Role};
-use banrye_harness::run::campaign::{Plan, investigate};
+use banrye_harness::run::campaign::{VerifyPlan, investigate};
 use banrye_harness::run::guided::Guided;
 use banrye_harness::{Bricks, Pinball, Puzzle};
 use banrye_reference::orbits::orbits;
@@ -136,7 +136,7 @@ fn the_exact_pinball_solver_is_held_to_spec() {
     tables.par_iter().for_each(hold_orbits_to_spec);
 }
 
-fn search<P: Puzzle>(panel: Panel<P>, plan: Plan) -> (Tally, Vec<Finding>) {
+fn search<P: Puzzle>(panel: Panel<P>, plan: VerifyPlan) -> (Tally, Vec<Finding>) {
     let (mut tally, mut findings) = (Tally::default(), Vec::new());
     for round in Guided::new(panel, plan, &NEVER) {
         tally.add(round.tally);
@@ -150,7 +150,7 @@ fn threads_and_shards_change_neither_cases_nor_findings() {
     fn check<P: Puzzle>(cases: u64, engine: Engine<P>) {
         let on = |threads, index, count| {
             let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let plan = Plan { cases, shard: Shard { index, count }, ..Plan::new(3) };
+            let plan = VerifyPlan { cases, shard: Shard { index, count }, ..VerifyPlan::new(3) };
             pool.install(|| search(Panel::of(vec![engine.clone()]), plan))
         };
         let (whole, mut sum) = (on(1, 1, 1), Tally::default());

@@ -9,7 +9,7 @@ use banrye_harness::oracle::{Panel, Scope, misreading};
 use banrye_harness::oracle::{ledger, watchdog};
 use banrye_harness::outcome::finding::Oracle;
 use banrye_harness::outcome::tally::Tally;
-use banrye_harness::puzzle::engine::{Engine, Role, Solved, Solver};
+use banrye_harness::puzzle::engine::{Engine, Role, RunningEngine, Solved};
 use banrye_harness::run::targets;
 use banrye_harness::{Bricks, Pinball, Puzzle};
 use banrye_reference::c_array::{Kind, Stray};
@@ -19,12 +19,12 @@ const TABLE: &str = "1\n2\n0 3\n0 0\n";
 
 /// The real core, with its results tampered with.
 struct Tampered<P: Puzzle> {
-    core: Box<dyn Solver<P>>,
+    core: Box<dyn RunningEngine<P>>,
     solved: fn(&P::Case, &mut Solved<P>),
     effects: fn(&mut Vec<P::Effect>),
 }
 
-impl<P: Puzzle> Solver<P> for Tampered<P> {
+impl<P: Puzzle> RunningEngine<P> for Tampered<P> {
     fn solve(&mut self, case: &P::Case) -> Solved<P> {
         let mut solved = self.core.solve(case);
         (self.solved)(case, &mut solved);

@@ -26,7 +26,7 @@ pub const REFUSED: u8 = 125;
 const MOST_FRESH: usize = 10_000;
 
 /// A solver. Given true, it also makes its single steps on the case.
-pub type Solver<C> = Box<dyn FnMut(&C, bool) -> i64>;
+pub type AnswerFn<C> = Box<dyn FnMut(&C, bool) -> i64>;
 
 /// The two numbers to give for each case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -92,7 +92,7 @@ static PROGRESS: AtomicU64 = AtomicU64::new(0);
 pub fn serve<C: Case + Clone>(
     request: Request,
     is_default: bool,
-    start: impl Fn() -> Solver<C> + Send + 'static,
+    start: impl Fn() -> AnswerFn<C> + Send + 'static,
     heap: fn() -> [i64; 2],
 ) -> io::Result<u8> {
     const TICK: Duration = Duration::from_millis(10);
@@ -172,7 +172,7 @@ fn next_file() -> io::Result<Option<Box<[u8]>>> {
 /// also meets a solver whose buffers have never been larger.
 fn check<C: Clone>(
     cases: &[C],
-    start: impl Fn() -> Solver<C>,
+    start: impl Fn() -> AnswerFn<C>,
     print: &mut impl FnMut([i64; 2]) -> io::Result<()>,
 ) -> io::Result<()> {
     let (mut used, is_short) = (start(), cases.len() <= MOST_FRESH);
@@ -187,9 +187,9 @@ fn check<C: Clone>(
 fn time<C: Case>(
     file: &[u8],
     laps: u64,
-    start: impl Fn() -> Solver<C>,
+    start: impl Fn() -> AnswerFn<C>,
 ) -> Result<Vec<[i64; 2]>, text::Error> {
-    let lap = |mut solver: Solver<C>| {
+    let lap = |mut solver: AnswerFn<C>| {
         let (mut times, mut started) = (Vec::new(), Instant::now());
         text::read_each(file, |case: C| {
             let read = Instant::now();
@@ -209,7 +209,7 @@ fn time<C: Case>(
 fn weigh<C>(
     cases: &[C],
     laps: u64,
-    start: impl Fn() -> Solver<C>,
+    start: impl Fn() -> AnswerFn<C>,
     heap: fn() -> [i64; 2],
 ) -> Vec<[i64; 2]> {
     let mut readings = Vec::with_capacity(cases.len() * laps as usize);

@@ -6,7 +6,7 @@ use std::process::ExitCode;
 use banrye_core::text::Case;
 use banrye_core::{bricks, pinball};
 use banrye_probe::back_ends::{self, BackEnd, available};
-use banrye_probe::{Request, Solver, serve};
+use banrye_probe::{AnswerFn, Request, serve};
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -24,7 +24,7 @@ fn main() -> std::io::Result<ExitCode> {
 fn run<S: 'static, C: Case + Clone + 'static>(
     words: &[String],
     table: &[BackEnd<S>],
-    adapt: fn(S) -> Solver<C>,
+    adapt: fn(S) -> AnswerFn<C>,
 ) -> std::io::Result<u8> {
     let Some(request) = Request::parse(words) else {
         available(table).for_each(|(name, _)| println!("{name}"));
@@ -43,7 +43,7 @@ fn heap() -> [i64; 2] {
     bytes.map(|bytes| bytes as i64)
 }
 
-fn boards(mut solver: bricks::Solver) -> Solver<bricks::Board> {
+fn boards(mut solver: bricks::Solver) -> AnswerFn<bricks::Board> {
     Box::new(move |board, with_steps| {
         let solution = solver.solve(board);
         for column in (0..board.width()).filter(|_| with_steps) {
@@ -53,7 +53,7 @@ fn boards(mut solver: bricks::Solver) -> Solver<bricks::Board> {
     })
 }
 
-fn tables(mut solver: pinball::Solver) -> Solver<pinball::Table> {
+fn tables(mut solver: pinball::Solver) -> AnswerFn<pinball::Table> {
     Box::new(move |table, with_steps| {
         let solution = solver.solve(table);
         black_box(solution.launch().filter(|_| with_steps).map(|launch| table.score(launch)));

@@ -42,7 +42,7 @@ pub(crate) fn add_step(
     journal: &mut Journal<'_>,
 ) -> Result<()> {
     journal.status("Building with line counters");
-    let Some(meter) = Meter::build(checkout, journal.listener)? else {
+    let Some(meter) = LineMeter::build(checkout, journal.listener)? else {
         journal.report.step(STEP, Status::Skipped, MISSING_TOOLS);
         return Ok(());
     };
@@ -82,7 +82,7 @@ fn summary(checkout: &Checkout, counts: &Counts) -> Vec<FileLines> {
 }
 
 /// A program with line counters, and the counts of all its runs so far.
-pub(crate) struct Meter<'m> {
+pub(crate) struct LineMeter<'m> {
     checkout: &'m Checkout,
     pub binary: PathBuf,
     /// llvm-profdata and llvm-cov.
@@ -90,7 +90,7 @@ pub(crate) struct Meter<'m> {
     profiles: TempDir,
 }
 
-impl<'m> Meter<'m> {
+impl<'m> LineMeter<'m> {
     /// `None` without LLVM's tools.
     pub fn around(
         checkout: &'m Checkout,

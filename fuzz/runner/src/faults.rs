@@ -38,7 +38,7 @@ impl Fault {
     }
 }
 
-pub struct Plan {
+pub struct ScorePlan {
     /// How many seeds `verify` gets, from 1.
     pub seeds: u64,
     /// `None` leaves `verify` its default budget.
@@ -92,7 +92,7 @@ pub fn list(checkout: &Checkout, filters: &[String]) -> Result<Vec<Fault>> {
 pub fn score(
     checkout: &Checkout,
     faults: &[Fault],
-    plan: &Plan,
+    plan: &ScorePlan,
     listener: Listener<'_>,
 ) -> Result<Vec<Score>> {
     let tree = Tree::working(checkout).map_err(|error| {
@@ -109,7 +109,8 @@ pub fn score(
         };
         listener(Event::Status("Verifying the core without any fault"));
         let tree = tree.with_core_of(&core);
-        if (Build { stage: &stage, binary: stage.binary(&tree)? }).run(&["verify"])?.is_some() {
+        if (FaultyBuild { stage: &stage, binary: stage.binary(&tree)? }).run(&["verify"])?.is_some()
+        {
             return Err(Error::Inconclusive(
                 "`verify` fails without any fault, so a catch would mean nothing".into(),
             ));
@@ -125,7 +126,7 @@ pub fn score(
         |fault| {
             listener(Event::Status(&format!("Scoring {}", fault.name)));
             let tree = sound[&fault.commit()].patched(&fault.patch)?;
-            let faulty = Build { stage: &stage, binary: stage.build(&tree)? };
+            let faulty = FaultyBuild { stage: &stage, binary: stage.build(&tree)? };
             if !faulty.answers_wrongly(fault.puzzle, &fault.patch.with_extension("txt"))? {
                 return Err(Error::Inconclusive(format!(
                     "{} is right on its own witness",
@@ -146,12 +147,12 @@ pub fn score(
 }
 
 /// The `banrye` of the tree that is on the stage.
-struct Build<'s> {
+struct FaultyBuild<'s> {
     stage: &'s Stage<'s>,
     binary: PathBuf,
 }
 
-impl Build<'_> {
+impl FaultyBuild<'_> {
     fn verify(&self, seed: u64, time: Option<Duration>) -> Result<Option<Catch>> {
         let (seed, time) =
             (format!("--seed={seed}"), time.map(|time| format!("--time={}ms", time.as_millis())));

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use banrye_harness::Puzzle;
-use banrye_harness::outcome::report::{Command, Verdict};
+use banrye_harness::outcome::report::{ReportingCommand, Verdict};
 use banrye_harness::puzzles::PuzzleName;
-use banrye_runner::solution::{self, Plan, Solution};
+use banrye_runner::solution::{self, CheckPlan, Solution};
 
 use crate::args::{self, Out};
 use crate::console::{Console, quoted};
@@ -67,14 +67,21 @@ pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Ve
     let given = options.input.as_deref().map(input::for_solution::<P>).transpose()?;
     let Options { seed, time, corners, time_limit, .. } = *options;
     let (flags, out) = (options.flags.clone(), options.out.out.clone());
-    let plan =
-        Plan::<P> { seed, time, corners, given: given.unwrap_or_default(), flags, time_limit, out };
+    let plan = CheckPlan::<P> {
+        seed,
+        time,
+        corners,
+        given: given.unwrap_or_default(),
+        flags,
+        time_limit,
+        out,
+    };
     let solution =
         options.solution.as_deref().map_or(Solution::Command(&options.command), |path| {
             Solution::Source(path, options.python.as_deref())
         });
     Recorder::open(&options.out.out, &|_, input| reproduce::<P>(options, input))?.record(
-        Command::Check,
+        ReportingCommand::Check,
         console,
         |journal| solution::check(&solution, plan, journal),
     )

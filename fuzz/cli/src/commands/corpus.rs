@@ -10,7 +10,7 @@ use banrye_runner::process::interrupt;
 
 use crate::console::{Console, Follower};
 use crate::error::Result;
-use crate::render::outline::{Block, Table};
+use crate::render::outline::{Block, TextTable};
 use crate::render::terminal;
 
 /// Merge other corpora into this one, and keep only the inputs that add something (needs a checkout and cargo-fuzz)
@@ -29,7 +29,8 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let (checkout, follower) = (Checkout::find("corpus")?, Follower::default());
     let into = options.corpus.clone().unwrap_or(checkout.corpus());
     interrupt::listen();
-    let mut table = Table::new(["target", "inputs", "kept", "edges", "kept", "features", "kept"]);
+    let mut table =
+        TextTable::new(["target", "inputs", "kept", "edges", "kept", "features", "kept"]);
     for Merged { target, before, after } in
         libfuzzer::merge(&checkout, &options.others, &into, &|event| follower.show(&event))?
     {

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use banrye_harness::outcome::report::{Command, Verdict};
+use banrye_harness::outcome::report::{ReportingCommand, Verdict};
 use banrye_runner::{Checkout, coverage};
 
 use crate::args::Out;
@@ -25,7 +25,7 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let checkout = Checkout::find("coverage")?;
     let corpus = options.corpus.clone().unwrap_or(checkout.corpus());
     Recorder::for_checkout(&options.out.out, &checkout)?.record(
-        Command::Coverage,
+        ReportingCommand::Coverage,
         console,
         |journal| coverage::run(&checkout, &corpus, journal),
     )

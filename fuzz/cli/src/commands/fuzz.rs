@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use banrye_harness::outcome::report::{Command, Verdict};
+use banrye_harness::outcome::report::{ReportingCommand, Verdict};
 use banrye_harness::run::targets::{TARGETS, Target};
 use banrye_runner::Checkout;
-use banrye_runner::libfuzzer::{self, Plan};
+use banrye_runner::libfuzzer::{self, FuzzPlan};
 
 use crate::args::{self, Out};
 use crate::console::Console;
@@ -49,7 +49,7 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     }
     let checkout = Checkout::find("fuzz")?;
     let Options { time, asan, seed, coverage, .. } = *options;
-    let plan = Plan {
+    let plan = FuzzPlan {
         targets,
         time,
         asan,
@@ -57,6 +57,9 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         coverage,
         corpus: options.corpus.clone().unwrap_or(checkout.corpus()),
     };
-    Recorder::for_checkout(&options.out.out, &checkout)?
-        .record(Command::Fuzz, console, |journal| libfuzzer::run(&checkout, &plan, journal))
+    Recorder::for_checkout(&options.out.out, &checkout)?.record(
+        ReportingCommand::Fuzz,
+        console,
+        |journal| libfuzzer::run(&checkout, &plan, journal),
+    )
 }

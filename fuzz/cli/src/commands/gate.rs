@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use banrye_harness::outcome::report::{Command, Verdict};
+use banrye_harness::outcome::report::{ReportingCommand, Verdict};
 use banrye_runner::Checkout;
-use banrye_runner::gate::{self, Allowance, Plan};
+use banrye_runner::gate::{self, Allowance, GatePlan};
 
 use crate::args::{self, Out};
 use crate::console::Console;
@@ -59,8 +59,12 @@ pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
         Allowance { factor: options.worst_factor, is_accepted: options.accept_slowdown, inputs };
     let Options { base, fuzz_time, seed, time, accept_api_change, cache, out, .. } = options;
     let threshold = f64::from(options.threshold) / 100.0;
-    let plan = Plan { base, threshold, fuzz_time, seed, time, accept_api_change, cache, allowance };
+    let plan =
+        GatePlan { base, threshold, fuzz_time, seed, time, accept_api_change, cache, allowance };
     let checkout = Checkout::find("gate")?;
-    Recorder::for_checkout(&out.out, &checkout)?
-        .record(Command::Gate, console, |journal| gate::run(&checkout, &plan, journal))
+    Recorder::for_checkout(&out.out, &checkout)?.record(
+        ReportingCommand::Gate,
+        console,
+        |journal| gate::run(&checkout, &plan, journal),
+    )
 }

@@ -3,7 +3,7 @@
 use banrye_harness::outcome::report::Verdict;
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::{Puzzle, with_puzzle};
-use banrye_probe::{Request, Solver};
+use banrye_probe::{AnswerFn, Request};
 
 use crate::error::{Context, Error, Result};
 
@@ -26,12 +26,12 @@ fn serve<P: Puzzle>(request: Request) -> Result<u8> {
         super::solve::engines::<P>().chain(P::planted().into_iter().map(|it| (it.name, it)));
     let engine = crate::args::choose("engine", &request.engine, engines)?;
     let is_default = engine.name == P::core().name;
-    let start = move || -> Solver<P::Case> {
+    let start = move || -> AnswerFn<P::Case> {
         let mut solver = engine.start();
         Box::new(move |case, with_steps| {
             let solved = solver.solve(case);
             if with_steps {
-                for (position, moves) in P::probes(case, &solved.play.unwrap_or_default()) {
+                for (position, moves) in P::step_checks(case, &solved.play.unwrap_or_default()) {
                     solver.steps(&position, &moves);
                 }
             }

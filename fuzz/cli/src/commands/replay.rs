@@ -17,7 +17,7 @@ use banrye_runner::{Checkout, files, gate};
 
 use crate::console::{Console, Follower};
 use crate::error::{Error, Result};
-use crate::render::outline::{Block, Table};
+use crate::render::outline::{Block, TextTable};
 use crate::render::terminal;
 use crate::{args, deaths, input};
 
@@ -205,8 +205,8 @@ fn described(Failure { case, engine, summary, expected, actual, .. }: &Failure) 
 /// Each engine's answer to each case, and its out-of-bounds accesses.
 fn results<P: Puzzle>(cases: &[P::Case]) -> Vec<Block> {
     let engines = P::engines().into_iter().map(|engine| engine.name);
-    let mut answers = Table::new(["case"].into_iter().chain(engines));
-    let mut accesses = Table::new(["case", "engine", "access", "status"]);
+    let mut answers = TextTable::new(["case"].into_iter().chain(engines));
+    let mut accesses = TextTable::new(["case", "engine", "access", "status"]);
     for (attempts, number) in replay::attempts::<P>(cases)
         .into_iter()
         .zip(1_usize..)

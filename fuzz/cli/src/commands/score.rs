@@ -74,7 +74,8 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
 fn in_the_core(options: &Options, filters: &[String], listener: Listener<'_>) -> Result<Scores> {
     let checkout = Checkout::find("score --core")?;
     let fuzz_time = options.fuzz.then(|| options.cap.unwrap_or(Duration::from_secs(60)));
-    let plan = faults::Plan { seeds: options.seeds.unwrap_or(1), time: options.cap, fuzz_time };
+    let plan =
+        faults::ScorePlan { seeds: options.seeds.unwrap_or(1), time: options.cap, fuzz_time };
     interrupt::listen();
     let scores = faults::score(&checkout, &faults::list(&checkout, filters)?, &plan, listener)?;
     let caught = |catch: faults::Catch| Caught {

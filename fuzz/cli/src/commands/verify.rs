@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use banrye_harness::generate::budget::DEFAULT_CASES;
 use banrye_harness::generate::suite::Shard;
-use banrye_harness::outcome::report::{Command, Verdict};
+use banrye_harness::outcome::report::{ReportingCommand, Verdict};
 use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::run::campaign::Plan;
+use banrye_harness::run::campaign::VerifyPlan;
 use banrye_harness::run::verify;
 use banrye_runner::process::interrupt;
 use banrye_runner::store;
@@ -50,7 +50,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let plan = Plan {
+    let plan = VerifyPlan {
         seed: options.seed,
         cases: if options.time.is_some() { u64::MAX } else { options.cases },
         deadline: options.time.map(|time| Instant::now() + time),
@@ -66,20 +66,24 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         std::fs::create_dir_all(folder).or_usage(format_args!("write to {}", folder.display()))?;
     }
     let shrink = deaths::outlive(plan.most_memory(), console);
-    Recorder::open(&options.out.out, &replay_command)?.record(Command::Verify, console, |journal| {
-        journal.report.budget =
-            budget + if options.exhaustive { " --exhaustive" } else { "" } + &only;
-        (journal.report.seed, journal.report.shard) = (Some(options.seed), Some(options.shard));
-        journal.status(format_args!("Verifying with seed {}", options.seed));
-        let kept = verify::run(&puzzles, plan, &interrupt::FLAG, journal, shrink);
-        for (puzzle, hardest) in kept.map_err(Error::inconclusive)? {
-            if let Some(folder) = &options.keep {
-                let file = store::write_input(folder, puzzle, &hardest())?;
-                journal
-                    .report
-                    .note(format!("The hardest {puzzle} cases are in {}.", file.display()));
+    Recorder::open(&options.out.out, &replay_command)?.record(
+        ReportingCommand::Verify,
+        console,
+        |journal| {
+            journal.report.budget =
+                budget + if options.exhaustive { " --exhaustive" } else { "" } + &only;
+            (journal.report.seed, journal.report.shard) = (Some(options.seed), Some(options.shard));
+            journal.status(format_args!("Verifying with seed {}", options.seed));
+            let kept = verify::run(&puzzles, plan, &interrupt::FLAG, journal, shrink);
+            for (puzzle, hardest) in kept.map_err(Error::inconclusive)? {
+                if let Some(folder) = &options.keep {
+                    let file = store::write_input(folder, puzzle, &hardest())?;
+                    journal
+                        .report
+                        .note(format!("The hardest {puzzle} cases are in {}.", file.display()));
+                }
             }
-        }
-        Ok::<(), Error>(())
-    })
+            Ok::<(), Error>(())
+        },
+    )
 }

@@ -21,20 +21,20 @@ use crate::console;
 use crate::error::{Context, Error, Result};
 
 /// An input that was read to its end.
-pub struct Input {
+pub struct ParsedInput {
     pub name: String,
     /// The expected output pasted below the cases.
     pasted: Vec<i64>,
 }
 
 /// Hands over each case. No path, or `-`, is standard input.
-pub fn each<C: Case>(path: Option<&Path>, visit: impl FnMut(C)) -> Result<Input> {
+pub fn each<C: Case>(path: Option<&Path>, visit: impl FnMut(C)) -> Result<ParsedInput> {
     let (name, source) = open(path, MAX_BYTES as u64)?;
     parse(name, source, visit)
 }
 
 /// Reads every case, and warns if answers pasted below them are wrong.
-pub fn all<P: Puzzle>(path: Option<&Path>) -> Result<(Input, Vec<P::Case>)> {
+pub fn all<P: Puzzle>(path: Option<&Path>) -> Result<(ParsedInput, Vec<P::Case>)> {
     let (name, source) = open(path, MAX_BYTES as u64)?;
     collect::<P>(name, source)
 }
@@ -81,17 +81,17 @@ fn open(path: Option<&Path>, limit: u64) -> Result<(String, Box<dyn Read>)> {
     Ok((name, Box::new(Bounded::new(file))))
 }
 
-fn parse<C: Case>(name: String, source: impl Read, visit: impl FnMut(C)) -> Result<Input> {
+fn parse<C: Case>(name: String, source: impl Read, visit: impl FnMut(C)) -> Result<ParsedInput> {
     let notes = text::read_from(source, visit)
         .or_usage(format_args!("read {name}"))?
         .map_err(|error| Error::Input { file: name.clone(), error })?;
     for warning in notes.warnings {
         console::warn(format_args!("{name}: {warning}"));
     }
-    Ok(Input { name, pasted: notes.answers })
+    Ok(ParsedInput { name, pasted: notes.answers })
 }
 
-fn collect<P: Puzzle>(name: String, source: impl Read) -> Result<(Input, Vec<P::Case>)> {
+fn collect<P: Puzzle>(name: String, source: impl Read) -> Result<(ParsedInput, Vec<P::Case>)> {
     let mut cases = Vec::new();
     let input = parse(name, source, |case| cases.push(case))?;
     if !input.pasted.is_empty() {
@@ -100,7 +100,7 @@ fn collect<P: Puzzle>(name: String, source: impl Read) -> Result<(Input, Vec<P::
     Ok((input, cases))
 }
 
-impl Input {
+impl ParsedInput {
     /// Warns where the pasted answers differ from ours.
     pub fn compare(&self, answers: &[i64]) {
         let (name, pasted) = (&self.name, self.pasted.len());

@@ -5,7 +5,7 @@ use banrye_harness::outcome::report::{Pace, Ratio, Speed, Verdict};
 use banrye_harness::outcome::words::number;
 use similar::{DiffTag, TextDiff};
 
-use super::outline::{Block, Side, Table};
+use super::outline::{Block, Side, TextTable};
 
 /// Nothing unless the lines were counted.
 pub fn lines(files: &[ChangedFile]) -> Vec<Block> {
@@ -27,7 +27,7 @@ pub fn lines(files: &[ChangedFile]) -> Vec<Block> {
 }
 
 pub fn snapshots(changes: &[SnapshotChange]) -> Vec<Block> {
-    let mut table = Table::new(["snapshot", "change", "accepted"]);
+    let mut table = TextTable::new(["snapshot", "change", "accepted"]);
     for change in changes {
         let tone = (change.meaning() == Meaning::Answer).then_some(Verdict::Fail);
         table.push_toned(
@@ -66,7 +66,7 @@ fn sides(change: &SnapshotChange) -> [Side; 2] {
 
 pub fn speed(speeds: &[Speed]) -> Vec<Block> {
     let show = |ratio: Ratio| format!("{:.3} ({:.3} - {:.3})", ratio.median, ratio.low, ratio.high);
-    let mut table = Table::new([
+    let mut table = TextTable::new([
         "workload",
         "base µs a case",
         "candidate",

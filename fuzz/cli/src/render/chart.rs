@@ -1,7 +1,7 @@
 //! The geometry of the page's charts. The template draws them.
 
 use banrye_harness::outcome::report::{Ratio, Speed};
-use banrye_harness::outcome::search::{Point, Search, span};
+use banrye_harness::outcome::search::{Point, SearchRecord, span};
 use banrye_harness::outcome::words::number;
 
 /// The speed chart's horizontal axis. It is logarithmic, so that half and double look alike.
@@ -39,7 +39,7 @@ pub struct Curve {
 }
 
 impl Curve {
-    pub fn all_of(search: &Search) -> Vec<Self> {
+    pub fn all_of(search: &SearchRecord) -> Vec<Self> {
         let curve = |name: &str, count: fn(&Point) -> Option<u64>| {
             let points = || search.growth.iter().chain([&search.end]);
             let top = points().filter_map(count).max().filter(|&top| top > 0)?;

@@ -1,6 +1,6 @@
 //! A report for a pull request.
 
-use super::outline::{Block, Table, abridged};
+use super::outline::{Block, TextTable, abridged};
 use crate::console::inert;
 
 /// A comment on a pull request holds 65,536 characters.
@@ -34,7 +34,7 @@ fn block(block: &Block) -> Option<String> {
     })
 }
 
-fn grid(table: &Table) -> String {
+fn grid(table: &TextTable) -> String {
     let line = |cells: &Vec<String>| {
         format!("| {} |", cells.iter().map(|cell| escaped(cell)).collect::<Vec<_>>().join(" | "))
     };

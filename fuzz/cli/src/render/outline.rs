@@ -2,7 +2,7 @@
 //! All text in it is plain: a renderer escapes it for its medium.
 
 use banrye_harness::outcome::report::{Speed, Verdict};
-use banrye_harness::outcome::search::Search;
+use banrye_harness::outcome::search::SearchRecord;
 
 use crate::render::draw::Scene;
 
@@ -10,7 +10,7 @@ pub enum Block {
     Verdict(Verdict, String),
     Heading(String),
     Text(String),
-    Table(Table),
+    Table(TextTable),
     /// What only the HTML page has room for.
     Appendix(Vec<Block>),
     Code {
@@ -19,7 +19,7 @@ pub enum Block {
     },
     Drawing(Vec<Scene>),
     Chart(Vec<Speed>),
-    Growth(Vec<Search>),
+    Growth(Vec<SearchRecord>),
     /// The old text and the new.
     SideBySide {
         caption: String,
@@ -37,14 +37,14 @@ impl Block {
     }
 }
 
-pub struct Table {
+pub struct TextTable {
     pub head: Vec<String>,
     pub rows: Vec<Vec<String>>,
     /// For each row, the colour that repeats what it says, if it should stand out.
     pub tones: Vec<Option<Verdict>>,
 }
 
-impl Table {
+impl TextTable {
     pub fn new<'h>(head: impl IntoIterator<Item = &'h str>) -> Self {
         Self {
             head: head.into_iter().map(String::from).collect(),

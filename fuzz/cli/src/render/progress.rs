@@ -4,10 +4,10 @@ use banrye_harness::generate::suite::Shard;
 use banrye_harness::outcome::figures::figures;
 use banrye_harness::outcome::lines::FileLines;
 use banrye_harness::outcome::report::{Provenance, Report};
-use banrye_harness::outcome::search::{Search, span};
+use banrye_harness::outcome::search::{SearchRecord, span};
 use banrye_harness::outcome::words::{counted, number};
 
-use super::outline::{Block, Table};
+use super::outline::{Block, TextTable};
 
 pub fn circumstances(report: &Report) -> Vec<Block> {
     let ending = if report.interrupted { "was interrupted after" } else { "took" };
@@ -54,10 +54,10 @@ fn describe(run: &Provenance) -> String {
     )
 }
 
-pub fn searches(searches: &[Search]) -> Vec<Block> {
+pub fn searches(searches: &[SearchRecord]) -> Vec<Block> {
     let mut table =
-        Table::new(["search", "runs", "edges", "features", "corpus", "since the last new one"]);
-    for Search { name, end, quiet_seconds, .. } in searches {
+        TextTable::new(["search", "runs", "edges", "features", "corpus", "since the last new one"]);
+    for SearchRecord { name, end, quiet_seconds, .. } in searches {
         table.push([
             name.clone(),
             number(end.runs),
@@ -74,7 +74,7 @@ pub fn searches(searches: &[Search]) -> Vec<Block> {
 }
 
 pub fn lines(files: &[FileLines]) -> Vec<Block> {
-    let mut table = Table::new(["file", "lines of code", "never ran"]);
+    let mut table = TextTable::new(["file", "lines of code", "never ran"]);
     let mut listing = String::new();
     for file in files {
         table.push([file.path.clone(), number(file.code), number(file.never_ran.len())]);
@@ -93,7 +93,7 @@ pub fn lines(files: &[FileLines]) -> Vec<Block> {
 pub fn beside_earlier(report: &Report) -> Vec<Block> {
     let Some(earlier) = &report.earlier else { return Vec::new() };
     let (then, now) = (figures(earlier), figures(report));
-    let mut table = Table::new(["figure", "earlier", "now", "change"]);
+    let mut table = TextTable::new(["figure", "earlier", "now", "change"]);
     for (name, _) in
         now.iter().chain(then.iter().filter(|(name, _)| now.iter().all(|(other, _)| other != name)))
     {

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use banrye_harness::outcome::words::number;
 
-use super::outline::{Block, Table};
+use super::outline::{Block, TextTable};
 
 /// How each strategy did on one fault.
 pub struct Row {
@@ -29,7 +29,7 @@ pub fn outline(strategies: &[&str], rows: &[Row]) -> [Block; 3] {
 fn summary(strategies: &[&str], rows: &[Row]) -> Block {
     let head =
         ["strategy", "faults", "caught on every seed", "on some seed", "median cases", "median ms"];
-    let mut table = Table::new(head);
+    let mut table = TextTable::new(head);
     let set = |row: &Row| row.fault.split_once('/').map(|(set, _)| format!(" on {set}"));
     for rows in rows.chunk_by(|a, b| set(a) == set(b)) {
         for (column, strategy) in strategies.iter().enumerate() {
@@ -50,7 +50,7 @@ fn summary(strategies: &[&str], rows: &[Row]) -> Block {
 
 fn details(strategies: &[&str], rows: &[Row]) -> Block {
     let mut table =
-        Table::new(["fault (ms, and seeds if not all)"].iter().chain(strategies).copied());
+        TextTable::new(["fault (ms, and seeds if not all)"].iter().chain(strategies).copied());
     let cell = |seeds: &Vec<Option<Caught>>| {
         let catches = || seeds.iter().flatten();
         let mut cell = median(catches().map(|catch| catch.time)).map_or("-".into(), milliseconds);

@@ -2,14 +2,14 @@
 
 use banrye_core::text;
 use banrye_harness::outcome::finding::Kind;
-use banrye_harness::outcome::report::{Command, Report, Saved, Status, Verdict};
+use banrye_harness::outcome::report::{Report, ReportingCommand, Saved, Status, Verdict};
 use banrye_harness::outcome::tally::Tally;
 use banrye_harness::outcome::words::{counted, number};
 use banrye_harness::puzzle::engine::Engine;
 use banrye_harness::puzzles::PuzzleName;
 use banrye_harness::with_puzzle;
 
-use super::outline::{Block, Table, is_long};
+use super::outline::{Block, TextTable, is_long};
 use super::{change, progress, sparse};
 use crate::render::draw::{Draw, Scene};
 
@@ -40,8 +40,8 @@ pub fn outline(report: &Report) -> Vec<Block> {
     tallies.extend(exercised);
     tallies.extend(defects(report).under("Known defects in the blog's code"));
     // Beside a gate's table or a solution's counterexample, these are background.
-    if report.command == Command::Gate
-        || report.command == Command::Check && !report.findings.is_empty()
+    if report.command == ReportingCommand::Gate
+        || report.command == ReportingCommand::Check && !report.findings.is_empty()
     {
         blocks.push(Block::Appendix(tallies));
     } else {
@@ -50,9 +50,9 @@ pub fn outline(report: &Report) -> Vec<Block> {
     blocks
 }
 
-fn steps(report: &Report) -> Table {
+fn steps(report: &Report) -> TextTable {
     let is_timed = !report.step_seconds.is_empty();
-    let mut table = Table::new(
+    let mut table = TextTable::new(
         ["step", "result"].into_iter().chain(is_timed.then_some("seconds")).chain(["detail"]),
     );
     for step in &report.steps {
@@ -109,11 +109,13 @@ fn best_play<P: Draw>(input: &str) -> Option<Vec<Scene>> {
     Some(P::scenes(&case, &Engine::<P>::spec().start().solve(&case).play?))
 }
 
-fn comparisons(report: &Report) -> Table {
+fn comparisons(report: &Report) -> TextTable {
     let mut table =
-        Table::new(["puzzle", "engine", "answers", "single steps", "best plays", "relations"]);
+        TextTable::new(["puzzle", "engine", "answers", "single steps", "best plays", "relations"]);
     // A solution under `check` has answers alone, and its steps say how many.
-    for (puzzle, tally) in report.puzzles.iter().filter(|_| report.command != Command::Check) {
+    for (puzzle, tally) in
+        report.puzzles.iter().filter(|_| report.command != ReportingCommand::Check)
+    {
         for (engine, seen) in &tally.engines {
             let counts = [seen.answers, seen.steps, seen.plays, seen.relations].map(number);
             table.push([puzzle.clone(), engine.to_string()].into_iter().chain(counts));
@@ -123,8 +125,8 @@ fn comparisons(report: &Report) -> Table {
 }
 
 /// What each column of the comparisons says about the core.
-fn legend() -> Table {
-    let mut table = Table::new(["check", "held against", "the core's code that it tests"]);
+fn legend() -> TextTable {
+    let mut table = TextTable::new(["check", "held against", "the core's code that it tests"]);
     for row in [
         [
             "answers",
@@ -175,7 +177,7 @@ fn exercised(puzzle: &str, tally: &Tally) -> Vec<Block> {
             missed.join(", ")
         ),
     };
-    let mut table = Table::new([format!("{puzzle}: suite or rule").as_str(), "cases"]);
+    let mut table = TextTable::new([format!("{puzzle}: suite or rule").as_str(), "cases"]);
     for (name, count) in tally.suites.iter().chain(&coverage.rules) {
         table.push([name.to_string(), number(*count)]);
     }
@@ -186,8 +188,9 @@ fn exercised(puzzle: &str, tally: &Tally) -> Vec<Block> {
     ]
 }
 
-fn defects(report: &Report) -> Table {
-    let mut table = Table::new(["engine, function:line, access", "count", "board: N W H / rows"]);
+fn defects(report: &Report) -> TextTable {
+    let mut table =
+        TextTable::new(["engine, function:line, access", "count", "board: N W H / rows"]);
     for (name, fired) in report.puzzles.values().flat_map(|tally| &tally.defects) {
         table.push([name.to_string(), number(fired.accesses), on_one_line(&fired.witness)]);
     }

@@ -3,7 +3,7 @@
 use anstyle::Style;
 use banrye_harness::outcome::report::Verdict;
 
-use super::outline::{Block, Table, abridged, is_long};
+use super::outline::{Block, TextTable, abridged, is_long};
 use crate::console::{BOLD, GREEN, RED, YELLOW, inert};
 use crate::render::draw;
 
@@ -45,7 +45,7 @@ fn colour(verdict: Verdict) -> Style {
     }
 }
 
-fn aligned(table: &Table) -> String {
+fn aligned(table: &TextTable) -> String {
     let rows = || std::iter::once(&table.head).chain(&table.rows);
     let layout = |column: usize| {
         (rows().map(|row| row[column].chars().count()).max().unwrap_or(0), table.is_numeric(column))

@@ -1,7 +1,7 @@
 //! How many cases each command makes, and how large. Brute force is the cost, so it is rationed.
 
 use crate::puzzle::shape::Scale;
-use crate::puzzle::{Ration, Scope};
+use crate::puzzle::{GuidedBudget, Scope};
 
 /// The random cases per puzzle in a default `verify`.
 pub const DEFAULT_CASES: u64 = 12_000;
@@ -64,9 +64,11 @@ pub(crate) fn guided_trial(number: u64) -> Option<usize> {
 pub(crate) const GUIDED_TRIAL_AREA: usize = 400;
 pub(crate) const GUIDED_TRIAL_TRIES: usize = 24;
 
-pub(crate) const BRICKS: Ration = Ration { cases: 109_000, batch: 32, fresh_percent: 10 };
+pub(crate) const BRICKS: GuidedBudget =
+    GuidedBudget { cases: 109_000, batch: 32, fresh_percent: 10 };
 /// A table has too many cells for a few thousand variations to get far, so more of them start well.
-pub(crate) const PINBALL: Ration = Ration { cases: 16_000, batch: 8, fresh_percent: 45 };
+pub(crate) const PINBALL: GuidedBudget =
+    GuidedBudget { cases: 16_000, batch: 8, fresh_percent: 45 };
 
 /// The files that each pool breeds in one round.
 pub(crate) const GUIDED_ROUND: u64 = 8;

@@ -9,7 +9,7 @@ use crate::{Puzzle, Standing};
 pub enum Source<P: Puzzle> {
     Shape(Generator<P>),
     /// Full-size cases from guided search, or only those that it starts from.
-    Search {
+    Guided {
         learns: bool,
     },
 }
@@ -19,15 +19,15 @@ impl<P: Puzzle> Source<P> {
     pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
         let shapes = shape::all::<P>().map(|shape| (shape.name, Self::Shape(shape.generate)));
         shapes.chain([
-            ("composed", Self::Search { learns: false }),
-            ("guided", Self::Search { learns: true }),
+            ("composed", Self::Guided { learns: false }),
+            ("guided", Self::Guided { learns: true }),
         ])
     }
 
     /// It never ends. `None` stands for a case that a shape could not make within `limit`.
     pub fn cases(self, seed: u64, limit: Standing) -> Box<dyn Iterator<Item = Option<P::Case>>> {
         match self {
-            Self::Search { learns } => Box::new(guided::<P>(seed, learns, limit).map(Some)),
+            Self::Guided { learns } => Box::new(guided::<P>(seed, learns, limit).map(Some)),
             Self::Shape(generate) => Box::new((0..).map(move |number| {
                 let dice = &mut Dice::seeded(seed, number);
                 let scale = dice.pick(&GEN_SCALES);

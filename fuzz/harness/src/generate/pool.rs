@@ -2,7 +2,7 @@
 
 use banrye_search::{Dice, Domain};
 
-use crate::puzzle::engine::Solver;
+use crate::puzzle::engine::RunningEngine;
 use crate::puzzle::features::{FEATURES, SINGLES};
 use crate::puzzle::proof::Study;
 use crate::puzzle::{Puzzle, Standing};
@@ -51,7 +51,10 @@ impl<P: Puzzle> Domain for Boards<P> {
 }
 
 /// `None` if the solver's answers do not fit together.
-pub(crate) fn study<P: Puzzle>(solver: &mut dyn Solver<P>, case: &P::Case) -> Option<Study<P>> {
+pub(crate) fn study<P: Puzzle>(
+    solver: &mut dyn RunningEngine<P>,
+    case: &P::Case,
+) -> Option<Study<P>> {
     let answer = solver.solve(case).answer;
     P::study(solver, case, answer).ok().map(|proof| proof.study)
 }

@@ -7,9 +7,9 @@ use crate::Puzzle;
 use crate::oracle::watchdog::Watch;
 use crate::outcome::finding::{Failure, Oracle};
 use crate::outcome::tally::{Compared, Tally};
-use crate::puzzle::engine::{Role, Solved, Solver};
+use crate::puzzle::engine::{Role, RunningEngine, Solved};
 use crate::puzzle::guard::guard;
-pub use crate::puzzle::proof::{Doubt, Proof, Study};
+pub use crate::puzzle::proof::{Contradiction, Proof, Study};
 
 /// Which of the core's variants solve a case in full. All make the steps of its best play.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -54,7 +54,7 @@ impl<P: Puzzle> Panel<P> {
 /// One case on its way past each variant.
 struct CaseCheck<P: Puzzle> {
     /// Solves the related cases, so that the others meet the file's cases alone.
-    related: Box<dyn Solver<P>>,
+    related: Box<dyn RunningEngine<P>>,
     variants: Variants,
     /// The answer, once it has held.
     proven: Option<(i64, Proof<P>)>,
@@ -63,7 +63,7 @@ struct CaseCheck<P: Puzzle> {
 impl<P: Puzzle> CaseCheck<P> {
     fn check(
         &mut self,
-        solver: &mut dyn Solver<P>,
+        solver: &mut dyn RunningEngine<P>,
         case: &P::Case,
         compared: &mut Compared,
     ) -> Option<Complaint> {
@@ -79,7 +79,7 @@ impl<P: Puzzle> CaseCheck<P> {
                 return Some(complaint);
             }
         }
-        step::check(solver, &self.proven.as_ref()?.1.probes, &mut compared.steps)
+        step::check(solver, &self.proven.as_ref()?.1.step_checks, &mut compared.steps)
     }
 
     fn prove(&mut self, case: &P::Case, answer: i64) -> Result<(), String> {
@@ -89,8 +89,8 @@ impl<P: Puzzle> CaseCheck<P> {
             }
             Some(_) => {}
             None => {
-                let proof =
-                    P::study(&mut *self.related, case, answer).map_err(|doubt| doubt.summary)?;
+                let proof = P::study(&mut *self.related, case, answer)
+                    .map_err(|contradiction| contradiction.summary)?;
                 self.proven = Some((answer, proof));
             }
         }

@@ -6,9 +6,9 @@ use crate::Puzzle;
 use crate::oracle::watchdog::Watch;
 use crate::outcome::finding::Failure;
 use crate::outcome::tally::{Compared, Tally};
-use crate::puzzle::engine::{Engine, Role, Solver};
+use crate::puzzle::engine::{Engine, Role, RunningEngine};
 use crate::puzzle::guard::{Panic, guard};
-use crate::puzzle::proof::Probe;
+use crate::puzzle::proof::StepCheck;
 
 /// Engines to compare with `spec`, and the accesses that they are allowed.
 #[derive(Clone)]
@@ -22,7 +22,7 @@ pub struct Panel<P: Puzzle> {
 struct Truth<P: Puzzle> {
     /// Empty in a scope that has no brute force.
     answers: Vec<i64>,
-    probes: Vec<Vec<Probe<P>>>,
+    step_checks: Vec<Vec<StepCheck<P>>>,
 }
 
 impl<P: Puzzle> Panel<P> {
@@ -67,7 +67,7 @@ impl<P: Puzzle> Panel<P> {
     pub fn check(&self, cases: &[P::Case], scope: Scope, tally: &mut Tally) -> Vec<Failure> {
         let watch = Watch::begin::<P>(cases);
         let (mut spec, mut truth) =
-            (self.spec.start(), Truth { answers: Vec::new(), probes: Vec::new() });
+            (self.spec.start(), Truth { answers: Vec::new(), step_checks: Vec::new() });
         for (index, case) in cases.iter().enumerate() {
             watch.at(&self.spec, index);
             if let Err(panic) = guard(|| truth.add(&mut *spec, case, scope, tally)) {
@@ -114,16 +114,22 @@ fn answers<P: Puzzle>(engine: &Engine<P>, file: &[P::Case]) -> Result<Vec<i64>, 
 }
 
 impl<P: Puzzle> Truth<P> {
-    fn add(&mut self, spec: &mut dyn Solver<P>, case: &P::Case, scope: Scope, tally: &mut Tally) {
+    fn add(
+        &mut self,
+        spec: &mut dyn RunningEngine<P>,
+        case: &P::Case,
+        scope: Scope,
+        tally: &mut Tally,
+    ) {
         if scope == Scope::SelfChecks {
-            return self.probes.push(Vec::new());
+            return self.step_checks.push(Vec::new());
         }
         let solved = (scope != Scope::Steps).then(|| spec.solve(case));
         let play = solved.as_ref().and_then(|solved| solved.play.as_deref()).unwrap_or_default();
         if matches!(scope, Scope::Everything | Scope::NoPorts) {
             P::observe(case, play, &mut tally.coverage);
         }
-        self.probes.push(step::probes(spec, case, play));
+        self.step_checks.push(step::step_checks(spec, case, play));
         self.answers.extend(solved.map(|solved| solved.answer));
     }
 }
@@ -134,9 +140,9 @@ struct Trial<'t, P: Puzzle> {
     ledger: &'t [Defect<P>],
     scope: Scope,
     truth: &'t Truth<P>,
-    solver: Box<dyn Solver<P>>,
+    solver: Box<dyn RunningEngine<P>>,
     /// Solves the related cases, so that `solver` meets the file's cases and no others.
-    related: Option<Box<dyn Solver<P>>>,
+    related: Option<Box<dyn RunningEngine<P>>>,
     compared: Compared,
     complaints: Vec<Complaint>,
 }
@@ -171,7 +177,7 @@ impl<P: Puzzle> Trial<'_, P> {
         }
         complaints.extend(step::check(
             &mut *self.solver,
-            &self.truth.probes[index],
+            &self.truth.step_checks[index],
             &mut compared.steps,
         ));
     }

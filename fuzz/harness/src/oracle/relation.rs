@@ -6,12 +6,12 @@ use banrye_reference::Grid;
 use super::Complaint;
 use crate::Puzzle;
 use crate::outcome::finding::Oracle;
-use crate::puzzle::engine::{Engine, Solver};
+use crate::puzzle::engine::{Engine, RunningEngine};
 pub use crate::puzzle::rules::Relation;
 
 /// Adds the relations that it tries to `count`.
 pub(super) fn check<P: Puzzle>(
-    solver: &mut dyn Solver<P>,
+    solver: &mut dyn RunningEngine<P>,
     case: &P::Case,
     answer: i64,
     count: &mut u64,

@@ -3,34 +3,34 @@
 use super::Complaint;
 use crate::Puzzle;
 use crate::outcome::finding::Oracle;
-use crate::puzzle::engine::Solver;
-use crate::puzzle::proof::Probe;
+use crate::puzzle::engine::RunningEngine;
+use crate::puzzle::proof::StepCheck;
 
-pub(super) fn probes<P: Puzzle>(
-    spec: &mut dyn Solver<P>,
+pub(super) fn step_checks<P: Puzzle>(
+    spec: &mut dyn RunningEngine<P>,
     case: &P::Case,
     play: &[P::Move],
-) -> Vec<Probe<P>> {
-    let probe = |(position, moves): (P::Case, Vec<P::Move>)| {
+) -> Vec<StepCheck<P>> {
+    let step_check = |(position, moves): (P::Case, Vec<P::Move>)| {
         let effects = spec.steps(&position, &moves).expect("spec has single steps");
-        Probe { position, moves, effects }
+        StepCheck { position, moves, effects }
     };
-    P::probes(case, play).into_iter().map(probe).collect()
+    P::step_checks(case, play).into_iter().map(step_check).collect()
 }
 
 /// Adds the steps that it compares to `count`.
 pub(super) fn check<P: Puzzle>(
-    solver: &mut dyn Solver<P>,
-    probes: &[Probe<P>],
+    solver: &mut dyn RunningEngine<P>,
+    step_checks: &[StepCheck<P>],
     count: &mut u64,
 ) -> Option<Complaint> {
-    for probe in probes {
-        let effects = solver.steps(&probe.position, &probe.moves)?;
-        *count += probe.moves.len() as u64;
-        let differs = |&index: &usize| effects.get(index) != Some(&probe.effects[index]);
-        if let Some(index) = (0..probe.moves.len()).find(differs) {
-            let step = P::describe_move(probe.moves[index]);
-            let outputs = [probe.effects.get(index), effects.get(index)].map(|effect| {
+    for step_check in step_checks {
+        let effects = solver.steps(&step_check.position, &step_check.moves)?;
+        *count += step_check.moves.len() as u64;
+        let differs = |&index: &usize| effects.get(index) != Some(&step_check.effects[index]);
+        if let Some(index) = (0..step_check.moves.len()).find(differs) {
+            let step = P::describe_move(step_check.moves[index]);
+            let outputs = [step_check.effects.get(index), effects.get(index)].map(|effect| {
                 format!("{step} gives\n{}", effect.map_or("nothing\n".into(), P::describe_effect))
             });
             return Some(Complaint::new(

@@ -2,7 +2,7 @@
 
 use super::lines;
 use super::report::Report;
-use super::search::Search;
+use super::search::SearchRecord;
 
 /// Merged runs of one search count as the sum of their runs, and the best of the rest.
 pub fn figures(report: &Report) -> Vec<(String, u64)> {
@@ -13,7 +13,7 @@ pub fn figures(report: &Report) -> Vec<(String, u64)> {
             .iter()
             .map(|(puzzle, tally)| (format!("{puzzle}: answers checked"), tally.answers())),
     );
-    for Search { name, end, .. } in &report.searches {
+    for SearchRecord { name, end, .. } in &report.searches {
         for (what, count) in
             [("runs", Some(end.runs)), ("edges", end.edges), ("features", Some(end.features))]
         {

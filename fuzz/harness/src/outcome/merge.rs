@@ -1,7 +1,7 @@
 //! Joins the shards of one `verify`, or any number of `fuzz` runs, into one report.
 
 use super::journal::{Journal, Listener};
-use super::report::{Command, Report, Step, Verdict};
+use super::report::{Report, ReportingCommand, Step, Verdict};
 use super::shard::Shard;
 use super::words::counted;
 
@@ -21,7 +21,7 @@ pub fn merge(mut parts: Vec<(String, Report)>, listener: Listener<'_>) -> Result
             .for_each(|saved| journal.keep(saved));
         return Ok(journal.report);
     }
-    let is_fuzz = parts.iter().all(|(_, report)| report.command == Command::Fuzz);
+    let is_fuzz = parts.iter().all(|(_, report)| report.command == ReportingCommand::Fuzz);
     if is_fuzz {
         check_distinct(&parts)?
     } else {

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use super::change::{ChangedFile, SnapshotChange};
 use super::finding::Finding;
 use super::lines::FileLines;
-use super::search::{Point, Search};
+use super::search::{Point, SearchRecord};
 use super::shard::Shard;
 use super::tally::Tally;
 use super::words::{counted, number};
@@ -50,7 +50,7 @@ impl Verdict {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
-pub enum Command {
+pub enum ReportingCommand {
     #[default]
     Verify,
     Fuzz,
@@ -70,7 +70,7 @@ pub struct Unreadable {
 pub struct Report {
     format: u64,
     pub version: String,
-    pub command: Command,
+    pub command: ReportingCommand,
     pub verdict: Verdict,
     pub headline: String,
     pub seed: Option<u64>,
@@ -91,7 +91,7 @@ pub struct Report {
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub runs: Vec<Provenance>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub searches: Vec<Search>,
+    pub searches: Vec<SearchRecord>,
     /// Line coverage of the core.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub lines: Vec<FileLines>,
@@ -198,7 +198,7 @@ pub struct Ratio {
 }
 
 impl Report {
-    pub fn new(command: Command) -> Self {
+    pub fn new(command: ReportingCommand) -> Self {
         Self {
             format: FORMAT,
             version: env!("CARGO_PKG_VERSION").into(),
@@ -283,10 +283,10 @@ impl Report {
     }
 
     /// Follows the search of this name.
-    pub fn observe(&mut self, name: &str, now: Point) -> &Search {
+    pub fn observe(&mut self, name: &str, now: Point) -> &SearchRecord {
         let index =
             self.searches.iter().position(|search| search.name == name).unwrap_or_else(|| {
-                self.searches.push(Search::new(name));
+                self.searches.push(SearchRecord::new(name));
                 self.searches.len() - 1
             });
         self.searches[index].observe(now);

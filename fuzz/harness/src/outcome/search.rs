@@ -9,7 +9,7 @@ use super::words::{counted, number};
 
 /// One fuzz target's run, or one puzzle's guided search.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Search {
+pub struct SearchRecord {
     pub name: String,
     /// Where it ended.
     #[serde(flatten)]
@@ -31,7 +31,7 @@ pub struct Point {
     pub corpus: u64,
 }
 
-impl Search {
+impl SearchRecord {
     pub fn new(name: impl Into<String>) -> Self {
         Self { name: name.into(), ..Self::default() }
     }
@@ -77,7 +77,7 @@ impl Search {
 }
 
 /// The live line.
-impl fmt::Display for Search {
+impl fmt::Display for SearchRecord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Point { runs, edges, features, corpus, .. } = self.end;
         let edges = edges.map_or(String::new(), |edges| counted(edges, "edge") + ", ");
@@ -101,8 +101,8 @@ pub fn span(seconds: f64) -> String {
 mod tests {
     use super::*;
 
-    fn after_100_seconds(features: fn(u64) -> u64) -> Search {
-        let mut search = Search::new("it");
+    fn after_100_seconds(features: fn(u64) -> u64) -> SearchRecord {
+        let mut search = SearchRecord::new("it");
         for second in 1..=100 {
             search.observe(Point {
                 seconds: second as f64,
@@ -125,6 +125,6 @@ mod tests {
         );
         assert!(after_100_seconds(|second| 10_000 + second).outlook().contains("levelling off"));
         assert!(after_100_seconds(|second| second).outlook().contains("still finding new things"));
-        assert!(Search::new("it").outlook().contains("too briefly"));
+        assert!(SearchRecord::new("it").outlook().contains("too briefly"));
     }
 }

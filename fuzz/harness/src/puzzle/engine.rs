@@ -41,7 +41,7 @@ impl<P: Puzzle> Solved<P> {
 }
 
 /// A running engine. One serves a whole file of cases, so state that leaks between them shows.
-pub trait Solver<P: Puzzle> {
+pub trait RunningEngine<P: Puzzle> {
     fn solve(&mut self, case: &P::Case) -> Solved<P>;
 
     /// The effect of each move, made alone on `case`. `None` if the engine has no single steps.
@@ -51,7 +51,7 @@ pub trait Solver<P: Puzzle> {
 }
 
 /// A function from a case to its answer is the least that makes a solver.
-impl<P: Puzzle, F: FnMut(&P::Case) -> i64> Solver<P> for F {
+impl<P: Puzzle, F: FnMut(&P::Case) -> i64> RunningEngine<P> for F {
     fn solve(&mut self, case: &P::Case) -> Solved<P> {
         Solved::answer(self(case))
     }
@@ -62,11 +62,11 @@ impl<P: Puzzle, F: FnMut(&P::Case) -> i64> Solver<P> for F {
 pub struct Engine<P: Puzzle> {
     pub name: &'static str,
     pub role: Role,
-    start: Arc<dyn Fn() -> Box<dyn Solver<P>> + Send + Sync>,
+    start: Arc<dyn Fn() -> Box<dyn RunningEngine<P>> + Send + Sync>,
 }
 
 impl<P: Puzzle> Engine<P> {
-    pub fn new<S: Solver<P> + 'static>(
+    pub fn new<S: RunningEngine<P> + 'static>(
         name: &'static str,
         role: Role,
         start: impl Fn() -> S + Send + Sync + 'static,
@@ -78,7 +78,7 @@ impl<P: Puzzle> Engine<P> {
         P::engines().swap_remove(0)
     }
 
-    pub fn start(&self) -> Box<dyn Solver<P>> {
+    pub fn start(&self) -> Box<dyn RunningEngine<P>> {
         (self.start)()
     }
 

@@ -4,11 +4,11 @@
 pub mod engine;
 pub mod features;
 pub mod guard;
+pub mod hint;
 pub mod proof;
 pub mod rules;
 mod scope;
 pub mod shape;
-pub mod sign;
 pub mod suite;
 
 use std::fmt::Debug;
@@ -17,13 +17,13 @@ use std::hash::Hash;
 use banrye_core::text::Case;
 use banrye_reference::Grid;
 use banrye_search::Dice;
-use engine::{Engine, Solver};
+use engine::{Engine, RunningEngine};
 use features::Profile;
-use proof::{Doubt, Proof};
+use hint::Hint;
+use proof::{Contradiction, Proof};
 use rules::{Defect, Relation};
 pub use scope::Scope;
 use shape::Shape;
-use sign::Sign;
 use suite::Suite;
 
 use crate::outcome::tally::Coverage;
@@ -35,7 +35,7 @@ pub type File<P> = Vec<<P as Puzzle>::Case>;
 
 /// How much guided search a puzzle gets.
 #[derive(Clone, Copy)]
-pub struct Ration {
+pub struct GuidedBudget {
     /// The cases in a default `verify`. `--cases` scales this along with the random ones.
     pub(crate) cases: u64,
     /// The cases in a file. The pool learns from them only after a round of files.
@@ -73,7 +73,7 @@ pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
     const WORKLOADS: &'static [Shape<Self>] = &[];
     const RELATIONS: &'static [Relation<Self>] = &[];
     const DEFECTS: &'static [Defect<Self>] = &[];
-    const SIGNS: &'static [Sign<Self>] = &[];
+    const HINTS: &'static [Hint<Self>] = &[];
 
     /// The registry: `spec` first, and last the back ends of the core, of which the default is last.
     fn engines() -> Vec<Engine<Self>>;
@@ -116,26 +116,26 @@ pub trait Puzzle: Copy + Debug + Send + Sync + 'static {
     /// The answer that a play achieves under `spec`. `None` if the play is illegal.
     fn replay(case: &Self::Case, play: &[Self::Move]) -> Option<i64>;
     /// Positions and moves on which to compare single steps, given a best play.
-    fn probes(case: &Self::Case, play: &[Self::Move]) -> Vec<(Self::Case, Vec<Self::Move>)>;
+    fn step_checks(case: &Self::Case, play: &[Self::Move]) -> Vec<(Self::Case, Vec<Self::Move>)>;
     fn describe_move(step: Self::Move) -> String;
     fn describe_effect(effect: &Self::Effect) -> String;
     /// Notes the rules and extremes that a best play exercises.
     fn observe(case: &Self::Case, play: &[Self::Move], coverage: &mut Coverage);
 
     /// How much guided search it gets. With none, the items from here to `work` can stay as they are.
-    const GUIDED: Ration = Ration { cases: 0, batch: 1, fresh_percent: 100 };
+    const GUIDED: GuidedBudget = GuidedBudget { cases: 0, batch: 1, fresh_percent: 100 };
     /// The moves allowed, the height and the width of the largest case.
     const FULL_SIZE: (usize, i32, i32) = (0, 0, 0);
 
     /// Checks that an answer is the best, far sooner than `spec` could. It may put other cases to `solver`.
     fn study(
-        _solver: &mut dyn Solver<Self>,
+        _solver: &mut dyn RunningEngine<Self>,
         case: &Self::Case,
         answer: i64,
-    ) -> Result<Proof<Self>, Doubt<Self>> {
+    ) -> Result<Proof<Self>, Contradiction<Self>> {
         let solved = Engine::<Self>::spec().start().solve(case);
         if solved.answer != answer {
-            return Err(Doubt {
+            return Err(Contradiction {
                 summary: format!("answers {answer}, but spec says {}", solved.answer),
                 related: Vec::new(),
             });

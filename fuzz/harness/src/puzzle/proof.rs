@@ -15,11 +15,11 @@ pub struct Study<P: Puzzle> {
 /// A study, with the steps of its play where `spec` has worked them out anyway.
 pub struct Proof<P: Puzzle> {
     pub study: Study<P>,
-    pub(crate) probes: Vec<Probe<P>>,
+    pub(crate) step_checks: Vec<StepCheck<P>>,
 }
 
 /// Why an answer cannot stand. Only `spec` can say on which case the engine is wrong.
-pub struct Doubt<P: Puzzle> {
+pub struct Contradiction<P: Puzzle> {
     pub summary: String,
     /// The other cases whose answers went into it.
     pub related: Vec<P::Case>,
@@ -27,12 +27,12 @@ pub struct Doubt<P: Puzzle> {
 
 impl<P: Puzzle> Proof<P> {
     pub fn new(play: Vec<P::Move>, profile: Profile) -> Self {
-        Self { study: Study { play, profile, effort: 1 }, probes: Vec::new() }
+        Self { study: Study { play, profile, effort: 1 }, step_checks: Vec::new() }
     }
 }
 
 /// Moves to make on one position, and what `spec` says that each leads to.
-pub struct Probe<P: Puzzle> {
+pub struct StepCheck<P: Puzzle> {
     pub position: P::Case,
     pub moves: Vec<P::Move>,
     pub effects: Vec<P::Effect>,

@@ -6,7 +6,7 @@ macro_rules! items_from_files {
         const SHAPES: &'static [Shape<Self>] = shapes::SHAPES;
         const WORKLOADS: &'static [Shape<Self>] = shapes::WORKLOADS;
         const RELATIONS: &'static [Relation<Self>] = relations::RELATIONS;
-        const SIGNS: &'static [Sign<Self>] = signs::SIGNS;
+        const HINTS: &'static [Hint<Self>] = hints::HINTS;
 
         items_from_files! {
             engines::engines() -> Vec<Engine<Self>>;
@@ -19,8 +19,8 @@ macro_rules! items_from_files {
             shrinking::ladder() -> Vec<Self::Case>;
             shrinking::edits(case: &Self::Case) -> Vec<Edit<Self>>;
             coverage::observe(case: &Self::Case, play: &[Self::Move], seen: &mut Coverage) -> ();
-            study::study(solver: &mut dyn Solver<Self>, case: &Self::Case, answer: i64)
-                -> Result<Proof<Self>, Doubt<Self>>;
+            study::study(solver: &mut dyn RunningEngine<Self>, case: &Self::Case, answer: i64)
+                -> Result<Proof<Self>, Contradiction<Self>>;
             variations::varied(dice: &mut Dice<'_>, case: &Self::Case, play: &[Self::Move])
                 -> Option<Self::Case>;
             variations::crossed(dice: &mut Dice<'_>, case: &Self::Case, other: &Self::Case)
@@ -46,11 +46,11 @@ pub use crate::outcome::name::PuzzleName;
 use crate::outcome::tally::Coverage;
 use crate::puzzle::Edit;
 use crate::puzzle::Puzzle;
-use crate::puzzle::engine::{Engine, Solver};
-use crate::puzzle::proof::{Doubt, Proof};
+use crate::puzzle::engine::{Engine, RunningEngine};
+use crate::puzzle::hint::Hint;
+use crate::puzzle::proof::{Contradiction, Proof};
 use crate::puzzle::rules::Relation;
 use crate::puzzle::shape::Shape;
-use crate::puzzle::sign::Sign;
 use crate::puzzle::suite::Suite;
 
 /// Evaluates `$work` with `$puzzle` standing for the named puzzle's type.

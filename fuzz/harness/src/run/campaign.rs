@@ -21,7 +21,7 @@ use crate::run::regressions;
 
 /// What to run.
 #[derive(Clone, Copy)]
-pub struct Plan {
+pub struct VerifyPlan {
     pub seed: u64,
     /// The random cases per puzzle, over all shards.
     pub cases: u64,
@@ -31,7 +31,7 @@ pub struct Plan {
     pub shard: Shard,
 }
 
-impl Plan {
+impl VerifyPlan {
     pub fn new(seed: u64) -> Self {
         Self { seed, cases: DEFAULT_CASES, deadline: None, exhaustive: false, shard: Shard::WHOLE }
     }
@@ -66,7 +66,7 @@ impl Bugs {
 /// on the number of threads.
 pub struct Campaign<P: Puzzle> {
     panel: Panel<P>,
-    plan: Plan,
+    plan: VerifyPlan,
     stop: &'static AtomicBool,
     opening: Option<Round>,
     suites: VecDeque<Suite<P>>,
@@ -75,7 +75,7 @@ pub struct Campaign<P: Puzzle> {
 }
 
 impl<P: Puzzle> Campaign<P> {
-    pub fn new(panel: Panel<P>, plan: Plan, stop: &'static AtomicBool) -> Self {
+    pub fn new(panel: Panel<P>, plan: VerifyPlan, stop: &'static AtomicBool) -> Self {
         let (files, findings) = regressions::load::<P>();
         let mut opening = Round { findings, ..Round::default() };
         opening.findings.extend(ledger::check_witnesses(

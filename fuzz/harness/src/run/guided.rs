@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use banrye_search::{Budget, Search};
 
-use super::campaign::{Bugs, Plan, Round};
+use super::campaign::{Bugs, Round, VerifyPlan};
 use super::investigate::investigate;
 use crate::generate::budget::{
     self, ALL_VARIANTS_EVERY, BRUTE_FORCE_EVERY, DEFAULT_CASES, GUIDED_ROUND, KEPT_PAIRS_EVERY,
@@ -34,7 +34,7 @@ pub struct Guided<P: Puzzle> {
 type Checked<P> = (Tally, Option<(File<P>, Failure)>);
 
 impl<P: Puzzle> Guided<P> {
-    pub fn new(panel: Panel<P>, plan: Plan, stop: &'static AtomicBool) -> Self {
+    pub fn new(panel: Panel<P>, plan: VerifyPlan, stop: &'static AtomicBool) -> Self {
         let (shards, total) =
             (u64::from(plan.shard.count), u128::from(plan.cases) * u128::from(P::GUIDED.cases));
         let total = u64::try_from(total / u128::from(DEFAULT_CASES)).unwrap_or(u64::MAX);

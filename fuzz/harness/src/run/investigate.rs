@@ -5,7 +5,7 @@ use std::sync::atomic::AtomicBool;
 
 use banrye_search::{Budget, Dice};
 
-use super::retrial::Lead;
+use super::retrial::FailingFile;
 use crate::generate::pool::variation;
 use crate::oracle::Panel;
 use crate::oracle::optimum::Variants;
@@ -25,23 +25,23 @@ pub fn investigate<P: Puzzle>(
 ) -> Finding {
     let (mut panel, bug) = (panel.clone(), failure.bug());
     panel.engines.retain(|engine| engine.family() == failure.family);
-    let mut lead = Lead::<P>::new(cases, failure, stop);
-    let suspects = Suspects { panel, patience: lead.patience };
+    let mut failing = FailingFile::<P>::new(cases, failure, stop);
+    let suspects = Suspects { panel, patience: failing.patience };
     let panic = |file: &[P::Case]| suspects.panel.panic(file);
 
-    if lead.failure.oracle == Oracle::Panic && lead.adopt_culprit(&panic) {
-        lead.shrink(&panic);
-    } else if !suspects.shrink_to_wrong_answer(&mut lead) {
-        suspects.shrink_as_found(&mut lead, scope);
-        suspects.shrink_to_wrong_answer(&mut lead);
+    if failing.failure.oracle == Oracle::Panic && failing.adopt_culprit(&panic) {
+        failing.shrink(&panic);
+    } else if !suspects.shrink_to_wrong_answer(&mut failing) {
+        suspects.shrink_as_found(&mut failing, scope);
+        suspects.shrink_to_wrong_answer(&mut failing);
     }
     // The oracles run from the most direct to the least, so the first explains the bug best.
-    let scope = if lead.file.len() > LONG_FILE { Scope::NoPorts } else { Scope::Everything };
-    let failures = suspects.panel.failures(&lead.file, scope).into_iter();
+    let scope = if failing.file.len() > LONG_FILE { Scope::NoPorts } else { Scope::Everything };
+    let failures = suspects.panel.failures(&failing.file, scope).into_iter();
     let plainest = failures
         .filter(|other| other.bug() == bug)
         .min_by_key(|other| other.oracle != Oracle::Answer);
-    Lead { failure: plainest.unwrap_or(lead.failure), ..lead }.into_finding()
+    FailingFile { failure: plainest.unwrap_or(failing.failure), ..failing }.into_finding()
 }
 
 /// The failing engine and its variants.
@@ -56,46 +56,48 @@ impl<P: Puzzle> Suspects<'_, P> {
     }
 
     /// What the check of optimality holds against an answer.
-    fn doubt(&self, file: &[P::Case]) -> Option<Failure> {
+    fn contradiction(&self, file: &[P::Case]) -> Option<Failure> {
         self.quick_failure(file).filter(|failure| failure.oracle == Oracle::Relation)
     }
 
-    fn shrink_as_found(&self, lead: &mut Lead<'_, P>, scope: Scope) {
-        let (first, panel) = (lead.failure.clone(), self.panel.only(&lead.failure.engine));
+    fn shrink_as_found(&self, failing: &mut FailingFile<'_, P>, scope: Scope) {
+        let (first, panel) = (failing.failure.clone(), self.panel.only(&failing.failure.engine));
         let quickly =
             |file: &[P::Case]| self.quick_failure(file).filter(|it| it.bug() == first.bug());
-        if quickly(&lead.file).is_some() {
-            lead.shrink(&quickly);
+        if quickly(&failing.file).is_some() {
+            failing.shrink(&quickly);
         } else {
-            lead.shrink(&|file: &[P::Case]| {
+            failing.shrink(&|file: &[P::Case]| {
                 panel.failures(file, scope).into_iter().find(|other| other.is_same(&first))
             });
         }
     }
 
     /// False if no wrong answer turns up.
-    fn shrink_to_wrong_answer(&self, lead: &mut Lead<'_, P>) -> bool {
+    fn shrink_to_wrong_answer(&self, failing: &mut FailingFile<'_, P>) -> bool {
         let wrong = |file: &[P::Case]| self.panel.wrong_answer(file);
         let near = |file: &[P::Case]| self.wrongly_answered(file).or_else(|| self.nearby(file));
-        if !lead.failure.is_wrong_result() || !lead.adopt(&wrong, near(&lead.file)) {
+        if !failing.failure.is_wrong_result() || !failing.adopt(&wrong, near(&failing.file)) {
             return false;
         }
         // Brute force would take minutes on a large board. The quick check may drift to a board on
         // which only a later position is wrong; that one is smaller still, and is taken up next.
-        while self.doubt(&lead.file).is_some() {
-            let before = lead.file.clone();
-            lead.shrink(&|file: &[P::Case]| self.doubt(file));
+        while self.contradiction(&failing.file).is_some() {
+            let before = failing.file.clone();
+            failing.shrink(&|file: &[P::Case]| self.contradiction(file));
             let shots = |file: &[P::Case]| file.last().map(P::moves_allowed);
-            match self.wrongly_answered(&lead.file) {
-                Some(file) if file == lead.file => return true,
-                Some(file) if lead.is_minimal && shots(&file) < shots(&before) => lead.file = file,
+            match self.wrongly_answered(&failing.file) {
+                Some(file) if file == failing.file => return true,
+                Some(file) if failing.is_minimal && shots(&file) < shots(&before) => {
+                    failing.file = file
+                }
                 _ => {
-                    lead.file = before;
+                    failing.file = before;
                     break;
                 }
             }
         }
-        lead.shrink(&wrong)
+        failing.shrink(&wrong)
     }
 
     /// This file if its last answer is wrong. If that only clashes with the answer to a related
@@ -105,7 +107,7 @@ impl<P: Puzzle> Suspects<'_, P> {
             return Some(file.to_vec());
         }
         let case = file.last()?;
-        let doubted = self.panel.engines.iter().filter_map(|engine| {
+        let contradicted = self.panel.engines.iter().filter_map(|engine| {
             let solver = &mut *engine.start();
             guard(|| {
                 let answer = solver.solve(case).answer;
@@ -114,7 +116,8 @@ impl<P: Puzzle> Suspects<'_, P> {
             .ok()?
         });
         let changed = P::RELATIONS.iter().filter_map(|relation| (relation.change)(case));
-        let related: File<P> = doubted.flat_map(|doubt| doubt.related).chain(changed).collect();
+        let related: File<P> =
+            contradicted.flat_map(|contradiction| contradiction.related).chain(changed).collect();
         // One solver met them in this order, so state that it kept may be the cause.
         let alone = related.chunks(1).chain((2..=related.len()).map(|length| &related[..length]));
         alone

@@ -37,7 +37,7 @@ impl<P: Puzzle, F: Fn(&[P::Case]) -> Option<Failure> + Sync> Retrial<P> for F {
 }
 
 /// A file that failed, on its way to becoming a finding.
-pub struct Lead<'l, P: Puzzle> {
+pub struct FailingFile<'l, P: Puzzle> {
     pub file: File<P>,
     pub failure: Failure,
     /// Whether no step makes the file smaller.
@@ -45,7 +45,7 @@ pub struct Lead<'l, P: Puzzle> {
     pub patience: Budget<'l>,
 }
 
-impl<'l, P: Puzzle> Lead<'l, P> {
+impl<'l, P: Puzzle> FailingFile<'l, P> {
     pub fn new(mut file: File<P>, failure: Failure, stop: &'l AtomicBool) -> Self {
         file.truncate(failure.case + 1);
         let patience = if file.len() > LONG_FILE { SHORT_PATIENCE } else { PATIENCE };

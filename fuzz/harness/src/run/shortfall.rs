@@ -1,7 +1,7 @@
 //! A campaign may be ended at any time, but it passes only once it has done a default run's work.
 
 use crate::generate::budget::{DEFAULT_CASES, DEFAULT_FUZZ_TIME};
-use crate::outcome::report::{Command, Report, Status, Verdict};
+use crate::outcome::report::{Report, ReportingCommand, Status, Verdict};
 use crate::outcome::tally::Tally;
 use crate::puzzles::PuzzleName;
 use crate::{Puzzle, with_puzzle};
@@ -9,8 +9,8 @@ use crate::{Puzzle, with_puzzle};
 /// Takes the pass from a `verify` or a `fuzz` that was cut short of that.
 pub fn withhold_pass(report: &mut Report) {
     let has_done_enough = match report.command {
-        Command::Verify => has_default_cases(report),
-        Command::Fuzz => has_default_time(report),
+        ReportingCommand::Verify => has_default_cases(report),
+        ReportingCommand::Fuzz => has_default_time(report),
         _ => true,
     };
     if report.interrupted && report.verdict == Verdict::Pass && !has_done_enough {
@@ -44,7 +44,7 @@ mod tests {
     #[test]
     fn a_fuzz_run_that_is_cut_short_needs_time_on_every_target() {
         let verdict = |seconds: [Option<f64>; 2]| {
-            let mut report = Report::new(Command::Fuzz);
+            let mut report = Report::new(ReportingCommand::Fuzz);
             for (name, seconds) in ["a", "b"].into_iter().zip(seconds) {
                 report.step(name, seconds.map_or(Status::Skipped, |_| Status::Passed), "");
                 seconds.inspect(|&seconds| {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use banrye_core::text;
 
-use super::campaign::{Campaign, Plan, Round};
+use super::campaign::{Campaign, Round, VerifyPlan};
 use super::guided::Guided;
 use crate::generate::budget::DEFAULT_CASES;
 use crate::oracle::{Panel, watchdog};
@@ -52,7 +52,7 @@ pub struct HarnessPanic;
 /// Returns each puzzle's name, and its hardest cases.
 pub fn run(
     puzzles: &[PuzzleName],
-    plan: Plan,
+    plan: VerifyPlan,
     stop: &'static AtomicBool,
     journal: &mut Journal<'_>,
     shrink: impl FnOnce(Finding) -> Finding,
@@ -102,7 +102,7 @@ pub fn run(
 /// Runs all feeds side by side. `None` marks the end. Also returns how many cases to expect.
 fn start(
     puzzles: &[PuzzleName],
-    plan: Plan,
+    plan: VerifyPlan,
     stop: &'static AtomicBool,
 ) -> (Receiver<Option<News>>, u64) {
     let (mut feeds, mut expected) = (Vec::new(), 0_u64);
@@ -134,7 +134,7 @@ fn start(
 }
 
 impl Feed {
-    fn both<P: Puzzle>(plan: Plan, stop: &'static AtomicBool) -> ([Self; 2], u64) {
+    fn both<P: Puzzle>(plan: VerifyPlan, stop: &'static AtomicBool) -> ([Self; 2], u64) {
         let campaign = Campaign::new(Panel::<P>::standard(), plan, stop);
         let mut guided = Guided::new(Panel::<P>::standard(), plan, stop);
         guided.bugs = campaign.bugs.clone();

@@ -15,13 +15,13 @@ use banrye_harness::outcome::words::{counted, number};
 use banrye_harness::puzzle::File;
 use banrye_harness::puzzle::engine::Engine;
 use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::run::retrial::{Lead, Retrial};
+use banrye_harness::run::retrial::{FailingFile, Retrial};
 use banrye_harness::{Puzzle, with_puzzle};
 use banrye_probe::back_ends::DEFAULT;
 use rayon::prelude::*;
 
 use super::cases::Cases;
-use super::step::Outcome;
+use super::step::StepResult;
 use crate::error::{Context, Error, Result};
 use crate::files;
 use crate::probe::{Checks, Expected, Probe};
@@ -44,7 +44,7 @@ struct Lot {
 
 /// What came of one file.
 #[derive(Default)]
-struct Compared {
+struct LotResult {
     /// Cases on which the base is the one that is wrong.
     corrected: usize,
 
@@ -57,7 +57,7 @@ pub fn compare(
     Cases { puzzles, seed, .. }: &Cases,
     time: Option<Duration>,
     journal: &mut Journal<'_>,
-) -> Outcome {
+) -> StepResult {
     let (started, mut solved, mut corrected) = (Instant::now(), Vec::new(), 0);
     for lap in 0.. {
         let mut lots: Vec<Lot> = lots(seed.wrapping_add(lap << 8));
@@ -71,7 +71,7 @@ pub fn compare(
             );
             compared
         };
-        let results: Vec<Compared> =
+        let results: Vec<LotResult> =
             lots.par_iter().with_max_len(1).map(compare).collect::<Result<_>>()?;
         for (lot, compared) in lots.into_iter().zip(results) {
             if let Some(input) = compared.wrong {
@@ -122,13 +122,13 @@ fn lots(seed: u64) -> Vec<Lot> {
 }
 
 impl Pair<'_> {
-    fn compare<P: Puzzle>(&self, lot: &Lot) -> Result<Compared> {
+    fn compare<P: Puzzle>(&self, lot: &Lot) -> Result<LotResult> {
         let options = [
             format!("--shape={}", lot.shape),
             format!("--cases={}", lot.cases),
             format!("--seed={}", lot.seed),
         ];
-        let mut compared = Compared::default();
+        let mut compared = LotResult::default();
         let made = process::run(Command::new(self.base).args(["gen", P::NAME]).args(options))?;
         let input = made.or_fail("make cases with the base")?.stdout;
         let [base, candidate] = self.solve::<P>(&input, lot.cases)?;
@@ -136,7 +136,7 @@ impl Pair<'_> {
             .ok_or("it does not answer each of its own cases")
             .or_inconclusive("compare with the base")?;
         let Some(candidate) = candidate else {
-            return Ok(Compared { wrong: Some(input), ..compared });
+            return Ok(LotResult { wrong: Some(input), ..compared });
         };
         if base != candidate {
             let (cases, started) = (
@@ -145,7 +145,7 @@ impl Pair<'_> {
             );
             for index in (0..cases.len()).filter(|&index| base[index] != candidate[index]) {
                 if Engine::<P>::spec().answers(&cases[index..=index]) != [candidate[index]] {
-                    return Ok(Compared {
+                    return Ok(LotResult {
                         wrong: Some(text::write(&cases[..=index]).into()),
                         ..compared
                     });
@@ -200,10 +200,10 @@ impl Pair<'_> {
         {
             return Ok(finding);
         }
-        let mut lead = Lead::<P>::new(cases, failure, &interrupt::FLAG);
-        lead.adopt(self, lead.file.last().cloned().map(|last| vec![last]));
-        lead.shrink(self);
-        Ok(lead.into_finding())
+        let mut failing = FailingFile::<P>::new(cases, failure, &interrupt::FLAG);
+        failing.adopt(self, failing.file.last().cloned().map(|last| vec![last]));
+        failing.shrink(self);
+        Ok(failing.into_finding())
     }
 }
 

@@ -16,7 +16,7 @@ use rayon::prelude::*;
 
 use super::back_ends;
 use super::cases::Cases;
-use super::step::Outcome;
+use super::step::StepResult;
 use crate::error::{Error, Result};
 use crate::probe::{Checks, Expected, Probe};
 use crate::source::stage::Stage;
@@ -62,7 +62,7 @@ impl CheckedBuild {
         cases: &Cases,
         touches_unsafe: bool,
         journal: &mut Journal<'_>,
-    ) -> Outcome {
+    ) -> StepResult {
         let mut counts = Vec::new();
         for &puzzle in &cases.puzzles {
             match with_puzzle!(puzzle, P => self.check_puzzle::<P>(base, cases, journal))? {

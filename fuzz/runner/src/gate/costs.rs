@@ -20,10 +20,10 @@ use banrye_search::Budget;
 
 use super::back_ends;
 use super::cases::Cases;
-use super::step::{ACCEPTED, Allowance, Outcome};
+use super::step::{ACCEPTED, Allowance, StepResult};
 use crate::error::{Context, Error, Result};
 use crate::probe::Probe;
-use crate::probe::memory::{SLACK, Scales};
+use crate::probe::memory::{HeapMeter, SLACK};
 use crate::probe::race::{Lost, Race, Timing};
 use crate::process::interrupt;
 
@@ -38,7 +38,7 @@ const WEIGHED_CELLS: usize = 12_000_000;
 const WEIGHED_SMALL: usize = 4000;
 
 /// Plain builds of the two cores.
-pub struct Rivals<'r> {
+pub struct PlainBuilds<'r> {
     programs: [PathBuf; 2],
     pub allowance: &'r Allowance,
     /// The options that have `replay` compare the same two.
@@ -54,7 +54,7 @@ struct Seen {
     complaint: Option<String>,
 }
 
-impl<'r> Rivals<'r> {
+impl<'r> PlainBuilds<'r> {
     /// `base` is its commit, and its probe.
     pub fn against(
         stage: &Stage<'_>,
@@ -95,7 +95,7 @@ impl<'r> Rivals<'r> {
         cases: &Cases,
         time: Option<Duration>,
         journal: &mut Journal<'_>,
-    ) -> Outcome {
+    ) -> StepResult {
         let time = time.map(|time| time / cases.puzzles.len() as u32);
         self.each_puzzle(
             cases,
@@ -104,7 +104,7 @@ impl<'r> Rivals<'r> {
         )
     }
 
-    pub fn memory(&self, cases: &Cases, journal: &mut Journal<'_>) -> Outcome {
+    pub fn memory(&self, cases: &Cases, journal: &mut Journal<'_>) -> StepResult {
         self.each_puzzle(
             cases,
             "peak",
@@ -117,7 +117,7 @@ impl<'r> Rivals<'r> {
         cases: &Cases,
         measure: &str,
         mut step: impl FnMut(PuzzleName) -> Result<Vec<Seen>>,
-    ) -> Outcome {
+    ) -> StepResult {
         let mut seen = Vec::new();
         for &puzzle in &cases.puzzles {
             if seen.iter().all(|it: &Seen| it.status != Status::Failed) {
@@ -238,10 +238,10 @@ impl<'r> Rivals<'r> {
         file.extend(self.own::<P>()?);
         let mut seen = Vec::new();
         for [base, candidate] in self.probes::<P>()? {
-            let (base, scales) = (Scales(&base), Scales(&candidate));
+            let (base, meter) = (HeapMeter(&base), HeapMeter(&candidate));
             let ((before, after), growth) = rayon::join(
-                || (base.peaks::<P>(&file), scales.peaks::<P>(&file)),
-                || scales.growth::<P>(&file),
+                || (base.peaks::<P>(&file), meter.peaks::<P>(&file)),
+                || meter.growth::<P>(&file),
             );
             let peaks: Vec<_> = file.iter().zip(before?.into_iter().zip(after?)).collect();
             let ratio =
@@ -255,7 +255,7 @@ impl<'r> Rivals<'r> {
                 Some(failure) => {
                     journal.status(format_args!("{} {}; shrinking", P::NAME, failure.summary));
                     self.object(
-                        scales.finding::<P>(file.clone(), failure),
+                        meter.finding::<P>(file.clone(), failure),
                         &format!("{}'s memory grows", P::NAME),
                         journal,
                     )

@@ -14,8 +14,8 @@ use banrye_probe::Task;
 
 use super::back_ends;
 use super::cases::Cases;
-use super::step::Outcome;
-use crate::coverage::{COUNTERS, Counts, MISSING_TOOLS, Meter};
+use super::step::StepResult;
+use crate::coverage::{COUNTERS, Counts, LineMeter, MISSING_TOOLS};
 use crate::error::Result;
 use crate::probe::Probe;
 
@@ -28,11 +28,17 @@ pub fn has_code(changes: &[ChangedFile]) -> bool {
 }
 
 /// The hardest cases reach most lines, and need only a probe. For the rest it builds all of banrye.
-pub fn count(stage: &Stage<'_>, tree: &Tree, cases: &Cases, journal: &mut Journal<'_>) -> Outcome {
+pub fn count(
+    stage: &Stage<'_>,
+    tree: &Tree,
+    cases: &Cases,
+    journal: &mut Journal<'_>,
+) -> StepResult {
     if !has_code(&journal.report.changes) {
         return Ok((Status::Passed, "no line of code in the core was added or altered".into()));
     }
-    let Some(meter) = Meter::around(stage.checkout(), || stage.probe(tree, &[COUNTERS]))? else {
+    let Some(meter) = LineMeter::around(stage.checkout(), || stage.probe(tree, &[COUNTERS]))?
+    else {
         return Ok((Status::Skipped, MISSING_TOOLS.into()));
     };
     for &puzzle in &cases.puzzles {
@@ -45,7 +51,7 @@ pub fn count(stage: &Stage<'_>, tree: &Tree, cases: &Cases, journal: &mut Journa
     add(&meter.counts()?, &mut journal.report.changes);
     let mut extent = "the hardest cases";
     if never_ran(&journal.report.changes) > 0
-        && let Some(meter) = Meter::build(stage.checkout(), journal.listener)?
+        && let Some(meter) = LineMeter::build(stage.checkout(), journal.listener)?
     {
         journal.status("Some changed lines have not run yet; counting in a whole verify");
         meter.verify(&cases.options())?;

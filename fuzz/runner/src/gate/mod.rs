@@ -25,7 +25,7 @@ use banrye_harness::outcome::journal::Journal;
 use banrye_harness::puzzles::PuzzleName;
 pub use replay::{replay_checked, replay_costs};
 use sequence::Gate;
-pub use step::{Allowance, Plan};
+pub use step::{Allowance, GatePlan};
 
 use crate::error::Result;
 use crate::files;
@@ -34,7 +34,7 @@ use crate::source::stage::Stage;
 use crate::source::tree::{self, Tree};
 
 /// Runs every step, and gives the journal's report its verdict.
-pub fn run(checkout: &Checkout, plan: &Plan, journal: &mut Journal<'_>) -> Result<()> {
+pub fn run(checkout: &Checkout, plan: &GatePlan, journal: &mut Journal<'_>) -> Result<()> {
     let commit = tree::merge_base(checkout, &plan.base)?;
     let (base, candidate) = (Tree::at(checkout, &commit)?, Tree::working(checkout)?);
     journal.report.budget = format!("--base {commit:.12}");

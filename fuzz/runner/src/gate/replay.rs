@@ -8,10 +8,10 @@ use banrye_probe::Task;
 
 use super::back_ends;
 use super::checked::CheckedBuild;
-use super::costs::{Rivals, highest};
+use super::costs::{PlainBuilds, highest};
 use super::step::Allowance;
 use crate::error::{Error, Result};
-use crate::probe::memory::Scales;
+use crate::probe::memory::HeapMeter;
 use crate::probe::race::{Lost, Race};
 use crate::probe::{Checks, Expected, Probe};
 
@@ -59,9 +59,9 @@ pub fn replay_costs<P: Puzzle>(
     let commit = tree::merge_base(checkout, base)?;
     let (base, candidate) = (Tree::at(checkout, &commit)?, Tree::working(checkout)?);
     let stage = Stage::open(checkout, &checkout.target.join("gate"), listener)?;
-    let (mut lines, base) = (Vec::new(), Rivals::base(&stage, &base, &candidate)?);
+    let (mut lines, base) = (Vec::new(), PlainBuilds::base(&stage, &base, &candidate)?);
     for [base, candidate] in
-        Rivals::against(&stage, (&commit, base), &candidate, allowance)?.probes::<P>()?
+        PlainBuilds::against(&stage, (&commit, base), &candidate, allowance)?.probes::<P>()?
     {
         let race = Race::<P>::new(candidate.clone(), Some(base.clone()), allowance.factor);
         let timings: Vec<_> = match race.time_with_care(cases) {
@@ -76,8 +76,8 @@ pub fn replay_costs<P: Puzzle>(
         if race.fails(timing) {
             return Ok(Err(race.failure_of(*case, timing)));
         }
-        if let Some(failure) = Scales(&candidate).growth::<P>(cases)?
-            && Scales(&base).growth::<P>(cases)?.is_none()
+        if let Some(failure) = HeapMeter(&candidate).growth::<P>(cases)?
+            && HeapMeter(&base).growth::<P>(cases)?.is_none()
         {
             return Ok(Err(failure));
         }

@@ -10,9 +10,9 @@ use banrye_harness::outcome::report::{Report, Status};
 use super::bulk::{self, Pair};
 use super::cases::Cases;
 use super::checked::{CheckedBuild, SANITIZED};
-use super::costs::Rivals;
-use super::step::{Outcome, Plan};
-use super::suites::Suite;
+use super::costs::PlainBuilds;
+use super::step::{GatePlan, StepResult};
+use super::suites::TestSuite;
 use super::{change, lines, snapshots, speed, unsafety};
 use crate::coverage::{COUNTERS, tools};
 use crate::error::{Error, Result};
@@ -23,7 +23,7 @@ use crate::source::tree::{self, Tree};
 use crate::{files, libfuzzer};
 
 pub struct Gate<'g, 'l> {
-    pub plan: &'g Plan,
+    pub plan: &'g GatePlan,
 
     /// The base's.
     pub commit: &'g str,
@@ -44,7 +44,8 @@ impl Gate<'_, '_> {
             self.journal.status("Building the base's harness around the new core");
             stage.binary(&hybrid)
         });
-        let base_probe = Rivals::base(stage, base, candidate).map_err(|error| error.to_string());
+        let base_probe =
+            PlainBuilds::base(stage, base, candidate).map_err(|error| error.to_string());
 
         let mut binary = None;
         let builds = stage.put(candidate).map_or(Vec::new(), |()| self.later_builds());
@@ -58,18 +59,18 @@ impl Gate<'_, '_> {
 
         // These go by the clock, and so have the machine to themselves.
         self.unless_wrong("libFuzzer", |gate| gate.fuzz(&binary));
-        let rivals = |gate: &Self| {
+        let builds = |gate: &Self| {
             let program = base_probe.clone().map_err(Error::Inconclusive)?;
-            Rivals::against(stage, (gate.commit, program), candidate, &gate.plan.allowance)
+            PlainBuilds::against(stage, (gate.commit, program), candidate, &gate.plan.allowance)
         };
         self.unless_wrong("worst cases", |gate| {
-            rivals(gate)?.worst_cases(gate.cases, gate.plan.time, gate.journal)
+            builds(gate)?.worst_cases(gate.cases, gate.plan.time, gate.journal)
         });
-        self.unless_wrong("memory", |gate| rivals(gate)?.memory(gate.cases, gate.journal));
+        self.unless_wrong("memory", |gate| builds(gate)?.memory(gate.cases, gate.journal));
         self.unless_wrong("speed", |gate| {
             let pair = Pair { base: &base_binary, candidate: &binary };
-            let rivals = rivals(gate)?;
-            speed::compare(&pair, &rivals, &gate.cases.puzzles, gate.plan.threshold, gate.journal)
+            let builds = builds(gate)?;
+            speed::compare(&pair, &builds, &gate.cases.puzzles, gate.plan.threshold, gate.journal)
         });
     }
 
@@ -96,7 +97,8 @@ impl Gate<'_, '_> {
         self.unless_wrong("base against candidate", |gate| {
             bulk::compare(pair, cases, plan.time, gate.journal)
         });
-        for (name, suite) in [("the core's tests", Suite::Core), ("properties", Suite::Properties)]
+        for (name, suite) in
+            [("the core's tests", TestSuite::Core), ("properties", TestSuite::Properties)]
         {
             self.unless_wrong(name, |gate| suite.step(stage, cases.seed, gate.journal));
         }
@@ -113,7 +115,10 @@ impl Gate<'_, '_> {
             return Vec::new();
         }
         let mut builds = vec![stage.probe_build(&SANITIZED)];
-        builds.extend([Suite::Core, Suite::Properties, Suite::Snapshots].map(|it| it.build(stage)));
+        builds.extend(
+            [TestSuite::Core, TestSuite::Properties, TestSuite::Snapshots]
+                .map(|it| it.build(stage)),
+        );
         if lines::has_code(&self.journal.report.changes) && tools(stage.checkout()).is_some() {
             builds.push(stage.probe_build(&[COUNTERS]));
         }
@@ -140,7 +145,7 @@ impl Gate<'_, '_> {
         steps.any(|step| step.status == Status::Failed && step.name != SNAPSHOTS)
     }
 
-    fn unless_wrong(&mut self, name: &str, work: impl FnOnce(&mut Self) -> Outcome) {
+    fn unless_wrong(&mut self, name: &str, work: impl FnOnce(&mut Self) -> StepResult) {
         if self.is_wrong() {
             return self.journal.report.step(name, Status::Skipped, "the change is wrong already");
         }
@@ -157,7 +162,7 @@ impl Gate<'_, '_> {
         self.journal.report.step_seconds.insert(name.into(), started.elapsed().as_secs_f64());
     }
 
-    fn verify(&mut self, binary: &Path, is_candidate: bool) -> Outcome {
+    fn verify(&mut self, binary: &Path, is_candidate: bool) -> StepResult {
         let mut arguments = [vec!["verify".into()], self.cases.options()].concat();
         arguments.extend(self.plan.time.map(|time| format!("--time={}ms", time.as_millis())));
         if is_candidate {
@@ -167,7 +172,7 @@ impl Gate<'_, '_> {
     }
 
     /// Runs a command of a freshly built `banrye`, and takes over its findings.
-    fn campaign(&mut self, binary: &Path, arguments: &[String]) -> Outcome {
+    fn campaign(&mut self, binary: &Path, arguments: &[String]) -> StepResult {
         let (out, mut banrye) = (files::scratch()?, self.stage.command(binary));
         let run = process::run_relayed(
             banrye.args(arguments).arg("--out").arg(out.path()),
@@ -204,7 +209,7 @@ impl Gate<'_, '_> {
     }
 
     /// Spends the time on the targets for what changed, from an empty corpus.
-    fn fuzz(&mut self, binary: &Path) -> Outcome {
+    fn fuzz(&mut self, binary: &Path) -> StepResult {
         if !libfuzzer::is_installed() {
             return Ok((Status::Skipped, "cargo-fuzz is not installed".into()));
         }

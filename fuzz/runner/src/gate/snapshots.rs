@@ -10,8 +10,8 @@ use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::Status;
 use banrye_harness::outcome::words::counted;
 
-use super::step::Outcome;
-use super::suites::Suite;
+use super::step::StepResult;
+use super::suites::TestSuite;
 use crate::error::{Context, Error};
 use crate::files::{self, files_under};
 use crate::source::stage::Stage;
@@ -23,7 +23,7 @@ pub fn check(
     base: &Tree,
     candidate: &Tree,
     journal: &mut Journal<'_>,
-) -> Outcome {
+) -> StepResult {
     let scratch = files::scratch()?;
     let references = scratch.path().join("references");
     // Forcing a pass makes insta write every new snapshot instead of stopping at the first.
@@ -33,7 +33,8 @@ pub fn check(
         ("INSTA_WORKSPACE_ROOT", stage.root().as_os_str()),
         ("INSTA_SNAPSHOT_REFERENCES_FILE", references.as_os_str()),
     ];
-    let Some(passed) = Suite::Snapshots.run(stage, &[&settings[..], &places].concat(), journal)?
+    let Some(passed) =
+        TestSuite::Snapshots.run(stage, &[&settings[..], &places].concat(), journal)?
     else {
         let detail = "a snapshot test fails or hangs, which no review can accept";
         return Ok((Status::Failed, detail.into()));

@@ -16,9 +16,9 @@ use banrye_harness::{Puzzle, with_puzzle};
 use banrye_probe::back_ends::DEFAULT;
 
 use super::bulk::Pair;
-use super::costs::Rivals;
+use super::costs::PlainBuilds;
 use super::statistics::{LOOKS, needs_control, pace, summarize};
-use super::step::Outcome;
+use super::step::StepResult;
 use crate::error::{Context, Result};
 use crate::files;
 use crate::process::{Finished, Job};
@@ -29,11 +29,11 @@ const MOST_BYTES: usize = 40 << 20;
 
 pub fn compare(
     pair: &Pair<'_>,
-    rivals: &Rivals<'_>,
+    builds: &PlainBuilds<'_>,
     puzzles: &[PuzzleName],
     threshold: f64,
     journal: &mut Journal<'_>,
-) -> Outcome {
+) -> StepResult {
     let scratch = files::scratch()?;
     // Three fresh copies, so that the control differs from the base in all that the candidate does.
     let binaries = ["0", "1", "2"]
@@ -42,8 +42,8 @@ pub fn compare(
         std::fs::copy(source, copy).or_inconclusive("copy a binary")?;
     }
     for (&puzzle, done) in puzzles.iter().zip(0..) {
-        for engines in rivals.back_ends(puzzle.name())?.into_iter().rev() {
-            let race = Race {
+        for engines in builds.back_ends(puzzle.name())?.into_iter().rev() {
+            let timer = WorkloadTimer {
                 binaries: &binaries,
                 input: scratch.path().join("input.txt"),
                 puzzle,
@@ -52,7 +52,7 @@ pub fn compare(
             };
             let fraction = f64::from(done) / puzzles.len() as f64;
             if let Some(wrong) =
-                with_puzzle!(puzzle, P => race.run_workloads::<P>(fraction, journal))?
+                with_puzzle!(puzzle, P => timer.run_workloads::<P>(fraction, journal))?
             {
                 return Ok((Status::Failed, wrong));
             }
@@ -74,7 +74,7 @@ pub fn compare(
     })
 }
 
-struct Race<'r> {
+struct WorkloadTimer<'r> {
     /// The base, the candidate, and the base again.
     binaries: &'r [PathBuf; 3],
     input: PathBuf,
@@ -85,7 +85,7 @@ struct Race<'r> {
     threshold: f64,
 }
 
-impl Race<'_> {
+impl WorkloadTimer<'_> {
     /// Adds each workload's timing to the report. Returns a complaint if the candidate is wrong on one.
     fn run_workloads<P: Puzzle>(
         &self,

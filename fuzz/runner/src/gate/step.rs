@@ -8,7 +8,7 @@ use banrye_harness::puzzles::PuzzleName;
 
 use crate::error::Result;
 
-pub struct Plan {
+pub struct GatePlan {
     /// A revision. The comparison is with its merge base with HEAD.
     pub base: String,
     /// The slowdown that fails, such as 0.05.
@@ -43,4 +43,4 @@ impl Allowance {
 pub const ACCEPTED: &str = "which was accepted";
 
 /// How a step went, and the words for its row.
-pub type Outcome = Result<(Status, String)>;
+pub type StepResult = Result<(Status, String)>;

@@ -7,19 +7,19 @@ use std::time::Duration;
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::Status;
 
-use super::step::Outcome;
+use super::step::StepResult;
 use crate::error::{Error, Result};
 use crate::process::{self, Job};
 use crate::source::stage::Stage;
 
 #[derive(Clone, Copy)]
-pub enum Suite {
+pub enum TestSuite {
     Core,
     Properties,
     Snapshots,
 }
 
-impl Suite {
+impl TestSuite {
     fn command(self, stage: &Stage<'_>) -> Command {
         // With just these packages, every crate has the features that it has in `banrye`.
         let shared = "--release -p banrye-harness -p banrye-snapshots --test";
@@ -63,7 +63,7 @@ impl Suite {
         Ok(Some(output.lines().filter_map(passed).sum()))
     }
 
-    pub fn step(self, stage: &Stage<'_>, seed: u64, journal: &mut Journal<'_>) -> Outcome {
+    pub fn step(self, stage: &Stage<'_>, seed: u64, journal: &mut Journal<'_>) -> StepResult {
         match self.run(stage, &[("BANRYE_SEED", seed.to_string().as_ref())], journal)? {
             None => Ok((Status::Failed, "one fails or hangs".into())),
             Some(0) => Err(Error::Inconclusive("no test ran".into())),

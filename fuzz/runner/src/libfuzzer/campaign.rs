@@ -21,7 +21,7 @@ use crate::error::{Context, Error, Result};
 use crate::process::{self, Ending, Finished, interrupt};
 use crate::source::checkout::Checkout;
 
-pub struct Plan<'p> {
+pub struct FuzzPlan<'p> {
     pub targets: Vec<&'p Target>,
     /// Shared among the targets, and not counting the build.
     pub time: Duration,
@@ -35,7 +35,7 @@ pub struct Plan<'p> {
 }
 
 /// Fuzzes each target, and gives the journal's report its verdict.
-pub fn run(checkout: &Checkout, plan: &Plan<'_>, journal: &mut Journal<'_>) -> Result<()> {
+pub fn run(checkout: &Checkout, plan: &FuzzPlan<'_>, journal: &mut Journal<'_>) -> Result<()> {
     let asan = if plan.asan { " --asan" } else { "" };
     journal.report.budget = format!("--time {}{asan}", humantime::format_duration(plan.time));
     journal.report.seed = plan.seed.map(u64::from);
@@ -43,7 +43,7 @@ pub fn run(checkout: &Checkout, plan: &Plan<'_>, journal: &mut Journal<'_>) -> R
     let fuzzers = Fuzzers::build(checkout, &names, plan.asan, journal.listener)?;
 
     for &target in &plan.targets {
-        let campaign = Campaign {
+        let campaign = TargetRun {
             fuzzers: &fuzzers,
             target,
             corpus: plan.corpus.join(target.name),
@@ -70,7 +70,7 @@ pub fn run(checkout: &Checkout, plan: &Plan<'_>, journal: &mut Journal<'_>) -> R
 }
 
 /// One target's turn.
-struct Campaign<'c> {
+struct TargetRun<'c> {
     fuzzers: &'c Fuzzers,
     target: &'c Target,
     corpus: PathBuf,
@@ -79,7 +79,7 @@ struct Campaign<'c> {
     seed: Option<u32>,
 }
 
-impl Campaign<'_> {
+impl TargetRun<'_> {
     /// Fuzzes until the time is up or the target crashes.
     fn run(&self, journal: &mut Journal<'_>) -> Result<()> {
         let name = self.target.name;

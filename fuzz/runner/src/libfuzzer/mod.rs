@@ -11,6 +11,6 @@ mod triage;
 mod worker;
 
 pub(crate) use build::{Fuzzers, is_installed};
-pub use campaign::{Plan, run};
+pub use campaign::{FuzzPlan, run};
 pub use corpus::{Merged, merge};
 pub use planted::Planted;

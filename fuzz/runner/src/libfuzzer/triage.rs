@@ -9,7 +9,7 @@ use std::time::Duration;
 use banrye_harness::generate::sample::Sample;
 use banrye_harness::outcome::finding::{Failure, Finding, HANG, Kind};
 use banrye_harness::puzzle::File;
-use banrye_harness::run::retrial::{Lead, Retrial};
+use banrye_harness::run::retrial::{FailingFile, Retrial};
 use banrye_harness::run::targets::{
     CORE_ALONE, FAILURE_PREFIX, FINDING_PREFIX, INVESTIGATE, Target,
 };
@@ -84,16 +84,16 @@ impl Triage<'_> {
         }
         let cases = self.target.decode::<P>(bytes);
         let failure = Failure { case: cases.len() - 1, ..failure_in(self.target.name, log) };
-        let mut lead = Lead::<P>::new(cases.clone(), failure, &interrupt::FLAG);
-        if self.target.is_guided() && lead.adopt_culprit(&alone) {
-            lead.shrink(&alone);
-        } else if lead.adopt(&self, [cases]) {
-            lead.shrink(&self);
+        let mut failing = FailingFile::<P>::new(cases.clone(), failure, &interrupt::FLAG);
+        if self.target.is_guided() && failing.adopt_culprit(&alone) {
+            failing.shrink(&alone);
+        } else if failing.adopt(&self, [cases]) {
+            failing.shrink(&self);
         } else {
             let notes = vec!["It did not fail again when run alone.".into()];
-            return Ok(Finding { notes, ..lead.into_finding() });
+            return Ok(Finding { notes, ..failing.into_finding() });
         }
-        Ok(lead.into_finding())
+        Ok(failing.into_finding())
     }
 
     fn run(&self, bytes: &[u8], timeout: Duration) -> Result<Finished> {

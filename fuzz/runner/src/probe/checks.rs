@@ -7,7 +7,7 @@ use banrye_harness::oracle::watchdog;
 use banrye_harness::outcome::finding::{Failure, Finding, HANG, Oracle, Subject, judge_output};
 use banrye_harness::puzzle::File;
 use banrye_harness::puzzle::engine::{Engine, STACK};
-use banrye_harness::run::retrial::{Lead, Retrial};
+use banrye_harness::run::retrial::{FailingFile, Retrial};
 use banrye_harness::{Puzzle, with_puzzle};
 use banrye_probe::Task;
 
@@ -125,12 +125,12 @@ impl Checks<'_> {
 
     /// `None` if the file does not fail again.
     pub fn finding<P: Puzzle>(&self, cases: File<P>, failure: Failure) -> Option<Finding> {
-        let mut lead = Lead::<P>::new(cases, failure, &interrupt::FLAG).in_haste();
-        lead.adopt_culprit(self).then(|| {
-            lead.shrink(self);
+        let mut failing = FailingFile::<P>::new(cases, failure, &interrupt::FLAG).in_haste();
+        failing.adopt_culprit(self).then(|| {
+            failing.shrink(self);
             let traced = Checks { probe: &Probe { traces: true, ..self.probe.clone() }, ..*self };
-            let failure = Retrial::<P>::failure(&traced, &lead.file);
-            Lead { failure: failure.unwrap_or(lead.failure), ..lead }.into_finding()
+            let failure = Retrial::<P>::failure(&traced, &failing.file);
+            FailingFile { failure: failure.unwrap_or(failing.failure), ..failing }.into_finding()
         })
     }
 }

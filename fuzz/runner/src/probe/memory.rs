@@ -6,7 +6,7 @@ use banrye_harness::Puzzle;
 use banrye_harness::outcome::finding::{Failure, Finding, GROWTH, Oracle};
 use banrye_harness::outcome::words::{counted, number};
 use banrye_harness::puzzle::File;
-use banrye_harness::run::retrial::{Lead, Retrial};
+use banrye_harness::run::retrial::{FailingFile, Retrial};
 use banrye_probe::Task;
 
 use super::launch::Probe;
@@ -21,9 +21,9 @@ const CASES: usize = 8192;
 /// Buffers grow a few times each. More cases than this that all need more memory are a leak.
 const MOST_GROWERS: usize = 128;
 
-pub struct Scales<'s>(pub &'s Probe);
+pub struct HeapMeter<'s>(pub &'s Probe);
 
-impl Scales<'_> {
+impl HeapMeter<'_> {
     /// The most bytes that a fresh solver takes for each case.
     pub fn peaks<P: Puzzle>(&self, cases: &[P::Case]) -> Result<Vec<i64>> {
         let readings = self.0.run::<P>(Task::Weigh, 1, &cases.chunks(1).collect::<Vec<_>>())?;
@@ -77,13 +77,13 @@ impl Scales<'_> {
     }
 
     pub fn finding<P: Puzzle>(&self, file: File<P>, failure: Failure) -> Finding {
-        let mut lead = Lead::<P>::new(file, failure, &interrupt::FLAG).in_haste();
-        lead.shrink(self);
-        lead.into_finding()
+        let mut failing = FailingFile::<P>::new(file, failure, &interrupt::FLAG).in_haste();
+        failing.shrink(self);
+        failing.into_finding()
     }
 }
 
-impl<P: Puzzle> Retrial<P> for Scales<'_> {
+impl<P: Puzzle> Retrial<P> for HeapMeter<'_> {
     const GROUP: usize = 2;
 
     fn failure(&self, file: &[P::Case]) -> Option<Failure> {

@@ -9,7 +9,7 @@ use banrye_harness::generate::extremes;
 use banrye_harness::outcome::finding::{Failure, Finding, Oracle, SLOWDOWN};
 use banrye_harness::puzzle::File;
 use banrye_harness::run::costs::{CostSearch, Reading};
-use banrye_harness::run::retrial::{Lead, Retrial};
+use banrye_harness::run::retrial::{FailingFile, Retrial};
 use banrye_probe::Task;
 
 use super::checks::{Checks, Expected};
@@ -208,19 +208,20 @@ impl<P: Puzzle> Race<P> {
     /// Shrinking stops well short of the limit, so that the case fails again on a noisy day.
     pub fn finding(&self, case: P::Case, timing: &Timing) -> Finding {
         let strict = Self { limit: timing.excess(self.factor).sqrt().min(2.0), ..self.clone() };
-        let mut lead =
-            Lead::<P>::new(vec![case], self.failure_of(0, timing), &interrupt::FLAG).in_haste();
-        lead.shrink(&Shrinking { strict, race: self });
-        lead.into_finding()
+        let mut failing =
+            FailingFile::<P>::new(vec![case], self.failure_of(0, timing), &interrupt::FLAG)
+                .in_haste();
+        failing.shrink(&SlownessRetrial { strict, race: self });
+        failing.into_finding()
     }
 }
 
-struct Shrinking<'s, P: Puzzle> {
+struct SlownessRetrial<'s, P: Puzzle> {
     strict: Race<P>,
     race: &'s Race<P>,
 }
 
-impl<P: Puzzle> Retrial<P> for Shrinking<'_, P> {
+impl<P: Puzzle> Retrial<P> for SlownessRetrial<'_, P> {
     const GROUP: usize = 16;
 
     fn failure(&self, file: &[P::Case]) -> Option<Failure> {

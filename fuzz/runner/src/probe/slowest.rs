@@ -15,7 +15,7 @@ use super::race::{Lost, Race};
 use crate::error::{Context, Error, Result};
 use crate::process::interrupt;
 
-pub struct Slowest<P: Puzzle> {
+pub struct WorstCase<P: Puzzle> {
     pub case: P::Case,
     pub time: Duration,
     /// The mean on full-size cases of the typical workload.
@@ -29,7 +29,7 @@ pub fn slowest<P: Puzzle>(
     seed: u64,
     time: Duration,
     listener: Listener<'_>,
-) -> Result<std::result::Result<Slowest<P>, Box<Finding>>> {
+) -> Result<std::result::Result<WorstCase<P>, Box<Finding>>> {
     let program = std::env::current_exe().or_inconclusive("find this program")?;
     // Ctrl-C ends the search, but the leaders must still be timed.
     let probe = Probe { is_banrye: true, outlasts_ctrl_c: true, ..Probe::new(program, engine) };
@@ -52,5 +52,5 @@ pub fn slowest<P: Puzzle>(
     let (case, timing) = worst.ok_or(Error::Inconclusive("no case was timed".into()))?;
     let [time, typical] =
         [timing.candidate, timing.typical].map(|it| Duration::from_nanos(it as u64));
-    Ok(Ok(Slowest { case, time, typical, tried: search.tried() }))
+    Ok(Ok(WorstCase { case, time, typical, tried: search.tried() }))
 }

@@ -3,10 +3,10 @@
 use banrye_harness::Puzzle;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::finding::{Finding, Kind};
-use banrye_harness::puzzle::sign::Trouble;
+use banrye_harness::puzzle::hint::Trouble;
 
 use super::program::{Mode, PATIENCE};
-use super::search::Search;
+use super::search::SuspectSearch;
 use super::suspect::Suspect;
 use super::symptom::Symptom;
 use super::{hint, messages};
@@ -15,7 +15,7 @@ use super::{hint, messages};
 pub fn explain<P: Puzzle>(
     finding: &mut Finding,
     shown: &Suspect<P>,
-    search: &Search<'_, P>,
+    search: &SuspectSearch<'_, P>,
     trials: &Trials<P>,
 ) {
     let trouble = match &shown.symptom {
@@ -31,7 +31,7 @@ fn explain_crash<P: Puzzle>(
     finding: &mut Finding,
     shown: &Suspect<P>,
     cause: &str,
-    search: &Search<'_, P>,
+    search: &SuspectSearch<'_, P>,
 ) -> Trouble {
     let program = search.program;
     if cause == "RecursionError" && program.build.is_handicapped {
@@ -62,7 +62,7 @@ fn explain_crash<P: Puzzle>(
 /// What the sanitizer says of a file that the plain build failed on.
 pub fn undefined_behaviour<P: Puzzle>(
     suspect: &Suspect<P>,
-    search: &Search<'_, P>,
+    search: &SuspectSearch<'_, P>,
 ) -> Option<Suspect<P>> {
     if !search.is_sanitizing()
         || matches!(suspect.symptom, Symptom::Stuck | Symptom::Flooded(_) | Symptom::OutOfMemory)

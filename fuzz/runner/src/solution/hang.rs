@@ -5,7 +5,7 @@ use std::time::Duration;
 use banrye_harness::{Puzzle, Standing};
 
 use super::program::{Mode, PATIENCE, Program};
-use super::shrinking::{Reach, Shrinking};
+use super::shrinking::{Reach, SuspectShrinker};
 use super::suspect::Suspect;
 use super::symptom::Symptom;
 
@@ -27,7 +27,8 @@ pub fn behind<P: Puzzle>(
         if suspect.symptom != Symptom::Stuck {
             return Some((suspect.clone(), Reach::Unshrunk));
         }
-        let (shrunk, reach) = Shrinking { program, suspect, standing, limit, save: &|_| {} }.run();
+        let (shrunk, reach) =
+            SuspectShrinker { program, suspect, standing, limit, save: &|_| {} }.run();
         if shrunk.input.is_small() {
             let run = program.confirm(Mode::Plain, &shrunk.input, PATIENCE);
             if let Some(hang) = stuck.again(&shrunk.input, Mode::Plain, &run) {

@@ -1,17 +1,17 @@
-//! Names a solution's likely mistake: a planted fault that behaves like it, or else a sign of one.
+//! Names a solution's likely mistake: a planted fault that behaves like it, or else an experiment that points to one.
 
 use banrye_harness::Puzzle;
 use banrye_harness::generate::budget::TRIAL_CASES;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::words::counted;
 use banrye_harness::puzzle::engine::{Engine, Role};
-use banrye_harness::puzzle::sign::{Evidence, Trouble};
+use banrye_harness::puzzle::hint::{Evidence, Trouble};
 use banrye_harness::run::guard::guard;
 
 use super::input::Input;
 use super::output::Answers;
 use super::program::{Mode, PATIENCE, Program};
-use super::search::Search;
+use super::search::SuspectSearch;
 use super::suspect::Suspect;
 use super::symptom::Symptom;
 
@@ -26,7 +26,7 @@ type Answered<P> = [(Input<P>, Answers)];
 pub fn likely_mistake<P: Puzzle>(
     shown: &Suspect<P>,
     trouble: Trouble,
-    search: &Search<'_, P>,
+    search: &SuspectSearch<'_, P>,
     trials: &Trials<P>,
 ) -> Option<String> {
     // Each planted fault would have to solve all of a longer file by brute force.
@@ -49,7 +49,8 @@ pub fn likely_mistake<P: Puzzle>(
             }
         }
     }
-    let hint = planted_twin(&answered).or_else(|| sign(program, shown, trouble, &answered));
+    let hint =
+        planted_twin(&answered).or_else(|| by_experiment(program, shown, trouble, &answered));
     // An experiment that was cancelled looks like one that failed.
     let (mistake, grounds) = hint.filter(|_| !program.is_stopped())?;
     Some(format!("Likely mistake: {mistake}. {grounds}."))
@@ -102,7 +103,7 @@ fn behaves_like<P: Puzzle>(
     guard(|| cases.iter().zip(answers).all(matches)).unwrap_or(false)
 }
 
-fn sign<P: Puzzle>(
+fn by_experiment<P: Puzzle>(
     program: &Program,
     shown: &Suspect<P>,
     trouble: Trouble,
@@ -118,6 +119,6 @@ fn sign<P: Puzzle>(
     let passes =
         |cases: &[P::Case]| program.run(Mode::Plain, &shown.input.with(cases), PATIENCE).is_right();
     let evidence = Evidence { case, wrong: &wrong, passes: &passes };
-    let sign = P::SIGNS.iter().find(|sign| sign.trouble == trouble && (sign.shows)(&evidence))?;
-    Some((sign.mistake, sign.grounds.into()))
+    let hint = P::HINTS.iter().find(|hint| hint.trouble == trouble && (hint.shows)(&evidence))?;
+    Some((hint.mistake, hint.grounds.into()))
 }

@@ -11,7 +11,7 @@ use banrye_harness::{Puzzle, Standing};
 
 use super::input::{Input, Spaces, area};
 use super::program::{Mode, PATIENCE, Program, Run};
-use super::shrinking::{Reach, Shrinking};
+use super::shrinking::{Reach, SuspectShrinker};
 use super::suspect::Suspect;
 use super::symptom::Symptom;
 use super::{hang, wording};
@@ -30,36 +30,37 @@ pub struct Inquiry<'i> {
     pub has_crashed_before: bool,
 }
 
-pub enum Outcome<P: Puzzle> {
+pub enum Conclusion<P: Puzzle> {
     /// The finding, and the shrunk suspect that it shows.
     Found(Box<(Finding, Suspect<P>)>),
     Slow,
     /// What was seen, and why the solution is not blamed for it.
-    Doubt(String),
+    Unconfirmed(String),
 }
 
 impl Inquiry<'_> {
-    pub fn pursue<P: Puzzle>(&self, suspect: &Suspect<P>) -> Result<Outcome<P>> {
+    pub fn pursue<P: Puzzle>(&self, suspect: &Suspect<P>) -> Result<Conclusion<P>> {
         let program = self.program;
         if suspect.symptom == Symptom::Stuck {
             return match hang::behind(program, suspect, self.standing) {
                 Some((wrong, _)) if wrong.symptom != Symptom::Stuck => self.pursue(&wrong),
                 Some((hang, reach)) => self.describe(hang, reach, true),
-                None if program.is_stopped() => Ok(Outcome::Doubt(
+                None if program.is_stopped() => Ok(Conclusion::Unconfirmed(
                     "a file was cut off, and no time was left to see whether it hangs".into(),
                 )),
-                None => Ok(Outcome::Slow),
+                None => Ok(Conclusion::Slow),
             };
         }
         if suspect.symptom.kind() == Kind::Crash && !self.is_own_crash(suspect) {
             let crash = wording::headline(program, &suspect.input, &suspect.run);
-            return Ok(Outcome::Doubt(format!("seen once, and not again: {crash}")));
+            return Ok(Conclusion::Unconfirmed(format!("seen once, and not again: {crash}")));
         }
         let save = |seen: &Suspect<P>| self.journal.draft(wording::finding(program, seen));
         save(suspect);
         self.journal.status(format_args!("Shrinking a failure: {}", suspect.symptom.kind()));
         let (standing, limit) = (self.standing, PATIENCE);
-        let (shrunk, reach) = Shrinking { program, suspect, standing, limit, save: &save }.run();
+        let (shrunk, reach) =
+            SuspectShrinker { program, suspect, standing, limit, save: &save }.run();
 
         let mode = if shrunk.mode == Mode::Sanitized { Mode::Symbolized } else { shrunk.mode };
         let runs = self.repeat(mode, &shrunk);
@@ -128,7 +129,7 @@ impl Inquiry<'_> {
         shown: Suspect<P>,
         reach: Reach,
         is_steady: bool,
-    ) -> Result<Outcome<P>> {
+    ) -> Result<Conclusion<P>> {
         let (program, input) = (self.program, &shown.input);
         let mut finding = wording::finding(program, &shown);
         // Where the solution and the core agree, brute force has nothing to add.
@@ -184,7 +185,7 @@ impl Inquiry<'_> {
                 *actual = plain.output.text;
             }
         }
-        Ok(Outcome::Found(Box::new((finding, shown))))
+        Ok(Conclusion::Found(Box::new((finding, shown))))
     }
 
     fn blank_space_at_fault<P: Puzzle>(&self, shown: &Suspect<P>) -> Option<&'static str> {

@@ -35,9 +35,9 @@ use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::{Puzzle, Standing, shrink};
 pub use input::{GivenFile, MOST_GIVEN_BYTES, MOST_GIVEN_CASES};
-use inquiry::{Inquiry, Outcome};
+use inquiry::{Conclusion, Inquiry};
 use program::PATIENCE;
-use search::Search;
+use search::SuspectSearch;
 use suspect::Suspect;
 use symptom::Symptom;
 use timing::{Overdue, TimedFile};
@@ -53,7 +53,7 @@ pub enum Solution<'s> {
 }
 
 /// What to try a solution on.
-pub struct Plan<P: Puzzle> {
+pub struct CheckPlan<P: Puzzle> {
     pub seed: u64,
     /// `None` leaves it to the language.
     pub time: Option<Duration>,
@@ -71,7 +71,7 @@ pub struct Plan<P: Puzzle> {
 /// Tries the solution, and gives the journal's report its verdict.
 pub fn check<P: Puzzle>(
     solution: &Solution<'_>,
-    plan: Plan<P>,
+    plan: CheckPlan<P>,
     journal: &mut Journal<'_>,
 ) -> Result<()> {
     let scratch = crate::files::scratch()?;
@@ -97,7 +97,8 @@ pub fn check<P: Puzzle>(
     let overtime = time.max(PATIENCE);
     program.end = clock::now() + time + plan.time.map_or(overtime + timing, |_| overtime);
     let (program, searched) = (&program, (!is_given).then_some(&trials));
-    let mut search = Search::new(program, searched, &timed, (time, overtime), journal.listener);
+    let mut search =
+        SuspectSearch::new(program, searched, &timed, (time, overtime), journal.listener);
     let tried = find(&mut search, &trials, journal)?;
 
     let ((record, timed_runs), report) = (search.finish(), &mut journal.report);
@@ -127,7 +128,7 @@ pub fn check<P: Puzzle>(
 
 /// Pursues each suspect until one ends the search. Returns the cases in the last that gave a finding.
 fn find<P: Puzzle>(
-    search: &mut Search<'_, P>,
+    search: &mut SuspectSearch<'_, P>,
     trials: &Trials<P>,
     journal: &mut Journal<'_>,
 ) -> Result<usize> {
@@ -151,18 +152,18 @@ fn find<P: Puzzle>(
                 Overdue::Unproven => continue,
             }
         }
-        let has_crashed_before = search.has_doubts();
+        let has_crashed_before = search.has_unconfirmed();
         let pursue = |journal: &Journal<'_>, suspect: &Suspect<P>| {
             Inquiry { program, standing, journal, has_crashed_before }.pursue(suspect)
         };
         let (mut finding, shown) = match pursue(journal, &suspect)? {
-            Outcome::Found(found) => *found,
-            Outcome::Slow => {
+            Conclusion::Found(found) => *found,
+            Conclusion::Slow => {
                 search.note_slowness(number);
                 continue;
             }
-            Outcome::Doubt(doubt) => {
-                search.note_doubt(number, doubt);
+            Conclusion::Unconfirmed(failure) => {
+                search.note_unconfirmed(number, failure);
                 continue;
             }
         };
@@ -183,7 +184,7 @@ fn find<P: Puzzle>(
                 follow_up::explain(&mut saved.finding, &shown, search, trials);
                 // Undefined behaviour is the likeliest cause of anything else, and has a line number.
                 if let Some(cause) = follow_up::undefined_behaviour(&suspect, search)
-                    && let Outcome::Found(found) = pursue(journal, &cause)?
+                    && let Conclusion::Found(found) = pursue(journal, &cause)?
                 {
                     journal.found(found.0);
                 }

@@ -21,7 +21,7 @@ pub struct Record {
     pub tally: Tally,
     pub full_size_cases: usize,
     /// Failures that were seen, but could not be pinned on the solution.
-    pub doubts: Vec<String>,
+    pub unconfirmed: Vec<String>,
     /// How it failed on each of the user's files that it passes once that is in the judge's layout.
     pub layout_failures: Vec<String>,
     /// The answers to each file that ran to its end, by its number.
@@ -80,8 +80,8 @@ impl Record {
 
     /// `tried` is the cases in the files that led to findings.
     pub fn conclude<P: Puzzle>(mut self, standing: Standing, tried: usize, report: &mut Report) {
-        if let Some(doubt) = self.doubts.first() {
-            report.step("confirming a failure", Status::CouldNotRun, doubt);
+        if let Some(failure) = self.unconfirmed.first() {
+            report.step("confirming a failure", Status::CouldNotRun, failure);
         }
         if let Some(&scale) = self.too_slow.first() {
             report.step(

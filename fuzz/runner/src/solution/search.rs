@@ -31,7 +31,7 @@ const BEFORE_TIMED: u64 = 3;
 /// A sanitizer that has failed so often, and never worked, is given up.
 const SANITIZER_TRIES: usize = 4;
 
-pub struct Search<'s, P: Puzzle> {
+pub struct SuspectSearch<'s, P: Puzzle> {
     pub program: &'s Program,
     /// `None` if the timed files are the user's own, and the only ones.
     trials: Option<&'s Trials<P>>,
@@ -62,7 +62,7 @@ struct State<P: Puzzle> {
     record: Record,
 }
 
-impl<'s, P: Puzzle> Search<'s, P> {
+impl<'s, P: Puzzle> SuspectSearch<'s, P> {
     pub fn new(
         program: &'s Program,
         trials: Option<&'s Trials<P>>,
@@ -137,14 +137,14 @@ impl<'s, P: Puzzle> Search<'s, P> {
     }
 
     /// Records a failure that could not be confirmed. Its file is tried again.
-    pub fn note_doubt(&mut self, number: u64, doubt: String) {
+    pub fn note_unconfirmed(&mut self, number: u64, failure: String) {
         let mut state = self.state();
-        state.record.doubts.push(doubt);
+        state.record.unconfirmed.push(failure);
         state.repeat(number);
     }
 
-    pub fn has_doubts(&self) -> bool {
-        !self.state().record.doubts.is_empty()
+    pub fn has_unconfirmed(&self) -> bool {
+        !self.state().record.unconfirmed.is_empty()
     }
 
     /// Records that a file was only slow. Boards of its scale are left out, unless they are the smallest.

@@ -22,7 +22,7 @@ const SAVE_EVERY: Duration = Duration::from_millis(500);
 /// With more cells than this that are not empty, a finding is hard to read.
 const CROWDED: usize = 100;
 
-pub struct Shrinking<'s, P: Puzzle> {
+pub struct SuspectShrinker<'s, P: Puzzle> {
     pub program: &'s Program,
     pub suspect: &'s Suspect<P>,
     pub standing: Standing,
@@ -42,7 +42,7 @@ pub enum Reach {
     Unshrunk,
 }
 
-impl<P: Puzzle> Shrinking<'_, P> {
+impl<P: Puzzle> SuspectShrinker<'_, P> {
     pub fn run(&self) -> (Suspect<P>, Reach) {
         // The rest of the time is for confirming and explaining, and a hang is slow to confirm.
         let share = if self.is_hang() { 0.5 } else { 0.75 };

@@ -206,7 +206,7 @@ impl<P: Puzzle> TimedFile<P> {
         })
     }
 
-    fn diagnosis(&self, Slowest { case, time, is_loop }: Slowest) -> String {
+    fn diagnosis(&self, SlowestAlone { case, time, is_loop }: SlowestAlone) -> String {
         let header = text::write_case(&self.input.cases[case]);
         let header = header.lines().next().unwrap_or_default();
         let case = format!("case {} (header `{header}`)", case + 1);
@@ -228,7 +228,7 @@ impl<P: Puzzle> TimedFile<P> {
 
     /// Times the cases alone, the smallest first, until one is cut off or they have taken long.
     /// Then the largest is tried too. `None` if the check ends first.
-    fn slowest(&self, program: &Program) -> Option<Slowest> {
+    fn slowest(&self, program: &Program) -> Option<SlowestAlone> {
         let (cases, mut times) = (&self.input.cases, Vec::<(usize, Duration)>::new());
         for (index, case) in cases.chunks(1).enumerate() {
             let start_up = times.iter().map(|&(_, time)| time).min().unwrap_or_default();
@@ -246,7 +246,7 @@ impl<P: Puzzle> TimedFile<P> {
                         .mul_f64(P::work(&case[0]) as f64 / P::work(&cases[other]).max(1) as f64)
                 };
                 let expected = times.iter().rev().take(3).map(scaled).max().unwrap_or_default();
-                return Some(Slowest {
+                return Some(SlowestAlone {
                     case: index,
                     time: None,
                     is_loop: expected * 10 < PATIENCE,
@@ -255,11 +255,11 @@ impl<P: Puzzle> TimedFile<P> {
             times.push((index, run.time));
         }
         let slowest = times.into_iter().max_by_key(|&(_, time)| time);
-        slowest.map(|(case, time)| Slowest { case, time: Some(time), is_loop: false })
+        slowest.map(|(case, time)| SlowestAlone { case, time: Some(time), is_loop: false })
     }
 }
 
-struct Slowest {
+struct SlowestAlone {
     case: usize,
     /// `None` if it was cut off.
     time: Option<Duration>,

@@ -8,7 +8,7 @@ use banrye_reference::spec::bricks as spec;
 
 use super::Bricks;
 use crate::Puzzle;
-use crate::puzzle::engine::{Engine, Role, Solved, Solver};
+use crate::puzzle::engine::{Engine, Role, RunningEngine, Solved};
 
 pub fn engines() -> Vec<Engine<Bricks>> {
     let mut engines = vec![
@@ -26,7 +26,7 @@ pub fn engines() -> Vec<Engine<Bricks>> {
 
 struct Spec;
 
-impl Solver<Bricks> for Spec {
+impl RunningEngine<Bricks> for Spec {
     fn solve(&mut self, board: &Board) -> Solved<Bricks> {
         let (answer, play) = spec::solve(&Bricks::grid(board), board.shots());
         Solved::played(answer as i64, play)
@@ -40,7 +40,7 @@ impl Solver<Bricks> for Spec {
 
 struct Port(BricksProgram);
 
-impl Solver<Bricks> for Port {
+impl RunningEngine<Bricks> for Port {
     fn solve(&mut self, board: &Board) -> Solved<Bricks> {
         let mut strays = Vec::new();
         let answer = self.0.solve(&Bricks::grid(board), board.shots(), &mut strays);
@@ -55,7 +55,7 @@ impl Solver<Bricks> for Port {
 
 struct Core(bricks::Solver);
 
-impl Solver<Bricks> for Core {
+impl RunningEngine<Bricks> for Core {
     fn solve(&mut self, board: &Board) -> Solved<Bricks> {
         let solution = self.0.solve(board);
         Solved::played(

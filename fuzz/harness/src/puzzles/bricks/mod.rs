@@ -8,12 +8,12 @@ mod draft;
 mod engines;
 mod enumerations;
 mod features;
+mod hints;
 mod palette;
 mod planted;
 mod relations;
 mod shapes;
 mod shrinking;
-mod signs;
 mod study;
 mod variations;
 
@@ -24,7 +24,7 @@ use banrye_reference::spec::bricks as spec;
 use super::*;
 use crate::generate::budget;
 use crate::oracle::ledger::Defect;
-use crate::puzzle::Ration;
+use crate::puzzle::GuidedBudget;
 
 /// SWEA 5656.
 #[derive(Clone, Copy, Debug)]
@@ -41,7 +41,7 @@ impl Puzzle for Bricks {
     const VALUES: &'static [i8] = &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
     const DEFECTS: &'static [Defect<Self>] = defects::DEFECTS;
 
-    const GUIDED: Ration = budget::BRICKS;
+    const GUIDED: GuidedBudget = budget::BRICKS;
     const FULL_SIZE: (usize, i32, i32) = (MAX_SHOTS, MAX_HEIGHT as i32, MAX_WIDTH as i32);
 
     items_from_files!();
@@ -78,7 +78,7 @@ impl Puzzle for Bricks {
     }
 
     /// Every column, on the board as given and after each shot of the play but the last.
-    fn probes(board: &Board, play: &[i32]) -> Vec<(Board, Vec<i32>)> {
+    fn step_checks(board: &Board, play: &[i32]) -> Vec<(Board, Vec<i32>)> {
         let mut boards = vec![board.clone()];
         for (fired, &column) in play.iter().enumerate().take(board.shots() - 1) {
             boards.push(build(board.shots(), &spec::shoot(&Self::grid(&boards[fired]), column)));

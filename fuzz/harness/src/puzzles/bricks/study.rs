@@ -11,22 +11,22 @@ use banrye_reference::{Cell, Grid};
 use super::features::{self, Choice, Turn};
 use super::{Bricks, build};
 use crate::Puzzle;
-use crate::oracle::optimum::{Doubt, Proof, Study};
-use crate::puzzle::engine::Solver;
-use crate::puzzle::proof::Probe;
+use crate::oracle::optimum::{Contradiction, Proof, Study};
+use crate::puzzle::engine::RunningEngine;
+use crate::puzzle::proof::StepCheck;
 
 pub fn study(
-    solver: &mut dyn Solver<Bricks>,
+    solver: &mut dyn RunningEngine<Bricks>,
     board: &Board,
     answer: i64,
-) -> Result<Proof<Bricks>, Doubt<Bricks>> {
+) -> Result<Proof<Bricks>, Contradiction<Bricks>> {
     let (mut grid, mut turns): (_, Vec<Turn>) = (Bricks::grid(board), Vec::new());
     for later in (0..board.shots()).rev() {
         let choices = choices(solver, &grid, later);
         let least = choices.iter().map(|choice| choice.outcome).min().expect("a grid has a column");
         if least != answer {
             let next = choices.iter().filter_map(|choice| Bricks::assemble(later, &choice.after));
-            return Err(Doubt {
+            return Err(Contradiction {
                 summary: format!(
                     "answers {answer}, but {least} when it is asked after each choice of shot {}",
                     turns.len() + 1
@@ -43,7 +43,7 @@ pub fn study(
         let before = std::mem::replace(&mut grid, choices[column].after.clone());
         turns.push(Turn { bricks: spec::count(&before), before, choices, column });
     }
-    let probe = |turn: &Turn| Probe {
+    let step_check = |turn: &Turn| StepCheck {
         position: build(1, &turn.before),
         moves: vec![turn.column as i32],
         effects: vec![turn.chosen().after.clone()],
@@ -55,10 +55,10 @@ pub fn study(
     };
     Ok(Proof {
         study,
-        probes: turns
+        step_checks: turns
             .iter()
             .filter(|turn| turn.chosen().left + 1 != turn.bricks)
-            .map(probe)
+            .map(step_check)
             .collect(),
     })
 }
@@ -80,7 +80,7 @@ fn effort(turns: &[Turn]) -> u32 {
     (16 + options * options + destroyed.sum::<usize>() / 20 + plays / 40) as u32
 }
 
-fn choices(solver: &mut dyn Solver<Bricks>, grid: &Grid, later: usize) -> Vec<Choice> {
+fn choices(solver: &mut dyn RunningEngine<Bricks>, grid: &Grid, later: usize) -> Vec<Choice> {
     let mut choices: Vec<Choice> = Vec::with_capacity(grid.width() as usize);
     for column in 0..grid.width() {
         let after = shoot(grid, column);

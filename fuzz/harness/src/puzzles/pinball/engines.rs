@@ -7,7 +7,7 @@ use banrye_reference::spec::pinball::{self as spec, HEADINGS, Heading};
 
 use super::{Launch, Pinball};
 use crate::Puzzle;
-use crate::puzzle::engine::{Engine, Role, Solved, Solver};
+use crate::puzzle::engine::{Engine, Role, RunningEngine, Solved};
 
 pub fn engines() -> Vec<Engine<Pinball>> {
     let mut engines = vec![
@@ -31,7 +31,7 @@ fn index_of(heading: Heading) -> usize {
 
 struct Spec;
 
-impl Solver<Pinball> for Spec {
+impl RunningEngine<Pinball> for Spec {
     fn solve(&mut self, table: &Table) -> Solved<Pinball> {
         let (answer, launch) = spec::solve(&Pinball::grid(table));
         Solved::played(answer as i64, launch)
@@ -50,7 +50,7 @@ impl Solver<Pinball> for Spec {
 
 struct Port;
 
-impl Solver<Pinball> for Port {
+impl RunningEngine<Pinball> for Port {
     fn solve(&mut self, table: &Table) -> Solved<Pinball> {
         let mut strays = Vec::new();
         let answer = Process::start(&Pinball::grid(table), &mut strays).solve();
@@ -71,7 +71,7 @@ impl Solver<Pinball> for Port {
 
 struct Core(pinball::Solver);
 
-impl Solver<Pinball> for Core {
+impl RunningEngine<Pinball> for Core {
     fn solve(&mut self, table: &Table) -> Solved<Pinball> {
         let solution = self.0.solve(table);
         let launch = solution.launch().map(|launch| {

@@ -9,7 +9,7 @@ use banrye_reference::{Cell, Grid};
 
 use super::Launch;
 use super::carver::any_cell;
-use super::track::{Step, ahead, opposite};
+use super::track::{TrackCell, ahead, opposite};
 use crate::generate::dice::Dice;
 
 /// What may still be done with a cell.
@@ -60,7 +60,7 @@ impl Layer {
         }
     }
 
-    pub fn keep(&mut self, steps: &[Step]) {
+    pub fn keep(&mut self, steps: &[TrackCell]) {
         steps.iter().for_each(|step| self.set(step.cell, step.value));
     }
 

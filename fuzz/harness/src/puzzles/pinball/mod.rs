@@ -5,13 +5,13 @@ mod compositions;
 mod coverage;
 mod engines;
 mod enumerations;
+mod hints;
 mod layer;
 mod patterns;
 mod planted;
 mod relations;
 mod shapes;
 mod shrinking;
-mod signs;
 mod study;
 mod track;
 mod variations;
@@ -22,7 +22,7 @@ use banrye_reference::{Cell, Grid};
 
 use super::*;
 use crate::generate::budget;
-use crate::puzzle::Ration;
+use crate::puzzle::GuidedBudget;
 
 /// SWEA 5650.
 #[derive(Clone, Copy, Debug)]
@@ -40,7 +40,7 @@ impl Puzzle for Pinball {
     const CORNER: &'static str = "no empty cell";
     const VALUES: &'static [i8] = &[0, 5, 1, 2, 3, 4, -1, 6, 7, 8, 9, 10];
 
-    const GUIDED: Ration = budget::PINBALL;
+    const GUIDED: GuidedBudget = budget::PINBALL;
     const FULL_SIZE: (usize, i32, i32) = (1, MAX_SIZE as i32, MAX_SIZE as i32);
 
     items_from_files!();
@@ -89,7 +89,7 @@ impl Puzzle for Pinball {
     }
 
     /// Every launch up to 24 × 24, and an even spread of them on larger tables.
-    fn probes(table: &Table, _: &[Launch]) -> Vec<(Table, Vec<Launch>)> {
+    fn step_checks(table: &Table, _: &[Launch]) -> Vec<(Table, Vec<Launch>)> {
         // An odd stride meets all four headings.
         let stride = table.cells().len().div_ceil(24 * 24) | 1;
         vec![(table.clone(), spec::launches(&Self::grid(table)).step_by(stride).collect())]

@@ -7,25 +7,25 @@ use banrye_reference::spec::pinball::{HEADINGS, WORMHOLES};
 use banrye_reference::{Cell, Grid};
 
 use super::Pinball;
-use super::track::{End, Step, Track, is_slope};
+use super::track::{End, Track, TrackCell, is_slope};
 use crate::Puzzle;
-use crate::oracle::optimum::{Doubt, Proof};
-use crate::puzzle::engine::Solver;
+use crate::oracle::optimum::{Contradiction, Proof};
+use crate::puzzle::engine::RunningEngine;
 use crate::puzzle::features::Profile;
 
 const LAST_LINE: usize = MAX_SIZE - 1;
 
 pub fn study(
-    _: &mut dyn Solver<Pinball>,
+    _: &mut dyn RunningEngine<Pinball>,
     table: &Table,
     answer: i64,
-) -> Result<Proof<Pinball>, Doubt<Pinball>> {
+) -> Result<Proof<Pinball>, Contradiction<Pinball>> {
     let grid = Pinball::grid(table);
     let orbits = orbits(&grid);
     let best = orbits.iter().max_by_key(|orbit| orbit.score);
     let score = best.map_or(0, |best| best.score);
     if answer != score as i64 {
-        return Err(Doubt {
+        return Err(Contradiction {
             summary: format!("answers {answer}, but the orbits give {score}"),
             related: Vec::new(),
         });
@@ -69,7 +69,7 @@ fn measure_rivals(best: &Orbit, track: &Track, orbits: &[Orbit], profile: &mut P
 
 fn measure_track(best: &Orbit, track: &Track, grid: &Grid, profile: &mut Profile) {
     let (slopes, passes) = (track.slopes(), track.passes(grid));
-    let is_crossed = |step: &Step| step.value == 0 && passes[step.cell] > 1;
+    let is_crossed = |step: &TrackCell| step.value == 0 && passes[step.cell] > 1;
     profile.count(slopes, 4096);
     profile.count(track.runs().count(), 2048);
     profile.count(track.steps.iter().filter(|step| step.value == 0).count(), 8192);
@@ -87,10 +87,10 @@ fn measure_track(best: &Orbit, track: &Track, grid: &Grid, profile: &mut Profile
     profile.count(starts.clone().take_while(|step| is_crossed(step)).count(), 32);
     profile.count(starts.rev().take_while(|step| is_crossed(step)).count(), 32);
     let blocks = track.steps.split(|step| step.value == 0);
-    profile.count(blocks.map(<[Step]>::len).max().unwrap_or(0), 256);
+    profile.count(blocks.map(<[TrackCell]>::len).max().unwrap_or(0), 256);
 
     // Runs between two obstacles on the track, since those at its ends can be lost without harm.
-    let inner: Vec<&[Step]> = track.steps.split(|step| step.value != 0).skip(1).collect();
+    let inner: Vec<&[TrackCell]> = track.steps.split(|step| step.value != 0).skip(1).collect();
     let inner = &inner[..inner.len().saturating_sub(1)];
     for heading in HEADINGS {
         let runs =

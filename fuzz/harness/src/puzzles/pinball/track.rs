@@ -18,7 +18,7 @@ pub enum End {
 
 /// One cell on a track. Each mouth of a wormhole is a step.
 #[derive(Clone, Copy)]
-pub struct Step {
+pub struct TrackCell {
     pub cell: Cell,
     pub value: i8,
     /// The heading with which the ball leaves it.
@@ -27,7 +27,7 @@ pub struct Step {
 
 pub struct Track {
     pub launch: Launch,
-    pub steps: Vec<Step>,
+    pub steps: Vec<TrackCell>,
     /// Before the first step, and after the last.
     pub ends: [End; 2],
 }
@@ -66,7 +66,7 @@ impl Track {
     }
 
     /// The straight stretches of empty cells.
-    pub fn runs(&self) -> impl Iterator<Item = &[Step]> {
+    pub fn runs(&self) -> impl Iterator<Item = &[TrackCell]> {
         self.steps.split(|step| step.value != 0).filter(|run| !run.is_empty())
     }
 
@@ -79,7 +79,7 @@ impl Track {
 }
 
 /// The steps after a ball leaves a cell, until it bounces, vanishes or leaves that way again.
-fn follow(grid: &Grid, origin: Launch, twins: &mut BTreeMap<Cell, Cell>) -> (Vec<Step>, End) {
+fn follow(grid: &Grid, origin: Launch, twins: &mut BTreeMap<Cell, Cell>) -> (Vec<TrackCell>, End) {
     let (mut steps, (mut cell, mut heading)) = (Vec::new(), origin);
     loop {
         cell = ahead(cell, heading);
@@ -87,7 +87,7 @@ fn follow(grid: &Grid, origin: Launch, twins: &mut BTreeMap<Cell, Cell>) -> (Vec
         if value == BLACK_HOLE {
             return (steps, End::BlackHole);
         } else if WORMHOLES.contains(&value) {
-            steps.push(Step { cell, value, heading });
+            steps.push(TrackCell { cell, value, heading });
             cell = *twins.entry(cell).or_insert_with(|| spec::twin(grid, cell));
         } else if value != 0 {
             if spec::bounce(value, heading) == opposite(heading) {
@@ -95,7 +95,7 @@ fn follow(grid: &Grid, origin: Launch, twins: &mut BTreeMap<Cell, Cell>) -> (Vec
             }
             heading = spec::bounce(value, heading);
         }
-        steps.push(Step { cell, value, heading });
+        steps.push(TrackCell { cell, value, heading });
         if (cell, heading) == origin {
             return (steps, End::Loop);
         }

@@ -9,7 +9,7 @@ use super::compositions::background;
 use super::layer::{Layer, Style};
 use super::relations::{flipped, turned};
 use super::shapes::finished;
-use super::track::{Step, Track, ahead, is_slope, opposite};
+use super::track::{Track, TrackCell, ahead, is_slope, opposite};
 use super::{Launch, Pinball};
 use crate::Puzzle;
 use crate::generate::dice::Dice;
@@ -97,7 +97,7 @@ fn trim_an_end(grid: Grid, track: &Track, dice: &mut Dice<'_>) -> Option<Grid> {
 /// Changes one cell on the track, often next to where it crosses itself.
 fn spoil_the_track(mut grid: Grid, track: &Track, dice: &mut Dice<'_>) -> Option<Grid> {
     let passes = track.passes(&grid);
-    let crossings: Vec<Step> =
+    let crossings: Vec<TrackCell> =
         track.steps.iter().copied().filter(|step| passes[step.cell] > 1).collect();
     let cell = match dice.one_of(&crossings).filter(|_| dice.chance(60)) {
         Some(crossing) => {
@@ -112,7 +112,7 @@ fn spoil_the_track(mut grid: Grid, track: &Track, dice: &mut Dice<'_>) -> Option
 
 /// Puts a wormhole at both ends of a run, which takes its starts away and leaves its score.
 fn bridge_a_run(mut grid: Grid, track: &Track, dice: &mut Dice<'_>) -> Option<Grid> {
-    let runs: Vec<&[Step]> = track.runs().filter(|run| run.len() > 1).collect();
+    let runs: Vec<&[TrackCell]> = track.runs().filter(|run| run.len() > 1).collect();
     let run = *runs.get(dice.edgy(0..=runs.len().checked_sub(1)? as i32) as usize)?;
     let spare: Vec<i8> = WORMHOLES.filter(|number| !grid.values().contains(number)).collect();
     let number = dice.one_of(&spare)?;
@@ -126,7 +126,7 @@ fn slide_a_wormhole(grid: Grid, track: &Track, dice: &mut Dice<'_>) -> Option<Gr
         .steps
         .windows(2)
         .filter(|pair| WORMHOLES.contains(&pair[0].value) && pair[0].value == pair[1].value);
-    let Step { cell, value, heading } =
+    let TrackCell { cell, value, heading } =
         dice.one_of(&entries.map(|pair| pair[0]).collect::<Vec<_>>())?;
     let mut grid = grid;
     let line: Vec<Cell> = std::iter::successors(Some(cell), |&cell| Some(ahead(cell, heading)))

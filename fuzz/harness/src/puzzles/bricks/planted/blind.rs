@@ -6,7 +6,7 @@ use banrye_core::bricks::Board;
 use banrye_reference::spec::bricks as spec;
 use banrye_reference::{Cell, Grid};
 
-use crate::puzzle::engine::{Engine, Role, Solved, Solver};
+use crate::puzzle::engine::{Engine, Role, RunningEngine, Solved};
 use crate::{Bricks, Puzzle};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -57,7 +57,7 @@ struct Faulty {
     stamps: [[Option<u8>; 12]; 15],
 }
 
-impl Solver<Bricks> for Faulty {
+impl RunningEngine<Bricks> for Faulty {
     fn solve(&mut self, board: &Board) -> Solved<Bricks> {
         if self.fault != UnclearedSeen {
             self.seen.clear();

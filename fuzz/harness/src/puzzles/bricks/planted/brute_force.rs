@@ -8,7 +8,7 @@ use banrye_reference::spec::bricks as spec;
 use banrye_reference::{Cell, Grid};
 use xxhash_rust::xxh64::Xxh64;
 
-use crate::puzzle::engine::{Engine, Role, Solved, Solver};
+use crate::puzzle::engine::{Engine, Role, RunningEngine, Solved};
 use crate::{Bricks, Puzzle};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -76,7 +76,7 @@ struct Faulty {
     previous: Option<Grid>,
 }
 
-impl Solver<Bricks> for Faulty {
+impl RunningEngine<Bricks> for Faulty {
     fn solve(&mut self, board: &Board) -> Solved<Bricks> {
         let grid = Bricks::grid(board);
         self.best = i32::MAX.into();

@@ -6,7 +6,7 @@ use banrye_core::pinball::Table;
 use banrye_reference::spec::pinball::{self as spec, BLACK_HOLE, Heading, SQUARE, WORMHOLES};
 use banrye_reference::{Cell, Grid};
 
-use crate::puzzle::engine::{Engine, Role, Solved, Solver};
+use crate::puzzle::engine::{Engine, Role, RunningEngine, Solved};
 use crate::{Pinball, Puzzle};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -49,7 +49,7 @@ struct Faulty {
     twins: HashMap<(Cell, i8), Cell>,
 }
 
-impl Solver<Pinball> for Faulty {
+impl RunningEngine<Pinball> for Faulty {
     fn solve(&mut self, table: &Table) -> Solved<Pinball> {
         let grid = Pinball::grid(table);
         if self.fault != StaleTwin {

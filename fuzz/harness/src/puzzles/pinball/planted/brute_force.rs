@@ -6,7 +6,7 @@ use banrye_core::pinball::Table;
 use banrye_reference::spec::pinball::{self as spec, BLACK_HOLE, Heading, SQUARE};
 use banrye_reference::{Cell, Grid};
 
-use crate::puzzle::engine::{Engine, Role, Solved, Solver};
+use crate::puzzle::engine::{Engine, Role, RunningEngine, Solved};
 use crate::{Pinball, Puzzle};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -92,7 +92,7 @@ struct Faulty {
     marks: HashSet<(Cell, Heading)>,
 }
 
-impl Solver<Pinball> for Faulty {
+impl RunningEngine<Pinball> for Faulty {
     fn solve(&mut self, table: &Table) -> Solved<Pinball> {
         let grid = Pinball::grid(table);
         self.black_holes.retain(|&cell| !grid.contains(cell));

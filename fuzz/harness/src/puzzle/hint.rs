@@ -1,11 +1,11 @@
-//! Signs of a mistake in someone's solution, whatever form it takes there.
+//! Hints at a mistake in someone's solution, whatever form it takes there.
 //!
-//! A planted fault names a mistake only if it gives the very same answers. A sign goes by where
+//! A planted fault names a mistake only if it gives the very same answers. A hint goes by where
 //! the solution fails and where it does not. A wrong hint is worse than none, so each needs both.
 
 use crate::Puzzle;
 
-pub struct Sign<P: Puzzle> {
+pub struct Hint<P: Puzzle> {
     pub trouble: Trouble,
     pub mistake: &'static str,
     /// What `shows` saw, in words.

@@ -1,4 +1,4 @@
-//! Signs of common mistakes in pinball.
+//! Hints at common mistakes in pinball.
 
 use banrye_core::pinball::Table;
 use banrye_reference::spec::pinball::{self as spec, SQUARE, WORMHOLES};
@@ -8,18 +8,18 @@ use super::relations::{flipped, rotated};
 use super::{Pinball, build};
 use crate::generate::budget::TRIAL_CASES;
 use crate::generate::dice::Dice;
+use crate::puzzle::hint::{Evidence, Hint, Trouble};
 use crate::puzzle::shape::{self, Scale};
-use crate::puzzle::sign::{Evidence, Sign, Trouble};
 use crate::{Puzzle, Standing};
 
-pub const SIGNS: &[Sign<Pinball>] = &[
-    Sign {
+pub const HINTS: &[Hint<Pinball>] = &[
+    Hint {
         trouble: Trouble::WrongAnswer,
         mistake: "marks or scores are shared between starts, though a game also depends on where it began",
         grounds: "It is right on tables with one empty cell, and turning a table round changes its answer",
         shows: |seen| depends_on_the_order_of_starts(seen) && is_right_with_one_start(seen),
     },
-    Sign {
+    Hint {
         trouble: Trouble::WrongAnswer,
         mistake: "the best score does not start at 0",
         grounds: "It is wrong only where no launch scores",
@@ -27,25 +27,25 @@ pub const SIGNS: &[Sign<Pinball>] = &[
             seen.wrong.iter().all(|&(_, answer)| answer == 0) && is_right_when_it_scores(seen)
         },
     },
-    Sign {
+    Hint {
         trouble: Trouble::StackOverflow,
         mistake: "each step recurses, and a long path overflows the stack",
         grounds: "It overflows only on a long path",
         shows: |seen| longest_game(seen.case) > 300,
     },
-    Sign {
+    Hint {
         trouble: Trouble::StackOverflow,
         mistake: "a recursion never ends, as when the game goes on past the ball's start",
         grounds: "No game on this table is long",
         shows: |seen| longest_game(seen.case) < 50,
     },
-    Sign {
+    Hint {
         trouble: Trouble::Crash,
         mistake: "the best of no scores is asked for, when there is no cell to start from",
         grounds: "It crashes on a table with no empty cell, but not with one",
         shows: |seen| Pinball::is_corner(seen.case) && (seen.passes)(&[walled_in()]),
     },
-    Sign {
+    Hint {
         trouble: Trouble::Crash,
         mistake: "the ball's cell is used while it is outside the table, at the wall",
         grounds: "It crashes on an empty table, but not when blocks keep the ball from the wall",
@@ -55,7 +55,7 @@ pub const SIGNS: &[Sign<Pinball>] = &[
                 && (seen.passes)(&[build(&Grid::from_fn(5, 5, fenced))])
         },
     },
-    Sign {
+    Hint {
         trouble: Trouble::Crash,
         mistake: "a wormhole's twin is missed when the two share a row or column",
         grounds: "It crashes on such a pair, but not on one that shares neither",

@@ -1,4 +1,4 @@
-//! Signs of common mistakes in brick breaking.
+//! Hints at common mistakes in brick breaking.
 
 use banrye_core::bricks::Board;
 use banrye_reference::Grid;
@@ -6,10 +6,10 @@ use banrye_reference::spec::bricks as spec;
 
 use super::{Bricks, build};
 use crate::Puzzle;
-use crate::puzzle::sign::{Sign, Trouble};
+use crate::puzzle::hint::{Hint, Trouble};
 
-pub const SIGNS: &[Sign<Bricks>] = &[
-    Sign {
+pub const HINTS: &[Hint<Bricks>] = &[
+    Hint {
         trouble: Trouble::WrongAnswer,
         mistake: "the result is not recorded properly when the bricks run out before the shots",
         grounds: "It is wrong only where every brick can be destroyed, even on an empty board",
@@ -19,13 +19,13 @@ pub const SIGNS: &[Sign<Bricks>] = &[
                 && (seen.passes)(&[filled(1, 1), filled(1, 3)])
         },
     },
-    Sign {
+    Hint {
         trouble: Trouble::Crash,
         mistake: "an empty column, or a board with no brick left, is not allowed for",
         grounds: "It crashes on an empty board, but not on one whose columns stay filled",
         shows: |seen| spec::count(&Bricks::grid(seen.case)) == 0 && (seen.passes)(&[filled(2, 1)]),
     },
-    Sign {
+    Hint {
         trouble: Trouble::StackOverflow,
         mistake: "a recursion never ends, as when a blast comes back to a brick that is not yet removed",
         grounds: "No board this small needs a deep stack",
