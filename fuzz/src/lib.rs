@@ -3,7 +3,7 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use banrye_harness::generate::features::FEATURES;
+use banrye_harness::puzzle::features::FEATURES;
 use banrye_harness::run::targets::NO_POOL;
 
 /// A counter for each feature of a best play. On Linux, libFuzzer counts them as coverage.
@@ -22,29 +22,9 @@ pub fn mark(feature: usize) {
     COUNTERS.0[feature].store(1, Ordering::Relaxed);
 }
 
-/// Gives the engines their usual stack, and lets libFuzzer save the input that overflows it. Its
-/// handler needs a stack of its own for that,
-/// and uses one only if it finds one set up, as ASan would.
-#[allow(unsafe_code)]
+/// Gives the engines their usual stack, and has an overflow of it saved as any other crash.
 pub fn catch_stack_overflows() {
-    #[cfg(unix)]
-    // SAFETY: these structs are valid as zeros, the stack is never freed, and no handler is installed.
-    unsafe {
-        let mut limit: libc::rlimit = std::mem::zeroed();
-        libc::getrlimit(libc::RLIMIT_STACK, &mut limit);
-        limit.rlim_cur = limit.rlim_max.min(banrye_harness::puzzle::engine::STACK as _);
-        libc::setrlimit(libc::RLIMIT_STACK, &limit);
-        let mut action: libc::sigaction = std::mem::zeroed();
-        libc::sigaction(libc::SIGSEGV, std::ptr::null(), &mut action);
-        if action.sa_flags & libc::SA_ONSTACK == 0 {
-            let room = vec![0_u8; 1 << 20].leak();
-            let stack =
-                libc::stack_t { ss_sp: room.as_mut_ptr().cast(), ss_flags: 0, ss_size: room.len() };
-            libc::sigaltstack(&stack, std::ptr::null_mut());
-            action.sa_flags |= libc::SA_ONSTACK;
-            libc::sigaction(libc::SIGSEGV, &action, std::ptr::null_mut());
-        }
-    }
+    banrye_probe::deaths::let_libfuzzer_see_overflows(banrye_harness::puzzle::engine::STACK);
 }
 
 /// A whole target for one puzzle: guided search's check, its features as coverage, and its variations

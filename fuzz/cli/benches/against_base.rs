@@ -8,8 +8,9 @@ use std::process::{Command, Stdio};
 
 use banrye_core::text;
 use banrye_harness::outcome::report::Report;
+use banrye_harness::puzzle::Puzzle;
 use banrye_harness::puzzle::engine::Role;
-use banrye_harness::{Bricks, Pinball, Puzzle};
+use banrye_harness::puzzles::{Bricks, Pinball};
 use support::{BANRYE, generated, medians, run, solve};
 
 const FOLDER: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/against-base");

@@ -4,13 +4,14 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::generate::dice::Dice;
-use banrye_harness::generate::shape::Scale;
+use banrye_harness::puzzle::Puzzle;
 use banrye_harness::puzzle::engine::Role;
-use banrye_harness::{Bricks, Pinball, Puzzle};
+use banrye_harness::puzzle::shape::Scale;
+use banrye_harness::puzzles::{Bricks, Pinball};
 use banrye_reference::Grid;
 use banrye_reference::blog::BricksProgram;
 use banrye_reference::blog::pinball::Process;
+use banrye_search::Dice;
 use criterion::{Criterion, SamplingMode, criterion_group, criterion_main};
 
 /// Too many for the branch predictor to learn.

@@ -9,7 +9,8 @@ mod support;
 use std::path::Path;
 use std::process::Command;
 
-use banrye_harness::{Bricks, Pinball, Puzzle};
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzles::{Bricks, Pinball};
 use support::{BANRYE, generated, medians, run};
 
 const ROUNDS: usize = 7;

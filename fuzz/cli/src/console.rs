@@ -6,16 +6,12 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use anstyle::{AnsiColor, Style};
-use banrye_harness::outcome::journal::{Event, is_draft};
+use banrye_harness::outcome::error::Context;
+use banrye_harness::outcome::journal::Event;
+use banrye_harness::outcome::render::style::{RED, YELLOW, inert};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::error::{Context, Error, Result};
-
-pub const BOLD: Style = Style::new().bold();
-pub const RED: Style = AnsiColor::Red.on_default().bold();
-pub const GREEN: Style = AnsiColor::Green.on_default().bold();
-pub const YELLOW: Style = AnsiColor::Yellow.on_default().bold();
+use crate::error::{Error, Result};
 
 /// What was typed, and where results go.
 pub struct Console<'o> {
@@ -42,12 +38,6 @@ impl<'o> Console<'o> {
             result => result,
         }
     }
-}
-
-/// Someone's text, with nothing left in it that a terminal would obey.
-pub fn inert(text: &str) -> String {
-    text.replace("\r\n", "\n")
-        .replace(|c: char| c.is_control() && !matches!(c, '\n' | '\t'), "\u{fffd}")
 }
 
 pub fn status(message: impl Display) {
@@ -94,7 +84,7 @@ impl Follower {
             Event::Progress { fraction, message } => {
                 progress.get_or_insert_with(Progress::new).update(*fraction, message.to_string())
             }
-            Event::Found(saved) if is_draft(saved) => {}
+            Event::Draft(_) => {}
             Event::Found(saved) => {
                 let say = || status(format_args!("Found: {}", saved.finding.summary));
                 progress.as_ref().map_or_else(say, |progress| progress.bar.suspend(say));

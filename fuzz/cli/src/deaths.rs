@@ -2,32 +2,33 @@
 
 use std::path::Path;
 
-use banrye_harness::oracle::watchdog;
+use banrye_harness::oracle::watchdog::{self, LostEngine};
 use banrye_harness::outcome::finding::Finding;
 use banrye_harness::outcome::journal::Journal;
+use banrye_harness::outcome::render::outline::Block;
+use banrye_harness::outcome::render::{sections, terminal};
 use banrye_harness::outcome::report::{Report, ReportingCommand, Verdict};
+use banrye_harness::puzzles::draw::illustrate;
 use banrye_runner::probe;
 
 use crate::console::{self, Console, quoted};
 use crate::error::Result;
 use crate::recorder::{Recorder, replay_command};
-use crate::render::outline::Block;
-use crate::render::{sections, terminal};
 
 /// Far more than the largest input needs.
 const MOST_MEMORY: u64 = 4 << 30;
 
 /// Returns the way to shrink such a finding. A program that only calls [`run`](crate::run) keeps its
 /// own signals, and cannot be started again as a probe.
-pub fn outlive(memory: u64, console: &Console<'_>) -> fn(Finding) -> Finding {
+pub fn outlive(memory: u64, console: &Console<'_>) -> fn(LostEngine) -> Finding {
     let started_with: Vec<String> = std::env::args_os().skip(1).map(quoted).collect();
     if console.typed != format!("banrye {}", started_with.join(" ")) {
-        return |finding| finding;
+        return |lost| lost.finding;
     }
     probe::outlive_engines(memory);
-    |finding| {
-        console::status(format_args!("{}; shrinking", finding.summary));
-        probe::shrink_death(finding)
+    |lost| {
+        console::status(format_args!("{}; shrinking", lost.finding.summary));
+        probe::shrink_death(lost)
     }
 }
 
@@ -38,11 +39,15 @@ pub fn attend<T: Send + 'static>(
     console: &mut Console<'_>,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> Result<Option<T>> {
-    let shrink = outlive(MOST_MEMORY, console);
-    match watchdog::attend(work) {
-        Ok(result) => Ok(Some(result)),
-        Err(finding) => show(shrink(*finding), out, console).map(|()| None),
+    let (shrink, mut result) = (outlive(MOST_MEMORY, console), None);
+    let hear = |news| {
+        result = news;
+        result.is_none()
+    };
+    if let Some(lost) = watchdog::follow(|sender| _ = sender.send(work()), hear)? {
+        show(shrink(lost), out, console)?;
     }
+    Ok(result)
 }
 
 /// Prints such a finding, and saves it in `out`.
@@ -54,6 +59,12 @@ pub fn show(finding: Finding, out: &Path, console: &mut Console<'_>) -> Result<(
     };
     journal.found(finding);
     let mut blocks = vec![Block::Verdict(Verdict::Fail, "an engine was lost".into())];
-    blocks.extend(journal.report.findings.iter().flat_map(sections::finding));
+    blocks.extend(
+        journal
+            .report
+            .findings
+            .iter()
+            .flat_map(|it| sections::finding(it, illustrate(&it.finding))),
+    );
     console.conclude(&terminal::render(&blocks))
 }

@@ -1,14 +1,13 @@
 //! Why a command could not give a verdict.
 
-pub use banrye_runner::Context;
-use banrye_runner::Error::{Inconclusive, Usage};
+use banrye_harness::outcome::error::Error as RunError;
 
 pub type Result<T> = std::result::Result<T, Error>;
 
 #[derive(Debug, thiserror::Error)]
 pub enum Error {
     #[error(transparent)]
-    Run(#[from] banrye_runner::Error),
+    Run(#[from] RunError),
     #[error("{file}: {error}")]
     Input { file: String, error: banrye_core::text::Error },
     /// Whoever read the output has seen enough, which is no failure.
@@ -18,14 +17,10 @@ pub enum Error {
 
 impl Error {
     pub fn usage(message: impl ToString) -> Self {
-        Usage(message.to_string()).into()
-    }
-
-    pub fn inconclusive(message: impl ToString) -> Self {
-        Inconclusive(message.to_string()).into()
+        RunError::Usage(message.to_string()).into()
     }
 
     pub fn exit_code(&self) -> u8 {
-        if matches!(self, Self::Run(Usage(_)) | Self::Input { .. }) { 2 } else { 3 }
+        if matches!(self, Self::Run(RunError::Usage(_)) | Self::Input { .. }) { 2 } else { 3 }
     }
 }

@@ -22,7 +22,6 @@ mod deaths;
 mod error;
 mod input;
 mod recorder;
-mod render;
 
 use std::ffi::OsString;
 use std::io::Write;
@@ -30,8 +29,9 @@ use std::path::Path;
 
 use clap::Parser;
 
-use crate::console::Console;
-use crate::error::Error;
+use self::console::Console;
+use self::error::Error;
+
 pub use crate::recorder::BUILT_FROM;
 
 /// Runs a command line, program name first, and returns its exit code.

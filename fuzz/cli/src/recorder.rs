@@ -1,20 +1,22 @@
 //! Follows a run, and has its findings and its report stored in `--out`.
 
 use std::path::Path;
-use std::sync::OnceLock;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
-use banrye_harness::outcome::finding::{Finding, Kind, Subject};
-use banrye_harness::outcome::journal::{Event, Journal, is_draft};
+use banrye_harness::outcome::finding::Finding;
+use banrye_harness::outcome::journal::{Event, Journal};
+use banrye_harness::outcome::render::{html, markdown, sections, terminal};
 use banrye_harness::outcome::report::{Report, ReportingCommand, Revision, Verdict};
-use banrye_harness::run::shortfall;
+use banrye_harness::puzzles::draw::illustrate;
+use banrye_harness::puzzles::shortfall;
 use banrye_runner::process::interrupt;
-use banrye_runner::{Checkout, provenance, store};
+use banrye_runner::provenance::provenance;
+use banrye_runner::source::checkout::Checkout;
+use banrye_runner::store;
 
 use crate::console::{self, Console, Follower, quoted};
 use crate::error::{Error, Result};
-use crate::render::{html, markdown, sections, terminal};
 
 /// The command that shows a finding again, given the path of its input.
 pub type Reproduce<'r> = &'r (dyn Fn(&Finding, &Path) -> String + Sync);
@@ -35,14 +37,11 @@ pub fn checkout_replay_command(finding: &Finding, input: &Path) -> String {
 }
 
 fn replay_arguments(finding: &Finding, input: &Path) -> String {
-    // These are faults of what every run starts with, and no input shows them.
-    if finding.kind() == Some(Kind::SilentWitness) || finding.bug.starts_with("regression case") {
+    if finding.is_of_the_start() {
         return "verify --cases 0".into();
     }
-    let subject = match finding.subject() {
-        Some(Subject::Reader) => "--target reader".into(),
-        _ => quoted(&finding.puzzle),
-    };
+    let subject =
+        if finding.is_readers() { "--target reader".into() } else { quoted(&finding.puzzle) };
     let options = finding.replay_options().into_iter().flat_map(str::split_whitespace);
     let options: String = options.map(|word| quoted(word) + " ").collect();
     format!("replay {options}{subject} {}", quoted(input))
@@ -102,7 +101,8 @@ impl<'r> Recorder<'r> {
 
     /// Saves the event's finding, if it has one.
     pub fn save(&self, event: Event<'_>) {
-        let Event::Found(saved) = event else { return };
+        let is_draft = matches!(event, Event::Draft(_));
+        let (Event::Found(saved) | Event::Draft(saved)) = event else { return };
         let place = store::place_of(self.folder, saved);
         if saved.reproduce.is_empty() {
             saved.reproduce = (self.reproduce)(&saved.finding, &place.join("input.txt"));
@@ -116,7 +116,7 @@ impl<'r> Recorder<'r> {
             return;
         }
         let mut draft = self.draft.lock().unwrap_or_else(PoisonError::into_inner);
-        let replaced = std::mem::replace(&mut *draft, is_draft(saved).then(|| saved.id.clone()));
+        let replaced = std::mem::replace(&mut *draft, is_draft.then(|| saved.id.clone()));
         if let Some(id) = replaced.filter(|id| *id != saved.id) {
             // One that stays is a true finding too.
             _ = store::remove_finding(self.folder, &id);
@@ -125,7 +125,7 @@ impl<'r> Recorder<'r> {
 
     /// Writes the report in every form, and prints it.
     pub fn finish(&self, report: &Report, console: &mut Console<'_>) -> Result<Verdict> {
-        let blocks = sections::outline(report);
+        let blocks = sections::outline(report, illustrate);
         let pages = [html::render(report, &blocks), markdown::render(&blocks)];
         let written = store::write_report(self.folder, report, pages);
         let printed = console.conclude(&terminal::render(&blocks));

@@ -3,7 +3,8 @@
 
 mod support;
 
-use banrye_harness::{Bricks, Puzzle};
+use banrye_harness::puzzle::oracles::{Defect, Oracles};
+use banrye_harness::puzzles::Bricks;
 use support::Sandbox;
 use support::manual::{assert_shows, examples, project_file};
 
@@ -46,7 +47,7 @@ fn the_table_of_known_defects_is_the_harnesss_own() {
         .lines()
         .filter(|line| line.starts_with("| `"));
     let listed: Vec<&str> = table.map(|row| row.rsplitn(3, '|').last().unwrap()).collect();
-    let row = |defect: &banrye_harness::oracle::ledger::Defect<Bricks>| {
+    let row = |defect: &Defect<Bricks>| {
         format!(
             "| `{}` | `{}` {} | {} ",
             defect.engines.join("`, `"),

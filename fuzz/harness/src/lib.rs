@@ -29,5 +29,4 @@ pub mod puzzles;
 pub mod run;
 pub mod shrink;
 
-pub use puzzle::{Puzzle, Standing};
 pub use puzzles::{Bricks, Pinball};

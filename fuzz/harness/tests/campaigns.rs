@@ -5,16 +5,25 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use banrye_core::text;
+use banrye_harness::generate::costly::Reading;
+use banrye_harness::generate::extremes::typical;
 use banrye_harness::generate::sample::Sample;
-use banrye_harness::generate::suite::Shard;
-use banrye_harness::oracle::{Panel, Scope};
+use banrye_harness::oracle::{Panel, regressions};
 use banrye_harness::outcome::finding::Finding;
+use banrye_harness::outcome::shard::Shard;
 use banrye_harness::outcome::tally::Tally;
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::engine::Engines;
+use banrye_harness::puzzle::hint::Hints;
+use banrye_harness::puzzle::rules::Standing;
+use banrye_harness::puzzle::scope::Scope;
+use banrye_harness::puzzle::shape::{Scale, Shapes};
+use banrye_harness::puzzles::{Bricks, Pinball};
 use banrye_harness::run::campaign::{Campaign, VerifyPlan};
-use banrye_harness::run::regressions;
+use banrye_harness::run::costs::CostSearch;
 use banrye_harness::run::score::{self, Strategy};
 use banrye_harness::shrink::{self, Shrinker};
-use banrye_harness::{Bricks, Pinball, Puzzle, Standing};
+use banrye_search::{Budget, Dice};
 use quickcheck::{Gen, QuickCheck};
 use rayon::prelude::*;
 
@@ -135,10 +144,7 @@ fn findings_shrink_until_no_step_fails() {
 #[test]
 fn a_full_table_shrinks_in_big_steps() {
     let workload = &Pinball::WORKLOADS[0];
-    let mut file = vec![(workload.generate)(
-        &mut banrye_harness::generate::dice::Dice::seeded(1, 0),
-        banrye_harness::generate::shape::Scale::Full,
-    )];
+    let mut file = vec![(workload.generate)(&mut Dice::seeded(1, 0), Scale::Full)];
     let (mut core, mut tries) = (Pinball::core().start(), 0);
     let minimal = Shrinker { standing: Standing::Judge, group: 1, should_stop: &|| false }
         .shrink::<Pinball>(&mut file, |files| {
@@ -159,4 +165,14 @@ fn quickcheck_shrinks_boards_too() {
         .quicktest(has_no_nine as fn(_) -> _)
         .unwrap_err();
     assert!(format!("{failure:?}").contains(r"\n1\n1 2 2\n9 0\n0 0\n"), "{failure:?}");
+}
+
+#[test]
+fn a_search_with_no_time_still_has_one_round() {
+    let starts = typical::<Bricks>(3);
+    let mut search = CostSearch::<Bricks>::new(&starts, 1, Budget::lasting(Duration::ZERO, None));
+    let reading = Reading { cost: 1.0, ratio: 1.0, nanoseconds: 1.0 };
+    let mut round = || search.round(|cases| Ok::<_, ()>(vec![reading; cases.len()]));
+    assert_eq!([round(), round()], [Ok(true), Ok(false)]);
+    assert_eq!(search.tried(), 3);
 }

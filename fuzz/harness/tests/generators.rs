@@ -2,11 +2,13 @@
 
 use std::collections::HashSet;
 
-use banrye_harness::generate::dice::Dice;
-use banrye_harness::generate::shape::{self, Scale};
-use banrye_harness::generate::suite::Suite;
 use banrye_harness::outcome::tally::Coverage;
-use banrye_harness::{Bricks, Pinball, Puzzle};
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::engine::Engines;
+use banrye_harness::puzzle::shape::{self, Scale, Shapes};
+use banrye_harness::puzzle::suite::Suite;
+use banrye_harness::puzzles::{Bricks, Pinball};
+use banrye_search::Dice;
 
 fn observe<P: Puzzle>(cases: impl Iterator<Item = P::Case>) -> Coverage {
     let (mut core, mut coverage) = (P::core().start(), Coverage::default());

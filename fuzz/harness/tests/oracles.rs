@@ -5,14 +5,16 @@ use std::time::Duration;
 use banrye_core::bricks::Board;
 use banrye_core::pinball::Table;
 use banrye_core::text;
-use banrye_harness::oracle::{Panel, Scope, misreading};
-use banrye_harness::oracle::{ledger, watchdog};
-use banrye_harness::outcome::finding::Oracle;
+use banrye_harness::oracle::{Panel, ledger, misreading, regressions, watchdog};
+use banrye_harness::outcome::finding::Kind;
 use banrye_harness::outcome::tally::Tally;
-use banrye_harness::puzzle::engine::{Engine, Role, RunningEngine, Solved};
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::engine::{Engine, Engines, Role, RunningEngine, Solved};
+use banrye_harness::puzzle::oracles::Oracles;
+use banrye_harness::puzzle::scope::Scope;
+use banrye_harness::puzzles::{Bricks, Pinball};
 use banrye_harness::run::targets;
-use banrye_harness::{Bricks, Pinball, Puzzle};
-use banrye_reference::c_array::{Kind, Stray};
+use banrye_reference::c_array::{self, Stray};
 
 const BOARD: &str = "1\n1 3 2\n2 0 0\n1 1 1\n";
 const TABLE: &str = "1\n2\n0 3\n0 0\n";
@@ -43,7 +45,7 @@ fn tripped<P: Puzzle>(
     name: &'static str,
     solved: fn(&P::Case, &mut Solved<P>),
     effects: fn(&mut Vec<P::Effect>),
-) -> Vec<Oracle> {
+) -> Vec<Kind> {
     let engine = Engine::new(name, Role::Core, move || Tampered {
         core: P::core().start(),
         solved,
@@ -51,10 +53,10 @@ fn tripped<P: Puzzle>(
     });
     let failures =
         Panel::of(vec![engine]).failures(&text::read(input.as_bytes()).unwrap(), Scope::Everything);
-    failures.iter().map(|failure| failure.oracle).collect()
+    failures.iter().map(|failure| failure.kind).collect()
 }
 
-fn tripped_by<P: Puzzle>(input: &str, solved: fn(&P::Case, &mut Solved<P>)) -> Vec<Oracle> {
+fn tripped_by<P: Puzzle>(input: &str, solved: fn(&P::Case, &mut Solved<P>)) -> Vec<Kind> {
     tripped::<P>(input, "tampered", solved, |_| {})
 }
 
@@ -68,11 +70,11 @@ fn the_untampered_core_trips_nothing() {
 fn a_wrong_answer_fails() {
     assert_eq!(
         tripped_by::<Bricks>(BOARD, |_, solved| *solved = Solved::answer(solved.answer + 1)),
-        [Oracle::Answer]
+        [Kind::WrongAnswer]
     );
     assert_eq!(
         tripped_by::<Pinball>(TABLE, |_, solved| *solved = Solved::answer(0)),
-        [Oracle::Answer]
+        [Kind::WrongAnswer]
     );
 }
 
@@ -80,20 +82,23 @@ fn a_wrong_answer_fails() {
 fn a_right_answer_with_a_poor_or_illegal_play_fails() {
     assert_eq!(
         tripped_by::<Bricks>(BOARD, |_, solved| solved.play = Some(vec![2])),
-        [Oracle::Play]
+        [Kind::WrongPlay]
     );
     assert_eq!(
         tripped_by::<Bricks>(BOARD, |_, solved| solved.play = Some(vec![3])),
-        [Oracle::Play]
+        [Kind::WrongPlay]
     );
-    assert_eq!(tripped_by::<Bricks>(BOARD, |_, solved| solved.play = Some(vec![])), [Oracle::Play]);
+    assert_eq!(
+        tripped_by::<Bricks>(BOARD, |_, solved| solved.play = Some(vec![])),
+        [Kind::WrongPlay]
+    );
     assert_eq!(
         tripped_by::<Pinball>(TABLE, |_, solved| solved.play = Some(vec![((0, 0), (-1, 0))])),
-        [Oracle::Play]
+        [Kind::WrongPlay]
     );
     assert_eq!(
         tripped_by::<Pinball>(TABLE, |_, solved| solved.play = Some(vec![((0, 1), (1, 0))])),
-        [Oracle::Play]
+        [Kind::WrongPlay]
     );
 }
 
@@ -101,15 +106,15 @@ fn a_right_answer_with_a_poor_or_illegal_play_fails() {
 fn a_wrong_or_missing_step_fails() {
     assert_eq!(
         tripped::<Bricks>(BOARD, "tampered", |_, _| {}, |grids| grids[2][(0, 0)] = 3),
-        [Oracle::Step]
+        [Kind::WrongStep]
     );
     assert_eq!(
         tripped::<Pinball>(TABLE, "tampered", |_, _| {}, |scores| scores[0] += 1),
-        [Oracle::Step]
+        [Kind::WrongStep]
     );
     assert_eq!(
         tripped::<Pinball>(TABLE, "tampered", |_, _| {}, |scores| _ = scores.pop()),
-        [Oracle::Step]
+        [Kind::WrongStep]
     );
 }
 
@@ -150,7 +155,7 @@ fn each_relation_fails_on_an_engine_that_is_wrong_only_on_the_changed_case() {
 
 #[test]
 fn a_panic_is_a_failure() {
-    assert_eq!(tripped_by::<Bricks>(BOARD, |_, _| panic!("boom")), [Oracle::Panic]);
+    assert_eq!(tripped_by::<Bricks>(BOARD, |_, _| panic!("boom")), [Kind::Panic]);
 }
 
 #[test]
@@ -161,8 +166,13 @@ fn a_misreading_is_noticed() {
     assert!(misreading::<Pinball>("1\n", &tables).unwrap().contains("the cases end"));
 }
 
-const EDGE_READ: Stray =
-    Stray { function: "breakWall2", line: 74, kind: Kind::Read, first_index: (0, -1), count: 1 };
+const EDGE_READ: Stray = Stray {
+    function: "breakWall2",
+    line: 74,
+    kind: c_array::Kind::Read,
+    first_index: (0, -1),
+    count: 1,
+};
 
 #[test]
 fn the_ledger_allows_only_listed_sites_within_their_conditions() {
@@ -172,19 +182,19 @@ fn the_ledger_allows_only_listed_sites_within_their_conditions() {
     assert_eq!(as_bfs(|_, solved| solved.strays.push(EDGE_READ)), []);
     assert_eq!(
         as_bfs(|_, solved| solved.strays.push(Stray { line: 75, ..EDGE_READ })),
-        [Oracle::Access]
+        [Kind::StrayAccess]
     );
     assert_eq!(
-        as_bfs(|_, solved| solved.strays.push(Stray { kind: Kind::Write, ..EDGE_READ })),
-        [Oracle::Access]
+        as_bfs(|_, solved| solved.strays.push(Stray { kind: c_array::Kind::Write, ..EDGE_READ })),
+        [Kind::StrayAccess]
     );
     assert_eq!(
         as_bfs(|_, solved| solved.strays.push(Stray { first_index: (0, -2), ..EDGE_READ })),
-        [Oracle::Access]
+        [Kind::StrayAccess]
     );
     assert_eq!(
         tripped::<Bricks>(BOARD, "blog-dfs", |_, solved| solved.strays.push(EDGE_READ), |_| {}),
-        [Oracle::Access]
+        [Kind::StrayAccess]
     );
 }
 
@@ -214,7 +224,7 @@ fn a_witness_that_stops_firing_fails() {
 
 #[test]
 fn without_the_ledger_the_unchecked_index_is_a_failure() {
-    let failures = targets::ports_without_ledger()
+    let failures = targets::ports_without_ledger::<Bricks>()
         .failures(&text::read(BOARD.as_bytes()).unwrap(), Scope::Everything);
     assert_eq!(
         failures.iter().map(|failure| failure.site.as_str()).collect::<Vec<_>>(),
@@ -233,7 +243,18 @@ fn the_watchdog_names_the_case_that_an_engine_is_stuck_on() {
         Panel::<Bricks>::of(vec![stuck])
             .failures(&text::read(BOARD.as_bytes()).unwrap(), Scope::Everything)
     });
-    let polls = std::iter::repeat_with(|| watchdog::stalled(Duration::from_millis(200)));
-    let finding = polls.flatten().find(|finding| finding.bug == "stuck hang").unwrap();
+    let polls = (0..3000).inspect(|_| std::thread::sleep(Duration::from_millis(10)));
+    let mut stalled = polls.filter_map(|_| watchdog::stalled(Duration::from_millis(200)));
+    let finding = stalled.find(|lost| lost.engine == "stuck").expect("it is noticed").finding;
     assert_eq!((finding.kind.as_str(), finding.input.as_str()), ("hang", BOARD));
+}
+
+#[test]
+fn a_wrong_recorded_answer_or_a_damaged_file_is_a_finding() {
+    assert!(regressions::read::<Bricks>("a", b"1\n1 2 2\n0 0\n1 1\n#1 1\n").is_ok());
+    assert_eq!(
+        regressions::read::<Bricks>("a", b"1\n1 2 2\n0 0\n1 1\n#1 0\n").unwrap_err().kind,
+        "wrong-answer"
+    );
+    assert_eq!(regressions::read::<Bricks>("a", b"1\n1 2 2\n0 0\n").unwrap_err().kind, "misread");
 }

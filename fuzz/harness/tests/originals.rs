@@ -7,11 +7,13 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use banrye_core::text;
-use banrye_harness::generate::dice::Dice;
-use banrye_harness::generate::shape::{self, Scale};
 use banrye_harness::outcome::finding::judge_output;
-use banrye_harness::{Bricks, Pinball, Puzzle};
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::rules::Rules;
+use banrye_harness::puzzle::shape::{self, Scale};
+use banrye_harness::puzzles::{Bricks, Pinball};
 use banrye_reference::Grid;
+use banrye_search::Dice;
 use rayon::prelude::*;
 
 fn shared() -> PathBuf {

@@ -2,9 +2,10 @@
 
 use banrye_core::text;
 use banrye_harness::generate::sample::Sample;
-use banrye_harness::oracle::{Panel, Scope};
-use banrye_harness::puzzle::engine::Engine;
-use banrye_harness::{Bricks, Pinball, Puzzle};
+use banrye_harness::oracle::Panel;
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::scope::Scope;
+use banrye_harness::puzzles::{Bricks, Pinball};
 use quickcheck::{Gen, QuickCheck, Testable};
 
 fn setting(name: &str, default: u64) -> u64 {
@@ -41,7 +42,7 @@ fn core_is_consistent_at_full_size<P: Puzzle>(sample: Sample<P, true>) -> Result
 
 /// The oracles hold the core to the relations. This holds the relations to the rules.
 fn relations_hold_for_spec<P: Puzzle>(sample: Sample<P>) -> bool {
-    let mut spec = Engine::<P>::spec().start();
+    let mut spec = P::spec().start();
     let mut answer = |case: &P::Case| spec.solve(case).answer;
     let case = &sample.0[0];
     let before = answer(case);

@@ -1,9 +1,10 @@
 //! A corpus holds bytes, so they must spell the same cases in every release.
 
-use banrye_harness::generate::dice::Dice;
 use banrye_harness::generate::sample::Sample;
 use banrye_harness::outcome::tally::Tally;
-use banrye_harness::{Bricks, Pinball, Puzzle};
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzles::{Bricks, Pinball};
+use banrye_search::Dice;
 
 /// The digests are those that format 1 gives for the same bytes.
 #[test]

@@ -11,24 +11,29 @@ use banrye_core::{bricks, pinball};
 /// Stands for the last row of any table.
 pub const DEFAULT: &str = "core";
 
-/// A name, and a way to make a solver. That gives `None` where this CPU cannot run it.
-pub type BackEnd<S> = (&'static str, fn() -> Option<S>);
+/// One way for the core to solve a puzzle.
+pub struct BackEnd<S> {
+    /// Its name as an engine.
+    pub name: &'static str,
+    /// Makes a solver. `None` where this CPU cannot run it.
+    pub start: fn() -> Option<S>,
+}
 
 /// The back ends for brick breaking.
 pub const BRICKS: &[BackEnd<bricks::Solver>] = &[
-    ("core-portable", || Some(bricks::Solver::portable())),
-    ("core-avx2", bricks::Solver::avx2),
-    (DEFAULT, || Some(bricks::Solver::new())),
+    BackEnd { name: "core-portable", start: || Some(bricks::Solver::portable()) },
+    BackEnd { name: "core-avx2", start: bricks::Solver::avx2 },
+    BackEnd { name: DEFAULT, start: || Some(bricks::Solver::new()) },
 ];
 
 /// The back ends for pinball.
 pub const PINBALL: &[BackEnd<pinball::Solver>] =
-    &[("core-portable", || Some(pinball::Solver::new()))];
+    &[BackEnd { name: "core-portable", start: || Some(pinball::Solver::new()) }];
 
 /// The rows that this CPU can run.
 pub fn available<S>(
     table: &[BackEnd<S>],
 ) -> impl Iterator<Item = (&'static str, impl Fn() -> S + Copy + use<S>)> {
-    let rows = table.iter().filter(|(_, start)| start().is_some());
-    rows.map(|&(name, start)| (name, move || start().expect("this CPU has just run it")))
+    let rows = table.iter().filter(|row| (row.start)().is_some());
+    rows.map(|&BackEnd { name, start }| (name, move || start().expect("this CPU has just run it")))
 }

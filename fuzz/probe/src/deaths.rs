@@ -2,10 +2,12 @@
 #![allow(unsafe_code)]
 
 #[cfg(unix)]
-pub use unix::{outlive, trace};
+pub use unix::{let_libfuzzer_see_overflows, outlive, trace};
 
 #[cfg(not(unix))]
 pub fn trace() {}
+#[cfg(not(unix))]
+pub fn let_libfuzzer_see_overflows(_: usize) {}
 
 #[cfg(not(unix))]
 pub fn outlive(_: fn() -> bool, _: u64) {}
@@ -25,35 +27,55 @@ mod unix {
 
     /// Has this thread print where it dies, if `RUST_BACKTRACE` asks for that.
     pub fn trace() {
+        set_aside_a_stack();
+        install(|| _ = writeln!(std::io::stderr(), "{}", Backtrace::capture()));
+    }
+
+    /// Gives the first thread a stack of this size, and lets libFuzzer save the input that overflows it.
+    /// Its handler needs a stack of its own for that, and uses one only if it finds one set up, as ASan would.
+    pub fn let_libfuzzer_see_overflows(stack: usize) {
+        set_limit(libc::RLIMIT_STACK as _, |_| stack as u64);
+        // SAFETY: an all-zero `sigaction` is valid, and no handler is installed.
+        unsafe {
+            let mut action: libc::sigaction = std::mem::zeroed();
+            libc::sigaction(libc::SIGSEGV, std::ptr::null(), &mut action);
+            if action.sa_flags & libc::SA_ONSTACK == 0 {
+                set_aside_a_stack();
+                action.sa_flags |= libc::SA_ONSTACK;
+                libc::sigaction(libc::SIGSEGV, &action, std::ptr::null_mut());
+            }
+        }
+    }
+
+    fn set_aside_a_stack() {
         // Naming the frames takes far more stack than std leaves a handler.
         let room = vec![0_u8; 1 << 20].leak();
         let stack =
             libc::stack_t { ss_sp: room.as_mut_ptr().cast(), ss_flags: 0, ss_size: room.len() };
         // SAFETY: the stack is never freed, and nothing else uses it.
         unsafe { libc::sigaltstack(&stack, std::ptr::null_mut()) };
-        install(|| _ = writeln!(std::io::stderr(), "{}", Backtrace::capture()));
     }
 
     /// A dying thread for which `is_noted` says true goes to sleep instead, so that the others can
     /// report it. Taking over `memory` bytes is deadly from now on, where the system enforces that.
     pub fn outlive(is_noted: fn() -> bool, memory: u64) {
-        limit_memory(|_| memory);
+        set_limit(libc::RLIMIT_DATA as _, |_| memory);
         install(move || {
             if is_noted() {
-                limit_memory(|limit| limit.saturating_add(1 << 30));
+                set_limit(libc::RLIMIT_DATA as _, |limit| limit.saturating_add(1 << 30));
                 // It may hold a lock that the others need, so the process does die in the end.
                 std::thread::sleep(std::time::Duration::from_secs(600));
             }
         });
     }
 
-    fn limit_memory(new: impl Fn(u64) -> u64) {
+    fn set_limit(resource: i32, new: impl Fn(u64) -> u64) {
         let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
         // SAFETY: both calls only use the struct, which lives through them.
         unsafe {
-            libc::getrlimit(libc::RLIMIT_DATA, &mut limit);
+            libc::getrlimit(resource as _, &mut limit);
             limit.rlim_cur = new(limit.rlim_cur as _).min(limit.rlim_max as _) as _;
-            libc::setrlimit(libc::RLIMIT_DATA, &limit);
+            libc::setrlimit(resource as _, &limit);
         }
     }
 

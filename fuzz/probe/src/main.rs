@@ -30,7 +30,7 @@ fn run<S: 'static, C: Case + Clone + 'static>(
         available(table).for_each(|(name, _)| println!("{name}"));
         return Ok(0);
     };
-    let is_default = [back_ends::DEFAULT, table[table.len() - 1].0].contains(&&*request.engine);
+    let is_default = [back_ends::DEFAULT, table[table.len() - 1].name].contains(&&*request.engine);
     match available(table).filter(|&(name, _)| is_default || name == request.engine).last() {
         Some((_, start)) => serve(request, is_default, move || adapt(start()), heap),
         None => Ok(2),

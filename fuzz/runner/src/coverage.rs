@@ -4,19 +4,19 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use banrye_harness::outcome::error::{Context, Error, Result};
 use banrye_harness::outcome::journal::{Journal, Listener};
 use banrye_harness::outcome::lines::{self, FileLines, Line};
 use banrye_harness::outcome::report::{Status, Verdict};
 use banrye_harness::outcome::words::{counted, number};
-use banrye_harness::run::targets::TARGETS;
+use banrye_harness::puzzles::target::Target;
 use rayon::prelude::*;
 use tempfile::TempDir;
 
-use crate::error::{Context, Error, Result};
-use crate::files::{self, files_under};
-use crate::process;
+use crate::files::files_under;
+use crate::source::cargo::Cargo;
 use crate::source::checkout::Checkout;
-use crate::source::incremental;
+use crate::{files, process};
 
 pub(crate) const COUNTERS: &str = "-Cinstrument-coverage";
 const STEP: &str = "line coverage";
@@ -104,18 +104,19 @@ impl<'m> LineMeter<'m> {
     pub fn build(checkout: &'m Checkout, listener: Listener<'_>) -> Result<Option<Self>> {
         // Counters in the reference would triple the time. The core's generic code is compiled in
         // the crates that use it, so those need them.
-        let (mut cargo, folder) = (checkout.command("cargo"), checkout.target.join("coverage"));
-        Checkout::with_flags(&mut cargo, &["banrye-core", "banrye-harness", "banrye"], &[COUNTERS]);
-        Checkout::build_in(&mut cargo, &folder);
+        let counted = ["banrye-core", "banrye-harness", "banrye-puzzles", "banrye"];
+        let mut cargo =
+            Cargo::with_flags(checkout, &checkout.target.join("coverage"), &counted, &[COUNTERS]);
         // These are half of the build, and do next to none of the work.
         let unoptimized =
             |name: &str| format!("--config=profile.release.package.{name}.opt-level=0");
-        cargo.args(["banrye-runner", "banrye"].map(unoptimized));
+        cargo
+            .command
+            .args(["banrye-report", "banrye-check", "banrye-gate", "banrye"].map(unoptimized));
         // Build scripts get counters too, and must not leave their counts in the checkout.
         let unwanted = files::scratch()?;
-        cargo.env("LLVM_PROFILE_FILE", unwanted.path().join("%p"));
-        Self::around(checkout, || Checkout::built_by(&mut cargo, "banrye", listener))
-            .inspect_err(|_| incremental::drop_interrupted(&folder))
+        cargo.command.env("LLVM_PROFILE_FILE", unwanted.path().join("%p"));
+        Self::around(checkout, || cargo.program("banrye", listener))
     }
 
     /// Where a run is to leave its counts.
@@ -148,15 +149,15 @@ impl<'m> LineMeter<'m> {
         const AT_ONCE: usize = 200;
         let mut count = 0;
         for target in
-            TARGETS.iter().filter(|target| target.differential && corpus.join(target.name).is_dir())
+            Target::DIFFERENTIAL.into_iter().filter(|target| corpus.join(target.name()).is_dir())
         {
             let inputs =
-                files_under(&corpus.join(target.name)).or_inconclusive("list the corpus")?;
+                files_under(&corpus.join(target.name())).or_inconclusive("list the corpus")?;
             count += inputs.len();
             inputs.par_chunks(AT_ONCE).try_for_each(|inputs| {
                 let run =
-                    process::run(self.banrye().args(["run-target", target.name]).args(inputs))?;
-                run.or_fail(&format!("run the corpus of {}", target.name)).map(drop)
+                    process::run(self.banrye().args(["run-target", target.name()]).args(inputs))?;
+                run.or_fail(&format!("run the corpus of {}", target.name())).map(drop)
             })?;
         }
         Ok(count)
@@ -197,19 +198,18 @@ impl<'m> LineMeter<'m> {
 
 /// rustup's, or else the first on `PATH` that are of rustc's LLVM version. No other reads its counts.
 pub(crate) fn tools(checkout: &Checkout) -> Option<[PathBuf; 2]> {
-    let ask = |command: &mut Command| process::run(command).ok().map(|run| run.stdout_text());
     let major = |text: String| {
         let version = text.split_once("LLVM version")?.1.trim_start_matches([':', ' ']);
         version.split('.').next().map(String::from)
     };
-    let wanted = major(ask(checkout.command("rustc").arg("-vV"))?)?;
-    let libraries = ask(checkout.command("rustc").args(["--print", "target-libdir"]))?;
+    let wanted = major(checkout.ask("rustc", &["-vV"]).ok()?)?;
+    let libraries = checkout.ask("rustc", &["--print", "target-libdir"]).ok()?;
     let path = std::env::var_os("PATH").unwrap_or_default();
-    std::iter::once(Path::new(libraries.trim()).with_file_name("bin"))
+    std::iter::once(Path::new(&libraries).with_file_name("bin"))
         .chain(std::env::split_paths(&path))
         .map(|folder| ["llvm-profdata", "llvm-cov"].map(|name| folder.join(name)))
         .find(|[_, cov]| {
-            ask(Command::new(cov).arg("--version")).and_then(major).as_ref() == Some(&wanted)
+            checkout.ask(cov, &["--version"]).ok().and_then(major).as_ref() == Some(&wanted)
         })
 }
 

@@ -8,30 +8,31 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use banrye_harness::outcome::finding::{Finding, Subject};
+use banrye_harness::outcome::error::{Context, Error, Result};
+use banrye_harness::outcome::finding::Finding;
 use banrye_harness::outcome::journal::{Event, Listener};
+use banrye_harness::outcome::render::scores::{Catch, Catches, ScoreRow};
 use banrye_harness::outcome::report::Report;
-use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::puzzles::name::PuzzleName;
+use banrye_harness::puzzles::target::Target;
 use banrye_harness::run::score;
-use banrye_harness::run::targets::Target;
 
-use crate::error::{Context, Error, Result};
-use crate::files::{self, files_under};
+use crate::files::files_under;
 use crate::libfuzzer::Fuzzers;
-use crate::process::{self, Job, interrupt};
-use crate::provenance::core_variants;
+use crate::process::{Job, interrupt};
 use crate::source::checkout::Checkout;
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;
+use crate::{files, process};
 
-pub struct Fault {
+pub struct CoreFault {
     /// Such as `known/bricks-sixteen-waves`.
     pub name: String,
     pub puzzle: PuzzleName,
     pub patch: PathBuf,
 }
 
-impl Fault {
+impl CoreFault {
     /// The commit whose core it patches. A set that names none patches the working tree's.
     fn commit(&self) -> Option<String> {
         Some(std::fs::read_to_string(self.patch.with_file_name("COMMIT")).ok()?.trim().into())
@@ -47,42 +48,25 @@ pub struct ScorePlan {
     pub fuzz_time: Option<Duration>,
 }
 
-/// A finding that a command made.
-pub struct Catch {
-    /// Shrinking included, but not building.
-    pub time: Duration,
-    pub is_shrunk: bool,
-    /// Whether the faulty core's answer to the finding's input differs from `spec`'s.
-    pub is_wrong_answer: bool,
-}
-
-pub struct Score {
-    pub name: String,
-    /// For each seed.
-    pub verify: Vec<Option<Catch>>,
-    /// Empty if `fuzz` is not scored.
-    pub fuzz: Vec<Option<Catch>>,
-}
-
 /// The faults whose names contain one of the filters, or all of them.
-pub fn list(checkout: &Checkout, filters: &[String]) -> Result<Vec<Fault>> {
+pub fn list(checkout: &Checkout, filters: &[String]) -> Result<Vec<CoreFault>> {
     let folder = checkout.root.join("fuzz/faults");
     let fault = |patch: PathBuf| {
         let (set, stem) = (
             patch.parent()?.file_name()?.to_str()?,
             patch.file_name()?.to_str()?.strip_suffix(".patch")?,
         );
-        Some(Fault {
+        Some(CoreFault {
             name: format!("{set}/{stem}"),
             puzzle: PuzzleName::parse(stem.split('-').next()?)?,
             patch,
         })
     };
     let files = files_under(&folder).or_usage(format_args!("list {}", folder.display()))?;
-    let is_wanted = |fault: &Fault| {
+    let is_wanted = |fault: &CoreFault| {
         filters.is_empty() || filters.iter().any(|filter| fault.name.contains(filter))
     };
-    let faults: Vec<Fault> = files.into_iter().filter_map(fault).filter(is_wanted).collect();
+    let faults: Vec<CoreFault> = files.into_iter().filter_map(fault).filter(is_wanted).collect();
     if faults.is_empty() {
         return Err(Error::Usage(format!("no fault in {} has such a name", folder.display())));
     }
@@ -91,16 +75,16 @@ pub fn list(checkout: &Checkout, filters: &[String]) -> Result<Vec<Fault>> {
 
 pub fn score(
     checkout: &Checkout,
-    faults: &[Fault],
+    faults: &[CoreFault],
     plan: &ScorePlan,
     listener: Listener<'_>,
-) -> Result<Vec<Score>> {
+) -> Result<Vec<ScoreRow>> {
     let tree = Tree::working(checkout).map_err(|error| {
         Error::Inconclusive(format!("the faults need a clone with its whole history; {error}"))
     })?;
     let stage = Stage::open(checkout, &checkout.target.join("gate"), listener)?;
     let mut sound: BTreeMap<Option<String>, Tree> = BTreeMap::new();
-    for commit in faults.iter().map(Fault::commit).collect::<BTreeSet<_>>() {
+    for commit in faults.iter().map(CoreFault::commit).collect::<BTreeSet<_>>() {
         let core = match &commit {
             None => Tree::working(checkout)?,
             Some(commit) => Tree::at(checkout, commit).map_err(|_| {
@@ -109,7 +93,9 @@ pub fn score(
         };
         listener(Event::Status("Verifying the core without any fault"));
         let tree = tree.with_core_of(&core);
-        if (FaultyBuild { stage: &stage, binary: stage.binary(&tree)? }).run(&["verify"])?.is_some()
+        if (FaultyBuild { stage: &stage, binary: stage.binary(&tree)? })
+            .run(&["verify"], None)?
+            .is_some()
         {
             return Err(Error::Inconclusive(
                 "`verify` fails without any fault, so a catch would mean nothing".into(),
@@ -126,22 +112,8 @@ pub fn score(
         |fault| {
             listener(Event::Status(&format!("Scoring {}", fault.name)));
             let tree = sound[&fault.commit()].patched(&fault.patch)?;
-            let faulty = FaultyBuild { stage: &stage, binary: stage.build(&tree)? };
-            if !faulty.answers_wrongly(fault.puzzle, &fault.patch.with_extension("txt"))? {
-                return Err(Error::Inconclusive(format!(
-                    "{} is right on its own witness",
-                    fault.name
-                )));
-            }
-            let verify = (1..=plan.seeds)
-                .map(|seed| faulty.verify(seed, plan.time))
-                .collect::<Result<_>>()?;
-            let fuzz = plan
-                .fuzz_time
-                .iter()
-                .map(|&time| faulty.fuzz(fault.puzzle, time, listener))
-                .collect::<Result<_>>()?;
-            Ok(Score { name: fault.name.clone(), verify, fuzz })
+            FaultyBuild { stage: &stage, binary: stage.build(&tree)? }
+                .catches(fault, plan, listener)
         },
     )
 }
@@ -153,52 +125,57 @@ struct FaultyBuild<'s> {
 }
 
 impl FaultyBuild<'_> {
-    fn verify(&self, seed: u64, time: Option<Duration>) -> Result<Option<Catch>> {
-        let (seed, time) =
-            (format!("--seed={seed}"), time.map(|time| format!("--time={}ms", time.as_millis())));
-        self.run(&["verify", &seed].into_iter().chain(time.as_deref()).collect::<Vec<_>>())
-    }
-
-    /// On the puzzle's guided target. Staging the tree has emptied the corpus.
-    fn fuzz(
+    /// How `verify` does, and then `fuzz` if it is scored.
+    fn catches(
         &self,
-        puzzle: PuzzleName,
-        time: Duration,
+        fault: &CoreFault,
+        plan: &ScorePlan,
         listener: Listener<'_>,
-    ) -> Result<Option<Catch>> {
-        let target = Target::guided_for(puzzle);
-        Fuzzers::build(self.stage.checkout(), &[target.name], false, listener)?;
-        self.run(&["fuzz", target.name, &format!("--time={}ms", time.as_millis())])
+    ) -> Result<Catches> {
+        if !self.answers_wrongly(fault.puzzle, &fault.patch.with_extension("txt"))? {
+            return Err(Error::Inconclusive(format!("{} is right on its own witness", fault.name)));
+        }
+        let verify = |seed: u64| self.run(&["verify", &format!("--seed={seed}")], plan.time);
+        let mut catches = vec![(1..=plan.seeds).map(verify).collect::<Result<_>>()?];
+        if plan.fuzz_time.is_some() {
+            // Staging the tree has emptied the corpus.
+            let target = Target::guided_for(fault.puzzle);
+            Fuzzers::build(self.stage.checkout(), &[target], false, listener)?;
+            catches.push(vec![self.run(&["fuzz", target.name()], plan.fuzz_time)?]);
+        }
+        Ok(catches)
     }
 
     /// Runs a command until its first finding.
-    fn run(&self, arguments: &[&str]) -> Result<Option<Catch>> {
+    fn run(&self, arguments: &[&str], time: Option<Duration>) -> Result<Option<Catch>> {
         let (out, started) = (files::scratch()?, Instant::now());
         let mut has_found = |_: &std::fs::File| {
             out.path().join("findings").read_dir().is_ok_and(|mut saved| saved.next().is_some())
         };
         let job = Job { graceful: true, watch: Some(&mut has_found), ..Job::default() };
-        let run =
-            job.run(self.stage.command(&self.binary).args(arguments).arg("--out").arg(out.path()))?;
+        let mut banrye = self.stage.command(&self.binary);
+        banrye.args(arguments).args(time.map(|time| format!("--time={}ms", time.as_millis())));
+        let run = job.run(banrye.arg("--out").arg(out.path()))?;
         let time = started.elapsed();
         let finding =
             Report::load(out.path()).ok().and_then(|report| report.findings.into_iter().next());
         match finding.filter(|_| !interrupt::requested()) {
-            Some(saved) => Ok(Some(Catch {
-                time,
-                is_shrunk: saved.finding.minimal,
-                is_wrong_answer: self.confirms(&saved.finding)?,
-            })),
+            Some(saved) => Ok(Some(Catch { time, cases: None, flaw: self.flaw(&saved.finding)? })),
             None => run.or_fail(&format!("run {}", arguments[0])).map(|_| None),
         }
     }
 
-    fn confirms(&self, finding: &Finding) -> Result<bool> {
-        let Some(Subject::Puzzle(puzzle)) = finding.subject() else { return Ok(false) };
+    /// What a finding leaves to be desired.
+    fn flaw(&self, finding: &Finding) -> Result<Option<&'static str>> {
+        if !finding.minimal {
+            return Ok(Some("not fully shrunk"));
+        }
         let scratch = files::scratch()?;
         let input = scratch.path().join("input.txt");
         files::write(&input, &finding.input)?;
-        self.answers_wrongly(puzzle, &input)
+        let is_wrong =
+            PuzzleName::parse(&finding.puzzle).map(|it| self.answers_wrongly(it, &input));
+        Ok((is_wrong.transpose()? != Some(true)).then_some("no wrong answer"))
     }
 
     /// Whether any variant of the core differs from `spec` on the input.
@@ -208,7 +185,8 @@ impl FaultyBuild<'_> {
             process::run(banrye.args(["solve", puzzle.name(), "--engine", engine]).arg(input))
         };
         let right = solve("spec")?.or_fail(&format!("solve {}", input.display()))?.stdout;
-        core_variants(puzzle)
+        puzzle
+            .back_ends()
             .into_iter()
             .try_fold(false, |is_wrong, name| Ok(is_wrong || solve(name)?.stdout != right))
     }

@@ -5,26 +5,24 @@ use std::fs::File;
 use std::io::{self, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
+use banrye_harness::outcome::error::{Context, Result};
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use tempfile::TempDir;
-
-use crate::error::{Context, Result};
+use walkdir::{DirEntry, WalkDir};
 
 /// The limit on a file that is neither an input nor a report: a solution, a fuzzer's file or a list.
 pub const SMALL_FILE: u64 = 16 << 20;
 
 /// Every file at any depth, sorted.
 pub fn files_under(folder: &Path) -> io::Result<Vec<PathBuf>> {
-    let entries = walkdir::WalkDir::new(folder)
-        .min_depth(1)
-        .sort_by_file_name()
-        .into_iter()
-        .collect::<walkdir::Result<Vec<_>>>()?;
-    Ok(entries
-        .into_iter()
-        .filter(|entry| !entry.file_type().is_dir())
-        .map(walkdir::DirEntry::into_path)
-        .collect())
+    let files = walk(folder, |_| true)?.into_iter().filter(|entry| !entry.file_type().is_dir());
+    Ok(files.map(DirEntry::into_path).collect())
+}
+
+/// The files and folders that are wanted, at any depth and sorted. Others are not entered.
+pub fn walk(folder: &Path, is_wanted: fn(&DirEntry) -> bool) -> io::Result<Vec<DirEntry>> {
+    let entries = WalkDir::new(folder).min_depth(1).follow_links(true).sort_by_file_name();
+    Ok(entries.into_iter().filter_entry(is_wanted).collect::<walkdir::Result<_>>()?)
 }
 
 /// A folder that is removed when it is dropped.
@@ -71,7 +69,8 @@ fn within(size: u64, limit: u64) -> io::Result<()> {
 /// Text in any encoding. A byte order mark settles which, and Korean is the likeliest without one.
 pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
     let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-    detector.feed(bytes, true);
+    // The beginning is enough to tell, and a program's output may be cut off at any byte.
+    detector.feed(&bytes[..bytes.len().min(1 << 18)], false);
     detector.guess(Some(b"kr"), Utf8Detection::Allow).decode(bytes).0
 }
 
@@ -80,4 +79,14 @@ pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     folder
         .and_then(|()| std::fs::write(path, contents))
         .or_inconclusive(format_args!("write {}", path.display()))
+}
+
+/// Holds an exclusive lock on a folder until it is dropped.
+pub fn lock_folder(folder: &Path) -> io::Result<File> {
+    // On Windows a folder itself cannot be locked, so a file in it is.
+    let handle = match cfg!(windows) {
+        true => File::options().create(true).append(true).read(true).open(folder.join(".lock"))?,
+        false => File::open(folder)?,
+    };
+    handle.lock().map(|()| handle)
 }

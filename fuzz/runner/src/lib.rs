@@ -21,19 +21,15 @@
 //! ```
 
 pub mod coverage;
-mod error;
+
 pub mod faults;
 pub mod files;
 pub mod gate;
 pub mod libfuzzer;
 pub mod probe;
 pub mod process;
-mod provenance;
-mod raw_input;
-pub mod solution;
-mod source;
-pub mod store;
+pub mod provenance;
 
-pub use error::{Context, Error, Result};
-pub use provenance::provenance;
-pub use source::checkout::Checkout;
+pub mod solution;
+pub mod source;
+pub mod store;

@@ -3,16 +3,14 @@
 use std::time::SystemTime;
 
 use banrye_harness::outcome::report::{Provenance, Revision};
-use banrye_harness::puzzle::engine::Role;
-use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::{Puzzle, with_puzzle};
+use banrye_harness::puzzles::name::PuzzleName;
 use sysinfo::{CpuRefreshKind, RefreshKind, System};
 
 pub fn provenance(command: String, revision: Option<Revision>) -> Provenance {
     let system =
         System::new_with_specifics(RefreshKind::nothing().with_cpu(CpuRefreshKind::nothing()));
     let mut back_ends: Vec<String> =
-        PuzzleName::ALL.into_iter().flat_map(core_variants).map(String::from).collect();
+        PuzzleName::ALL.into_iter().flat_map(PuzzleName::back_ends).map(String::from).collect();
     back_ends.sort();
     back_ends.dedup();
     Provenance {
@@ -23,11 +21,4 @@ pub fn provenance(command: String, revision: Option<Revision>) -> Provenance {
         threads: rayon::current_num_threads(),
         back_ends,
     }
-}
-
-/// The names of the core's engines that this CPU can run.
-pub(crate) fn core_variants(puzzle: PuzzleName) -> Vec<&'static str> {
-    with_puzzle!(puzzle, P => {
-        P::engines().iter().filter(|engine| engine.role == Role::Core).map(|engine| engine.name).collect()
-    })
 }

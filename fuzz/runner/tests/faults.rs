@@ -1,8 +1,10 @@
 //! The faults in `fuzz/faults/` have sound witnesses. `score --core` tries their patches.
 
 use banrye_core::text;
-use banrye_harness::{Puzzle, with_puzzle};
-use banrye_runner::{Checkout, faults};
+use banrye_harness::puzzle::engine::Engines;
+use banrye_harness::with_puzzle;
+use banrye_runner::faults;
+use banrye_runner::source::checkout::Checkout;
 
 #[test]
 fn every_witness_has_its_right_answers() {

@@ -4,16 +4,17 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use banrye_harness::Puzzle;
 use banrye_harness::outcome::report::{ReportingCommand, Verdict};
-use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::rules::Rules;
+use banrye_harness::puzzles::name::PuzzleName;
 use banrye_runner::solution::{self, CheckPlan, Solution};
 
-use crate::args::{self, Out};
+use crate::args::Out;
 use crate::console::{Console, quoted};
 use crate::error::Result;
-use crate::input;
 use crate::recorder::Recorder;
+use crate::{args, input};
 
 /// Find the smallest input that a solution gets wrong
 #[derive(clap::Args)]
@@ -87,7 +88,7 @@ pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Ve
     )
 }
 
-fn reproduce<P: Puzzle>(options: &Options, input: &Path) -> String {
+fn reproduce<P: Rules>(options: &Options, input: &Path) -> String {
     let solution = options.solution.iter().map(|path| {
         if path.to_string_lossy().starts_with('-') {
             Path::new(".").join(path)

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
+use banrye_harness::outcome::render::outline::{Block, TextTable};
+use banrye_harness::outcome::render::terminal;
 use banrye_harness::outcome::report::Verdict;
 use banrye_harness::outcome::words::number;
-use banrye_runner::Checkout;
 use banrye_runner::libfuzzer::{self, Merged};
 use banrye_runner::process::interrupt;
+use banrye_runner::source::checkout::Checkout;
 
 use crate::console::{Console, Follower};
 use crate::error::Result;
-use crate::render::outline::{Block, TextTable};
-use crate::render::terminal;
 
 /// Merge other corpora into this one, and keep only the inputs that add something (needs a checkout and cargo-fuzz)
 #[derive(clap::Args)]

@@ -3,7 +3,8 @@
 use std::path::PathBuf;
 
 use banrye_harness::outcome::report::{ReportingCommand, Verdict};
-use banrye_runner::{Checkout, coverage};
+use banrye_runner::coverage;
+use banrye_runner::source::checkout::Checkout;
 
 use crate::args::Out;
 use crate::console::Console;

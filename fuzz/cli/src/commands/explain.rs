@@ -2,15 +2,17 @@
 
 use std::path::PathBuf;
 
+use banrye_harness::outcome::render::style::{BOLD, RED};
 use banrye_harness::outcome::report::Verdict;
 use banrye_harness::outcome::words::counted;
-use banrye_harness::puzzle::engine::Solved;
-use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::puzzle::engine::{Engines, Solved};
+use banrye_harness::puzzles::draw::drawing;
+use banrye_harness::puzzles::draw::scene::Draw;
+use banrye_harness::puzzles::name::PuzzleName;
 
-use crate::console::{BOLD, Console, RED};
+use crate::console::Console;
 use crate::error::{Error, Result};
 use crate::input;
-use crate::render::draw::{self, Draw};
 
 /// Draw the best play of each case
 #[derive(clap::Args)]
@@ -25,7 +27,7 @@ pub struct Options {
     case: Option<usize>,
 }
 
-pub fn run<P: Draw>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
+pub fn run<P: Engines + Draw>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let (input, cases) = input::all::<P>(options.file.as_deref())?;
     let numbers = options.case.map_or(1..=cases.len(), |number| number..=number);
     if *numbers.start() == 0 || *numbers.end() > cases.len() {
@@ -48,12 +50,12 @@ pub fn run<P: Draw>(options: &Options, console: &mut Console<'_>) -> Result<Verd
 /// The play as `spec` runs it. An error if that does not give the answer.
 fn drawn<P: Draw>(case: &P::Case, solved: &Solved<P>) -> std::result::Result<String, String> {
     let play = solved.play.as_deref().unwrap_or_default();
-    let drawing = || draw::text(&P::scenes(case, play));
+    let picture = || drawing::<P>(case, play).text;
     let complaint =
         format!("{RED}The core is wrong{RED:#}: it answers {}, but its play", solved.answer);
     match P::replay(case, play) {
-        Some(achieved) if achieved == solved.answer => Ok(drawing()),
-        Some(achieved) => Err(format!("{}{complaint} gives {achieved}.\n", drawing())),
+        Some(achieved) if achieved == solved.answer => Ok(picture()),
+        Some(achieved) => Err(format!("{}{complaint} gives {achieved}.\n", picture())),
         None => Err(format!("{complaint} is illegal.\n")),
     }
 }
@@ -61,7 +63,7 @@ fn drawn<P: Draw>(case: &P::Case, solved: &Solved<P>) -> std::result::Result<Str
 #[cfg(test)]
 mod tests {
     use banrye_core::bricks::Board;
-    use banrye_harness::Bricks;
+    use banrye_harness::puzzles::Bricks;
 
     use super::*;
 

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_harness::outcome::report::{ReportingCommand, Verdict};
-use banrye_harness::run::targets::{TARGETS, Target};
-use banrye_runner::Checkout;
+use banrye_harness::puzzles::target::Target;
 use banrye_runner::libfuzzer::{self, FuzzPlan};
+use banrye_runner::source::checkout::Checkout;
 
 use crate::args::{self, Out};
 use crate::console::Console;
@@ -40,12 +40,10 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let choose = |name: &String| {
-        args::choose("target", name, TARGETS.iter().map(|target| (target.name, target)))
-    };
-    let mut targets: Vec<&Target> = options.targets.iter().map(choose).collect::<Result<_>>()?;
+    let choose = |name: &String| args::choose("target", name, Target::all());
+    let mut targets: Vec<Target> = options.targets.iter().map(choose).collect::<Result<_>>()?;
     if targets.is_empty() {
-        targets.extend(TARGETS.iter().filter(|target| target.differential));
+        targets.extend(Target::DIFFERENTIAL);
     }
     let checkout = Checkout::find("fuzz")?;
     let Options { time, asan, seed, coverage, .. } = *options;

@@ -4,14 +4,14 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_harness::outcome::report::{ReportingCommand, Verdict};
-use banrye_runner::Checkout;
 use banrye_runner::gate::{self, Allowance, GatePlan};
+use banrye_runner::source::checkout::Checkout;
 
-use crate::args::{self, Out};
+use crate::args::Out;
 use crate::console::Console;
 use crate::error::Result;
-use crate::input;
 use crate::recorder::Recorder;
+use crate::{args, input};
 
 /// Say whether the working tree is still right, unchanged in output, and no slower (needs a checkout)
 #[derive(clap::Args)]

@@ -6,14 +6,17 @@ use std::path::PathBuf;
 
 use banrye_core::text::{self, MAX_CASES};
 use banrye_harness::generate::bulk::Source;
-use banrye_harness::generate::shape;
+use banrye_harness::outcome::error::Context;
 use banrye_harness::outcome::finding::judge_output;
 use banrye_harness::outcome::report::Verdict;
-use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::{Puzzle, Standing};
+use banrye_harness::puzzle::breeding::Breeding;
+use banrye_harness::puzzle::oracles::Oracles;
+use banrye_harness::puzzle::rules::Standing;
+use banrye_harness::puzzle::shape;
+use banrye_harness::puzzles::name::PuzzleName;
 
 use crate::console::Console;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 
 /// Write a test file that the judge could give
 #[derive(clap::Args)]
@@ -40,7 +43,7 @@ pub struct Options {
     corners: bool,
 }
 
-pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
+pub fn run<P: Oracles + Breeding>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let limit = if options.corners { Standing::Corner } else { Standing::Judge };
     let source =
         options.shape.as_deref().map(|name| crate::args::choose("shape", name, Source::<P>::all()));

@@ -1,11 +1,14 @@
 //! `banrye probe`, which the runner starts to try a case where an engine may die.
 
+use banrye_harness::outcome::error::Context;
 use banrye_harness::outcome::report::Verdict;
-use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::{Puzzle, with_puzzle};
+use banrye_harness::puzzle::hint::Hints;
+use banrye_harness::puzzle::oracles::Oracles;
+use banrye_harness::puzzles::name::PuzzleName;
+use banrye_harness::with_puzzle;
 use banrye_probe::{AnswerFn, Request};
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 
 /// Serve one request of the runner's, on standard input and output
 #[derive(clap::Args)]
@@ -21,7 +24,7 @@ pub fn run(options: &Options) -> Result<Verdict> {
     std::process::exit(with_puzzle!(puzzle, P => serve::<P>(request))?.into())
 }
 
-fn serve<P: Puzzle>(request: Request) -> Result<u8> {
+fn serve<P: Oracles + Hints>(request: Request) -> Result<u8> {
     let engines =
         super::solve::engines::<P>().chain(P::planted().into_iter().map(|it| (it.name, it)));
     let engine = crate::args::choose("engine", &request.engine, engines)?;

@@ -4,21 +4,24 @@ use std::path::{Path, PathBuf};
 
 use banrye_core::text;
 use banrye_harness::oracle::Panel;
-use banrye_harness::outcome::finding::Failure;
+use banrye_harness::oracle::failure::Failure;
 use banrye_harness::outcome::journal::Event;
+use banrye_harness::outcome::render::outline::{Block, TextTable};
+use banrye_harness::outcome::render::terminal;
 use banrye_harness::outcome::report::Verdict;
-use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::run::form::{Form, form};
-use banrye_harness::run::guard::guard;
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::guard::guard;
+use banrye_harness::puzzle::oracles::Oracles;
+use banrye_harness::puzzles::form::{Form, form};
+use banrye_harness::puzzles::name::PuzzleName;
+use banrye_harness::puzzles::target::Target;
 use banrye_harness::run::replay;
-use banrye_harness::run::targets::{TARGETS, Target};
-use banrye_harness::{Puzzle, with_puzzle};
-use banrye_runner::{Checkout, files, gate};
+use banrye_harness::with_puzzle;
+use banrye_runner::source::checkout::Checkout;
+use banrye_runner::{files, gate};
 
 use crate::console::{Console, Follower};
 use crate::error::{Error, Result};
-use crate::render::outline::{Block, TextTable};
-use crate::render::terminal;
 use crate::{args, deaths, input};
 
 /// Run inputs through every engine and oracle
@@ -60,9 +63,12 @@ const MOST_ROWS: usize = 1000;
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let puzzle = options.words[0].to_str().and_then(PuzzleName::parse);
-    let targets = TARGETS.iter().map(|target| (target.name, target));
-    let target =
-        options.target.as_deref().map(|name| args::choose("target", name, targets)).transpose()?;
+
+    let target = options
+        .target
+        .as_deref()
+        .map(|name| args::choose("target", name, Target::all()))
+        .transpose()?;
     let mut files = Vec::new();
     for path in &options.words[usize::from(puzzle.is_some())..] {
         let main = path.join("input.txt");
@@ -112,7 +118,7 @@ fn prepare(file: &Path, form: Form, options: &Options) -> Result<Replay> {
     let bytes = || files::read(file, files::SMALL_FILE);
     let (puzzle, target) = match form {
         Form::Text(puzzle) => (Some(puzzle), None),
-        Form::Fuzzed(target) => (target.puzzle_name(), Some(target)),
+        Form::Fuzzed(target) => (target.puzzle(), Some(target)),
     };
     match (puzzle, target) {
         (Some(puzzle), _) => with_puzzle!(puzzle, P => {
@@ -167,18 +173,18 @@ fn costs<P: Puzzle>(
     })?)
 }
 
-fn replay_bytes(name: &str, bytes: &[u8], target: &Target) -> Replayed {
+fn replay_bytes(name: &str, bytes: &[u8], target: Target) -> Replayed {
     let panic = guard(|| target.run(bytes)).err();
     let result = if panic.is_some() { "THE READER FAILS" } else { "the reader's checks hold" };
     let mut blocks = vec![Block::Heading(format!("{name}: {result}"))];
-    blocks.extend(panic.iter().map(|panic| Block::code(&panic.location, &panic.message)));
+    blocks.extend(panic.iter().map(|[place, message]| Block::code(place, message)));
     (blocks, panic.is_none())
 }
 
-fn replay<P: Puzzle>(
+fn replay<P: Oracles>(
     name: &str,
     cases: &[P::Case],
-    target: Option<&Target>,
+    target: Option<Target>,
     strict: bool,
 ) -> Replayed {
     let mut panel = Panel::<P>::standard();
@@ -190,7 +196,7 @@ fn replay<P: Puzzle>(
     blocks.extend(results::<P>(cases));
     blocks.extend(
         target.map(|target| {
-            Block::code(&format!("As {} reads it", target.name), &text::write(cases))
+            Block::code(&format!("As {} reads it", target.name()), &text::write(cases))
         }),
     );
     blocks.extend(failures.iter().flat_map(described));
@@ -203,7 +209,7 @@ fn described(Failure { case, engine, summary, expected, actual, .. }: &Failure) 
 }
 
 /// Each engine's answer to each case, and its out-of-bounds accesses.
-fn results<P: Puzzle>(cases: &[P::Case]) -> Vec<Block> {
+fn results<P: Oracles>(cases: &[P::Case]) -> Vec<Block> {
     let engines = P::engines().into_iter().map(|engine| engine.name);
     let mut answers = TextTable::new(["case"].into_iter().chain(engines));
     let mut accesses = TextTable::new(["case", "engine", "access", "status"]);

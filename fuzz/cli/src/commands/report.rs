@@ -4,15 +4,16 @@ use std::path::PathBuf;
 
 use banrye_harness::outcome::journal::Event;
 use banrye_harness::outcome::merge::merge;
+use banrye_harness::outcome::render::{sections, terminal};
 use banrye_harness::outcome::report::{Report, Verdict};
-use banrye_harness::run::shortfall;
+use banrye_harness::puzzles::draw::illustrate;
+use banrye_harness::puzzles::shortfall;
 use banrye_runner::store;
 
 use crate::args::Out;
 use crate::console::{self, Console};
 use crate::error::{Error, Result};
 use crate::recorder::{Recorder, replay_command};
-use crate::render::{sections, terminal};
 
 /// Merge a campaign's shards or several fuzz runs into one report, or render one report again
 #[derive(clap::Args)]
@@ -71,7 +72,7 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         store::retire(&options.out.out)?;
         return recorder.finish(&report, console);
     }
-    console.conclude(&terminal::render(&sections::outline(&report)))?;
+    console.conclude(&terminal::render(&sections::outline(&report, illustrate)))?;
     console::warn(format_args!(
         "this report was not saved, as it is made from what is in {}; give it another --out",
         options.out.out.display()

@@ -3,8 +3,7 @@
 use std::path::PathBuf;
 
 use banrye_harness::outcome::report::Verdict;
-use banrye_harness::run::targets::TARGETS;
-
+use banrye_harness::puzzles::target::Target;
 use banrye_runner::files;
 
 use crate::error::Result;
@@ -18,11 +17,7 @@ pub struct Options {
 }
 
 pub fn run(options: &Options) -> Result<Verdict> {
-    let target = crate::args::choose(
-        "target",
-        &options.target,
-        TARGETS.iter().map(|target| (target.name, target)),
-    )?;
+    let target = crate::args::choose("target", &options.target, Target::all())?;
     for file in &options.files {
         target.run(&files::read(file, files::SMALL_FILE)?);
     }

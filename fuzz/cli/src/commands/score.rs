@@ -4,16 +4,18 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_harness::outcome::journal::{Event, Listener};
+use banrye_harness::outcome::render::scores::{self, ScoreRow};
+use banrye_harness::outcome::render::terminal;
 use banrye_harness::outcome::report::Verdict;
-use banrye_harness::run::score;
+use banrye_harness::puzzles::name::PuzzleName;
+use banrye_harness::run::score::{self, Strategy};
 use banrye_runner::libfuzzer::Planted;
 use banrye_runner::process::interrupt;
-use banrye_runner::{Checkout, faults, files};
+use banrye_runner::source::checkout::Checkout;
+use banrye_runner::{faults, files};
 
 use crate::console::{Console, Follower};
 use crate::error::Result;
-use crate::render::scores::{Caught, Row};
-use crate::render::{scores, terminal};
 use crate::{args, deaths};
 
 /// Measure how many planted faults each way of making cases catches, and how soon
@@ -43,7 +45,7 @@ pub struct Options {
 }
 
 /// The strategies, with the one that `verify` uses first, and a row for each fault.
-type Scores = (Vec<&'static str>, Vec<Row>);
+type Scores = (Vec<&'static str>, Vec<ScoreRow>);
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let read = |file: &PathBuf| files::read(file, files::SMALL_FILE);
@@ -64,7 +66,7 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         if starts_programs { Some(score()) } else { deaths::attend(&options.out, console, score)? };
     let Some((strategies, rows)) = scores.transpose()? else { return Ok(Verdict::Fail) };
     console.conclude(&terminal::render(&scores::outline(&strategies, &rows)))?;
-    let is_fine = |row: &Row| {
+    let is_fine = |row: &ScoreRow| {
         row.results[0].iter().all(Option::is_some)
             || excused.split_whitespace().any(|name| name == row.fault)
     };
@@ -77,24 +79,9 @@ fn in_the_core(options: &Options, filters: &[String], listener: Listener<'_>) ->
     let plan =
         faults::ScorePlan { seeds: options.seeds.unwrap_or(1), time: options.cap, fuzz_time };
     interrupt::listen();
-    let scores = faults::score(&checkout, &faults::list(&checkout, filters)?, &plan, listener)?;
-    let caught = |catch: faults::Catch| Caught {
-        time: catch.time,
-        cases: None,
-        flaw: (!catch.is_shrunk)
-            .then_some("not fully shrunk")
-            .or((!catch.is_wrong_answer).then_some("no wrong answer")),
-    };
-    let row = |score: faults::Score| Row {
-        fault: score.name,
-        results: [score.verify, score.fuzz]
-            .into_iter()
-            .filter(|seeds| !seeds.is_empty())
-            .map(|seeds| seeds.into_iter().map(|catch| catch.map(caught)).collect())
-            .collect(),
-    };
+    let rows = faults::score(&checkout, &faults::list(&checkout, filters)?, &plan, listener)?;
     let strategies = ["verify"].into_iter().chain(options.fuzz.then_some("fuzz"));
-    Ok((strategies.collect(), scores.into_iter().map(row).collect()))
+    Ok((strategies.collect(), rows))
 }
 
 fn in_plain_solvers(options: &Options, listener: Listener<'_>) -> Result<Scores> {
@@ -102,25 +89,22 @@ fn in_plain_solvers(options: &Options, listener: Listener<'_>) -> Result<Scores>
     let build = || Planted::build(&Checkout::find("score --fuzz")?, listener);
     let fuzzer = options.fuzz.then(build).transpose()?;
 
-    let faults = score::faults();
-    let mut columns = score::strategy_columns(&faults, seeds, cap, listener);
-    if let Some(fuzzer) = fuzzer {
-        columns.push(score::column("libFuzzer", &faults, seeds, listener, |fault, seed| {
-            fuzzer.trial(fault.name, seed, cap)
-        })?);
-    }
-
-    let caught =
-        |catch: score::Catch| Caught { time: catch.time, cases: Some(catch.cases), flaw: None };
-    let row = |(index, fault): (usize, &score::Fault)| Row {
-        fault: fault.name.into(),
-        results: columns
-            .iter()
-            .map(|column| column.results[index].iter().map(|catch| catch.map(caught)).collect())
-            .collect(),
-    };
-    Ok((
-        columns.iter().map(|column| column.name).collect(),
-        faults.iter().enumerate().map(row).collect(),
-    ))
+    let faults: Vec<_> = PuzzleName::ALL.into_iter().flat_map(PuzzleName::planted).collect();
+    listener(Event::Status("Scoring the faults in plain solvers"));
+    let rows = score::each(
+        &faults,
+        |fault| fault.name,
+        faults.len(),
+        listener,
+        |fault| {
+            let mut catches = fault.catches(seeds, cap);
+            if let Some(fuzzer) = &fuzzer {
+                let trials = (1..=seeds).map(|seed| fuzzer.trial(fault.name, seed, cap));
+                catches.push(trials.collect::<std::result::Result<_, _>>()?);
+            }
+            Ok(catches)
+        },
+    )?;
+    let strategies = Strategy::ALL.map(Into::into).into_iter();
+    Ok((strategies.chain(options.fuzz.then_some("libFuzzer")).collect(), rows))
 }

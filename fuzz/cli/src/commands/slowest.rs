@@ -5,19 +5,21 @@ use std::time::Duration;
 
 use banrye_core::text;
 use banrye_harness::outcome::journal::Event;
+use banrye_harness::outcome::render::outline::Block;
+use banrye_harness::outcome::render::terminal;
 use banrye_harness::outcome::report::Verdict;
 use banrye_harness::outcome::words::counted;
+use banrye_harness::puzzle::Puzzle;
 use banrye_harness::puzzle::engine::Role;
-use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::puzzles::draw::drawing;
+use banrye_harness::puzzles::draw::scene::Draw;
+use banrye_harness::puzzles::name::PuzzleName;
 use banrye_harness::with_puzzle;
 use banrye_runner::process::interrupt;
 use banrye_runner::{probe, store};
 
 use crate::console::{Console, Follower};
 use crate::error::Result;
-use crate::render::draw::Draw;
-use crate::render::outline::Block;
-use crate::render::terminal;
 use crate::{args, deaths};
 
 /// Search for the cases that cost the core the most time
@@ -51,7 +53,7 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     Ok(Verdict::Pass)
 }
 
-fn search<P: Draw>(
+fn search<P: Draw + Puzzle>(
     options: &Options,
     time: Duration,
     console: &mut Console<'_>,
@@ -89,7 +91,7 @@ fn search<P: Draw>(
                 if interrupt::requested() { " in a search that was cut short" } else { "" },
                 file.display()
             )),
-            Block::Drawing(P::scenes(&slowest.case, &play)),
+            Block::Drawing(drawing::<P>(&slowest.case, &play)),
         ]))?;
     }
     Ok(Verdict::Pass)

@@ -4,10 +4,9 @@ use std::path::PathBuf;
 
 use banrye_harness::outcome::finding::judge_output;
 use banrye_harness::outcome::report::Verdict;
-use banrye_harness::puzzle::engine::Engine;
-use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::{Puzzle, with_puzzle};
-
+use banrye_harness::puzzle::engine::{Engine, Engines};
+use banrye_harness::puzzles::name::PuzzleName;
+use banrye_harness::with_puzzle;
 use banrye_probe::back_ends::DEFAULT;
 
 use crate::console::Console;
@@ -29,7 +28,7 @@ pub struct Options {
 }
 
 /// Each under its name, with the default first.
-pub fn engines<P: Puzzle>() -> impl Iterator<Item = (&'static str, Engine<P>)> {
+pub fn engines<P: Engines>() -> impl Iterator<Item = (&'static str, Engine<P>)> {
     let others = P::engines().into_iter().filter(|engine| engine.name != DEFAULT);
     std::iter::once((DEFAULT, P::core())).chain(others.map(|engine| (engine.name, engine)))
 }
@@ -43,7 +42,7 @@ fn engines_help() -> String {
     PuzzleName::ALL.map(list).join(". ")
 }
 
-pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
+pub fn run<P: Engines>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let mut solver = crate::args::choose("engine", &options.engine, engines::<P>())?.start();
     // Nothing is printed until the whole input has proved sound.
     let mut answers = Vec::new();

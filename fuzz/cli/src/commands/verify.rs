@@ -4,19 +4,20 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use banrye_harness::generate::budget::DEFAULT_CASES;
-use banrye_harness::generate::suite::Shard;
+use banrye_harness::outcome::error::Context;
 use banrye_harness::outcome::report::{ReportingCommand, Verdict};
-use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::outcome::shard::Shard;
+use banrye_harness::puzzles::name::PuzzleName;
 use banrye_harness::run::campaign::VerifyPlan;
 use banrye_harness::run::verify;
 use banrye_runner::process::interrupt;
 use banrye_runner::store;
 
-use crate::args::{self, Out};
+use crate::args::Out;
 use crate::console::Console;
-use crate::deaths;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 use crate::recorder::{Recorder, replay_command};
+use crate::{args, deaths};
 
 /// Compare every engine on both puzzles, and flag the blog's known defects
 #[derive(clap::Args)]
@@ -74,8 +75,10 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
                 budget + if options.exhaustive { " --exhaustive" } else { "" } + &only;
             (journal.report.seed, journal.report.shard) = (Some(options.seed), Some(options.shard));
             journal.status(format_args!("Verifying with seed {}", options.seed));
-            let kept = verify::run(&puzzles, plan, &interrupt::FLAG, journal, shrink);
-            for (puzzle, hardest) in kept.map_err(Error::inconclusive)? {
+            let feeds =
+                puzzles.iter().flat_map(|puzzle| puzzle.feeds(plan, &interrupt::FLAG)).collect();
+            let kept = verify::run(feeds, plan, &interrupt::FLAG, journal, shrink);
+            for (puzzle, hardest) in kept? {
                 if let Some(folder) = &options.keep {
                     let file = store::write_input(folder, puzzle, &hardest())?;
                     journal

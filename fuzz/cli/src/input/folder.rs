@@ -4,9 +4,10 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use banrye_harness::outcome::error::Context;
 use banrye_runner::files;
 
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
 
 /// The file itself, or the inputs at any depth in a folder, by name. Litter and files of
 /// answers are no inputs, and of a saved finding only the `input.txt` is one, if it is this puzzle's.
@@ -15,11 +16,8 @@ pub fn files_at(path: &Path, puzzle: Option<&str>) -> Result<Vec<PathBuf>> {
     if !path.is_dir() {
         return Ok(vec![path.into()]);
     }
-    let is_shown = |entry: &walkdir::DirEntry| !is_litter(&entry.file_name().to_string_lossy());
-    let walk = walkdir::WalkDir::new(path).min_depth(1).follow_links(true).sort_by_file_name();
-    let entries: Vec<_> = (walk.into_iter().filter_entry(is_shown))
-        .collect::<walkdir::Result<_>>()
-        .or_usage(format_args!("read {}", path.display()))?;
+    let entries = files::walk(path, |entry| !is_litter(&entry.file_name().to_string_lossy()));
+    let entries = entries.or_usage(format_args!("read {}", path.display()))?;
     let is_input = |file: &PathBuf| {
         if file.with_file_name("reproduce.txt").exists() {
             let id = file.parent().and_then(Path::file_name).unwrap_or(puzzle.as_ref());
@@ -28,7 +26,7 @@ pub fn files_at(path: &Path, puzzle: Option<&str>) -> Result<Vec<PathBuf>> {
         !holds_answers(file)
     };
     let files = entries.into_iter().filter(|entry| entry.file_type().is_file());
-    let inputs: Vec<_> = files.map(walkdir::DirEntry::into_path).filter(is_input).collect();
+    let inputs: Vec<_> = files.map(|entry| entry.into_path()).filter(is_input).collect();
     if inputs.is_empty() {
         let what = format!("{puzzle} input");
         return Err(Error::usage(format!("there is no {} in {}", what.trim(), path.display())));

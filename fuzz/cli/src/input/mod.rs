@@ -7,18 +7,20 @@ use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use banrye_core::text::{self, Case, MAX_BYTES};
-
+use banrye_harness::outcome::error::Context;
 use banrye_harness::outcome::words::counted;
-use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::{Puzzle, with_puzzle};
+use banrye_harness::puzzle::engine::Engines;
+use banrye_harness::puzzles::name::PuzzleName;
+use banrye_harness::with_puzzle;
 use banrye_runner::files;
 use banrye_runner::process::END_OF_INPUT;
 use banrye_runner::solution::{GivenFile, MOST_GIVEN_BYTES, MOST_GIVEN_CASES};
 
-pub use self::folder::files_at;
 use self::stretch::Bounded;
 use crate::console;
-use crate::error::{Context, Error, Result};
+use crate::error::{Error, Result};
+
+pub use self::folder::files_at;
 
 /// An input that was read to its end.
 pub struct ParsedInput {
@@ -34,13 +36,13 @@ pub fn each<C: Case>(path: Option<&Path>, visit: impl FnMut(C)) -> Result<Parsed
 }
 
 /// Reads every case, and warns if answers pasted below them are wrong.
-pub fn all<P: Puzzle>(path: Option<&Path>) -> Result<(ParsedInput, Vec<P::Case>)> {
+pub fn all<P: Engines>(path: Option<&Path>) -> Result<(ParsedInput, Vec<P::Case>)> {
     let (name, source) = open(path, MAX_BYTES as u64)?;
     collect::<P>(name, source)
 }
 
 /// The same for `check`, of a file or of each input in a folder.
-pub fn for_solution<P: Puzzle>(path: &Path) -> Result<Vec<GivenFile<P>>> {
+pub fn for_solution<P: Engines>(path: &Path) -> Result<Vec<GivenFile<P>>> {
     let read = |path: PathBuf| {
         let (name, source) = open(Some(&path), MOST_GIVEN_BYTES)?;
         let bytes =
@@ -91,7 +93,7 @@ fn parse<C: Case>(name: String, source: impl Read, visit: impl FnMut(C)) -> Resu
     Ok(ParsedInput { name, pasted: notes.answers })
 }
 
-fn collect<P: Puzzle>(name: String, source: impl Read) -> Result<(ParsedInput, Vec<P::Case>)> {
+fn collect<P: Engines>(name: String, source: impl Read) -> Result<(ParsedInput, Vec<P::Case>)> {
     let mut cases = Vec::new();
     let input = parse(name, source, |case| cases.push(case))?;
     if !input.pasted.is_empty() {

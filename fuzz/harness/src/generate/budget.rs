@@ -1,7 +1,7 @@
 //! How many cases each command makes, and how large. Brute force is the cost, so it is rationed.
 
+use crate::puzzle::scope::Scope;
 use crate::puzzle::shape::Scale;
-use crate::puzzle::{GuidedBudget, Scope};
 
 /// The random cases per puzzle in a default `verify`.
 pub const DEFAULT_CASES: u64 = 12_000;
@@ -64,12 +64,6 @@ pub(crate) fn guided_trial(number: u64) -> Option<usize> {
 pub(crate) const GUIDED_TRIAL_AREA: usize = 400;
 pub(crate) const GUIDED_TRIAL_TRIES: usize = 24;
 
-pub(crate) const BRICKS: GuidedBudget =
-    GuidedBudget { cases: 109_000, batch: 32, fresh_percent: 10 };
-/// A table has too many cells for a few thousand variations to get far, so more of them start well.
-pub(crate) const PINBALL: GuidedBudget =
-    GuidedBudget { cases: 16_000, batch: 8, fresh_percent: 45 };
-
 /// The files that each pool breeds in one round.
 pub(crate) const GUIDED_ROUND: u64 = 8;
 /// Separate pools, which shards share out. A larger budget has more, so that more shards get one.
@@ -113,19 +107,6 @@ pub(crate) const MARATHONS: [(usize, usize, bool); 8] = [
 ];
 /// Which of them has the most large cases.
 pub(crate) const MIXED_MARATHON: u64 = 2;
-
-/// The files that the gate has the base make and both binaries solve: the puzzle, the shape, the
-/// cases in a file, and how many such files. Each file is under 64 MB.
-pub const BULK: [(&str, &str, usize, u64); 8] = [
-    ("bricks", "guided", 10_000, 2),
-    ("pinball", "guided", 1_000, 2),
-    ("bricks", "bricks-hard", 20_000, 3),
-    ("bricks", "composed", 20_000, 3),
-    ("bricks", "bricks-typical", 20_000, 3),
-    ("pinball", "composed", 2_000, 3),
-    ("pinball", "pinball-typical", 2_000, 3),
-    ("pinball", "pinball-sparse", 2_000, 3),
-];
 
 /// The cases that the gate breeds for cost on each back end, after those that it starts from.
 pub const COST_CASES: u64 = 8_000;

@@ -1,12 +1,15 @@
 //! Cases in bulk, for `banrye gen`.
 
-use super::budget::GEN_SCALES;
-use super::dice::Dice;
-use super::pool::{Pool, study};
-use super::shape::{self, Generator};
-use crate::{Puzzle, Standing};
+use banrye_search::Dice;
 
-pub enum Source<P: Puzzle> {
+use super::budget::GEN_SCALES;
+use super::pool::{Pool, study};
+use crate::puzzle::breeding::Breeding;
+use crate::puzzle::oracles::Oracles;
+use crate::puzzle::rules::{Rules, Standing};
+use crate::puzzle::shape::{self, Generator};
+
+pub enum Source<P: Rules> {
     Shape(Generator<P>),
     /// Full-size cases from guided search, or only those that it starts from.
     Guided {
@@ -14,7 +17,7 @@ pub enum Source<P: Puzzle> {
     },
 }
 
-impl<P: Puzzle> Source<P> {
+impl<P: Oracles + Breeding> Source<P> {
     /// Each with its name.
     pub fn all() -> impl Iterator<Item = (&'static str, Self)> {
         let shapes = shape::all::<P>().map(|shape| (shape.name, Self::Shape(shape.generate)));
@@ -38,7 +41,11 @@ impl<P: Puzzle> Source<P> {
 }
 
 /// A case is passed on even if the core fails on it.
-fn guided<P: Puzzle>(seed: u64, learns: bool, limit: Standing) -> impl Iterator<Item = P::Case> {
+fn guided<P: Oracles + Breeding>(
+    seed: u64,
+    learns: bool,
+    limit: Standing,
+) -> impl Iterator<Item = P::Case> {
     let (mut pool, mut dice, mut core) =
         (Pool::<P>::default(), Dice::seeded(seed, 0), P::core().start());
     let mut trial = move |case: &P::Case| {

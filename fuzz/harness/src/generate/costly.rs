@@ -9,9 +9,11 @@ use banrye_reference::Grid;
 use banrye_search::{Dice, Domain};
 
 use super::pool::variation;
+use crate::puzzle::breeding::Breeding;
+use crate::puzzle::engine::Engines;
 use crate::puzzle::features::{FEATURES, Profile, SINGLES};
+use crate::puzzle::rules::{Rules, Standing};
 use crate::puzzle::shape::{self, Scale};
-use crate::puzzle::{Puzzle, Standing};
 
 /// What timing a case showed.
 #[derive(Clone, Copy)]
@@ -25,13 +27,13 @@ pub struct Reading {
 
 pub(crate) struct Costly<P>(pub PhantomData<P>);
 
-pub(crate) struct Notes<P: Puzzle> {
+pub(crate) struct Notes<P: Rules> {
     play: Vec<P::Move>,
     profile: Profile,
     cost: u32,
 }
 
-impl<P: Puzzle> Notes<P> {
+impl<P: Engines> Notes<P> {
     pub fn of(case: &P::Case, reading: Reading) -> Self {
         const MOST: usize = 1 << 20;
         let (solved, grid) = (P::core().start().solve(case), P::grid(case));
@@ -51,7 +53,7 @@ impl<P: Puzzle> Notes<P> {
     }
 }
 
-impl<P: Puzzle> Domain for Costly<P> {
+impl<P: Breeding> Domain for Costly<P> {
     type Case = P::Case;
     type Notes = Notes<P>;
 
@@ -89,7 +91,7 @@ impl<P: Puzzle> Domain for Costly<P> {
 
 /// What is costly once is costlier many times over. So this repeats a part of the case over a
 /// full-size grid, or turns every cell of one value into another.
-fn spread<P: Puzzle>(dice: &mut Dice<'_>, case: &P::Case) -> Option<P::Case> {
+fn spread<P: Rules>(dice: &mut Dice<'_>, case: &P::Case) -> Option<P::Case> {
     let (grid, (moves, height, width)) = (P::grid(case), P::FULL_SIZE);
     let spread = if dice.chance(65) {
         let [(top, rows), (left, columns)] = [grid.height(), grid.width()].map(|length| {
@@ -109,7 +111,7 @@ fn spread<P: Puzzle>(dice: &mut Dice<'_>, case: &P::Case) -> Option<P::Case> {
 }
 
 /// The last steps of a climb are small: a few cells take values that the case has already.
-fn touched<P: Puzzle>(dice: &mut Dice<'_>, case: &P::Case) -> Option<P::Case> {
+fn touched<P: Rules>(dice: &mut Dice<'_>, case: &P::Case) -> Option<P::Case> {
     let mut grid = P::grid(case);
     for _ in 0..dice.pick(&[1, 1, 2, 3, 6]) {
         let [row, column] = [grid.height(), grid.width()].map(|it| dice.below(it as usize) as i32);

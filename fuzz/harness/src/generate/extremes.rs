@@ -3,11 +3,13 @@
 use banrye_reference::Grid;
 use banrye_search::Dice;
 
-use crate::puzzle::shape::{self, Scale};
-use crate::puzzle::{File, Puzzle};
+use crate::puzzle::breeding::Breeding;
+use crate::puzzle::rules::{File, Rules};
+use crate::puzzle::shape::{self, Scale, Shapes};
+use crate::puzzle::shrinking::Shrinking;
 
 /// The moves allowed, the height and the width of every valid case. A square puzzle stays square.
-fn sizes<P: Puzzle>() -> impl Iterator<Item = (usize, i32, i32)> {
+fn sizes<P: Rules>() -> impl Iterator<Item = (usize, i32, i32)> {
     let (moves, height, width) = P::FULL_SIZE;
     let grids = (1..=height).flat_map(move |rows| (1..=width).map(move |columns| (rows, columns)));
     grids
@@ -16,7 +18,7 @@ fn sizes<P: Puzzle>() -> impl Iterator<Item = (usize, i32, i32)> {
 }
 
 /// At least `count` cases, as many at each size. Each is a corner of a full-size one.
-pub fn every_size<P: Puzzle>(dice: &mut Dice<'_>, count: usize) -> File<P> {
+pub fn every_size<P: Breeding>(dice: &mut Dice<'_>, count: usize) -> File<P> {
     let (each, mut whole) = (count.div_ceil(sizes::<P>().count()), P::grid(&P::composed(dice)));
     let crop = |(moves, height, width): (usize, i32, i32)| {
         if dice.chance(50) {
@@ -31,7 +33,7 @@ pub fn every_size<P: Puzzle>(dice: &mut Dice<'_>, count: usize) -> File<P> {
 
 /// The longest play at each size, the other records, `each` large cases of every shape, and
 /// full-size grids of one value or of two in a pattern, with each number of moves.
-pub fn extremes<P: Puzzle>(dice: &mut Dice<'_>, each: usize) -> File<P> {
+pub fn extremes<P: Shapes + Shrinking>(dice: &mut Dice<'_>, each: usize) -> File<P> {
     let (mut cases, (moves, height, width)) = ([P::ladder(), P::records()].concat(), P::FULL_SIZE);
     for shape in shape::all::<P>() {
         let scales = [Scale::Full, Scale::Heavy].into_iter().cycle().take(each);
@@ -59,14 +61,12 @@ pub fn extremes<P: Puzzle>(dice: &mut Dice<'_>, each: usize) -> File<P> {
 }
 
 /// Where a search for cost starts.
-pub fn spectrum<P: Puzzle>(seed: u64) -> File<P> {
+pub fn spectrum<P: Breeding + Shrinking>(seed: u64) -> File<P> {
     let dice = &mut Dice::seeded(seed, 1);
     [extremes::<P>(dice, 8), every_size::<P>(dice, 800)].concat()
 }
 
 /// Cases of the puzzle's typical workload. They are always the same, so that times can be compared.
-pub fn typical<P: Puzzle>(count: u64) -> File<P> {
-    let workload = P::WORKLOADS.iter().find(|workload| workload.name.ends_with("typical"));
-    let generate = workload.expect("each puzzle has one").generate;
-    (0..count).map(|number| generate(&mut Dice::seeded(1, number), Scale::Full)).collect()
+pub fn typical<P: Shapes>(count: u64) -> File<P> {
+    (0..count).map(|number| P::typical(&mut Dice::seeded(1, number))).collect()
 }

@@ -4,21 +4,21 @@
 use banrye_search::Dice;
 
 use super::budget::{MARATHONS, MIXED_MARATHON};
-use crate::puzzle::shape::{self, Generator, Scale};
-use crate::puzzle::{File, Puzzle};
+use crate::puzzle::rules::{File, Rules};
+use crate::puzzle::shape::{self, Generator, Scale, Shapes};
 
 const TINY_CASES: usize = 4;
 const TINY_CELLS: usize = 25;
 const LARGE_CASES: usize = 7;
 
-pub(crate) struct Marathon<P: Puzzle> {
+pub(crate) struct Marathon<P: Rules> {
     /// The few different cases.
     pub cases: File<P>,
     /// The file, as indices of those.
     pub order: Vec<u8>,
 }
 
-impl<P: Puzzle> Marathon<P> {
+impl<P: Shapes> Marathon<P> {
     pub fn new(seed: u64, number: u64) -> Self {
         let (last, gap, has_only_corners) = MARATHONS[number as usize];
         let dice = &mut Dice::seeded(seed, u64::MAX / 2 + number);
@@ -51,6 +51,6 @@ impl<P: Puzzle> Marathon<P> {
 }
 
 /// The one for slower builds.
-pub fn mixed<P: Puzzle>(seed: u64) -> File<P> {
+pub fn mixed<P: Shapes>(seed: u64) -> File<P> {
     Marathon::<P>::new(seed, MIXED_MARATHON).file()
 }

@@ -10,7 +10,7 @@
 
 pub mod budget;
 pub mod bulk;
-pub(crate) mod costly;
+pub mod costly;
 pub mod extremes;
 pub mod marathon;
 pub mod mutator;
@@ -18,9 +18,3 @@ pub mod pool;
 pub mod sample;
 pub mod suite;
 pub mod trials;
-
-pub use crate::puzzle::{features, shape};
-
-pub mod dice {
-    pub use banrye_search::Dice;
-}

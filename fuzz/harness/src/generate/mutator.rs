@@ -1,26 +1,34 @@
 //! Changes a fuzzer's input as the cases that it spells, with guided search's own variations.
 
+use banrye_search::Dice;
+
 use super::budget::{BYTE_MUTATION_PERCENT, POOL_PERCENT, SMALL_SAMPLE_PERCENT};
-use super::dice::Dice;
 use super::pool::{Pool, variation};
 use super::sample::Sample;
-use super::shape;
+use crate::puzzle::breeding::Breeding;
+use crate::puzzle::engine::Engines;
 use crate::puzzle::guard::guard;
-use crate::{Puzzle, Standing};
+use crate::puzzle::rules::Standing;
+use crate::puzzle::shape::{self, Shapes};
 
 /// The longest input that a sample needs: three full-size tables.
 pub const MOST_BYTES: usize = 1 << 15;
 
 /// Most of the time, writes a case bred from the pool and returns its length. libFuzzer's own choice
 /// of an input favours the quick ones, and knows nothing of how rare a best play is.
-pub fn from_pool<P: Puzzle>(pool: &Pool<P>, out: &mut [u8], seed: u32) -> Option<usize> {
+pub fn from_pool<P: Breeding>(pool: &Pool<P>, out: &mut [u8], seed: u32) -> Option<usize> {
     let dice = &mut Dice::seeded(seed.into(), 1);
     dice.chance(POOL_PERCENT).then(|| write::<P>(&[pool.breed(dice)], out))?
 }
 
 /// Changes the first `size` bytes of `data` into at most `most`, and returns how many. `None` leaves
 /// this turn to the fuzzer's own changes of bytes.
-pub fn mutate<P: Puzzle>(data: &mut [u8], size: usize, most: usize, seed: u32) -> Option<usize> {
+pub fn mutate<P: Engines + Breeding>(
+    data: &mut [u8],
+    size: usize,
+    most: usize,
+    seed: u32,
+) -> Option<usize> {
     let dice = &mut Dice::seeded(seed.into(), 0);
     let cases = if dice.chance(BYTE_MUTATION_PERCENT) {
         return None;
@@ -39,19 +47,19 @@ pub fn mutate<P: Puzzle>(data: &mut [u8], size: usize, most: usize, seed: u32) -
 }
 
 /// Writes a case with parts of both inputs' last cases, and returns its length.
-pub fn cross<P: Puzzle>(one: &[u8], other: &[u8], out: &mut [u8], seed: u32) -> Option<usize> {
+pub fn cross<P: Breeding>(one: &[u8], other: &[u8], out: &mut [u8], seed: u32) -> Option<usize> {
     let [one, other] = [one, other].map(|bytes| Sample::<P>::decode(bytes).0.pop());
     write::<P>(&[P::crossed(&mut Dice::seeded(seed.into(), 0), &one?, &other?)?], out)
 }
 
 /// Cheap cases, as `verify` draws them.
-fn small_sample<P: Puzzle>(dice: &mut Dice<'_>) -> Vec<P::Case> {
+fn small_sample<P: Shapes>(dice: &mut Dice<'_>) -> Vec<P::Case> {
     let mut cases = shape::short_file::<P>(dice, shape::cheap::<P>);
     shape::precede_with_copies::<P>(dice, &mut cases, Standing::Unofficial);
     cases
 }
 
-fn write<P: Puzzle>(cases: &[P::Case], out: &mut [u8]) -> Option<usize> {
+fn write<P: Shapes>(cases: &[P::Case], out: &mut [u8]) -> Option<usize> {
     let bytes = Sample::<P>::encode(cases);
     out.get_mut(..bytes.len())?.copy_from_slice(&bytes);
     Some(bytes.len())

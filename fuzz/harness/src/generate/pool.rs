@@ -2,26 +2,27 @@
 
 use banrye_search::{Dice, Domain};
 
+use crate::puzzle::breeding::Breeding;
 use crate::puzzle::engine::RunningEngine;
 use crate::puzzle::features::{FEATURES, SINGLES};
-use crate::puzzle::proof::Study;
-use crate::puzzle::{Puzzle, Standing};
+use crate::puzzle::oracles::{Oracles, Study};
+use crate::puzzle::rules::{Rules, Standing};
 
 /// Keeps the cases whose best plays show rare features, and varies them.
 pub type Pool<P> = banrye_search::Pool<Boards<P>>;
 
-pub struct Boards<P: Puzzle> {
+pub struct Boards<P: Rules> {
     /// Makes the cases that have no parent.
     pub(crate) fresh: fn(&mut Dice<'_>) -> P::Case,
 }
 
-impl<P: Puzzle> Default for Boards<P> {
+impl<P: Breeding> Default for Boards<P> {
     fn default() -> Self {
         Self { fresh: P::composed }
     }
 }
 
-impl<P: Puzzle> Domain for Boards<P> {
+impl<P: Breeding> Domain for Boards<P> {
     type Case = P::Case;
     type Notes = Study<P>;
 
@@ -51,7 +52,7 @@ impl<P: Puzzle> Domain for Boards<P> {
 }
 
 /// `None` if the solver's answers do not fit together.
-pub(crate) fn study<P: Puzzle>(
+pub(crate) fn study<P: Oracles>(
     solver: &mut dyn RunningEngine<P>,
     case: &P::Case,
 ) -> Option<Study<P>> {
@@ -60,7 +61,7 @@ pub(crate) fn study<P: Puzzle>(
 }
 
 /// A case that one of its puzzle's edits makes of this one, within the judge's limits.
-pub fn variation<P: Puzzle>(
+pub fn variation<P: Breeding>(
     dice: &mut Dice<'_>,
     case: &P::Case,
     play: &[P::Move],

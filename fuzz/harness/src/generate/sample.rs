@@ -5,20 +5,21 @@ use std::fmt;
 use arbitrary::Unstructured;
 use banrye_core::text;
 use banrye_reference::Grid;
+use banrye_search::Dice;
 
-use crate::generate::dice::Dice;
-pub use crate::puzzle::shape::MOST_CASES;
-use crate::puzzle::shape::{self, Scale};
-use crate::{Puzzle, Standing, shrink};
+use crate::puzzle::rules::{Rules, Standing};
+use crate::puzzle::shape::{self, MOST_CASES, Scale, Shapes};
+use crate::puzzle::shrinking::Shrinking;
+use crate::shrink;
 
 /// The most moves, rows or columns that a verbatim case can ask for.
 const VERBATIM_LIMITS: [usize; 3] = [4, 128, 128];
 
 /// A short file of valid cases. With `FULL`, the shapes make them at full size.
 #[derive(Clone)]
-pub struct Sample<P: Puzzle, const FULL: bool = false>(pub Vec<P::Case>);
+pub struct Sample<P: Rules, const FULL: bool = false>(pub Vec<P::Case>);
 
-impl<P: Puzzle, const FULL: bool> Sample<P, FULL> {
+impl<P: Shapes, const FULL: bool> Sample<P, FULL> {
     /// The fuzzer bytes that decode to these cases, for seeding a corpus and shrinking a crash.
     pub fn encode(cases: &[P::Case]) -> Vec<u8> {
         let (mut bytes, mut ranks) = (Vec::new(), [0; 256]);
@@ -50,7 +51,7 @@ impl<P: Puzzle, const FULL: bool> Sample<P, FULL> {
 }
 
 /// A case spelled out a byte per cell, which lets a fuzzer change one cell at a time.
-fn verbatim<P: Puzzle>(dice: &mut Dice<'_>) -> Option<P::Case> {
+fn verbatim<P: Rules>(dice: &mut Dice<'_>) -> Option<P::Case> {
     let [moves, height, width] = VERBATIM_LIMITS.map(|limit| dice.below(limit) + 1);
     let cells = dice.take(height * width)?;
     let values: [i8; 256] = std::array::from_fn(|byte| P::VALUES[byte % P::VALUES.len()]);
@@ -60,13 +61,13 @@ fn verbatim<P: Puzzle>(dice: &mut Dice<'_>) -> Option<P::Case> {
     )
 }
 
-impl<'a, P: Puzzle, const FULL: bool> arbitrary::Arbitrary<'a> for Sample<P, FULL> {
+impl<'a, P: Shapes, const FULL: bool> arbitrary::Arbitrary<'a> for Sample<P, FULL> {
     fn arbitrary(bytes: &mut Unstructured<'a>) -> arbitrary::Result<Self> {
         Ok(Self::decode(bytes.bytes(bytes.len())?))
     }
 }
 
-impl<P: Puzzle, const FULL: bool> quickcheck::Arbitrary for Sample<P, FULL> {
+impl<P: Shapes + Shrinking, const FULL: bool> quickcheck::Arbitrary for Sample<P, FULL> {
     fn arbitrary(source: &mut quickcheck::Gen) -> Self {
         // quickcheck's integers favour 0, 1 and the maximum, so the seed is built from fair bits.
         let seed = (0..64).fold(0, |seed, _| seed << 1 | u64::from(bool::arbitrary(source)));
@@ -80,7 +81,7 @@ impl<P: Puzzle, const FULL: bool> quickcheck::Arbitrary for Sample<P, FULL> {
 }
 
 /// The judge's format, so that a failed property prints an input that is ready to paste.
-impl<P: Puzzle, const FULL: bool> fmt::Debug for Sample<P, FULL> {
+impl<P: Rules, const FULL: bool> fmt::Debug for Sample<P, FULL> {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "\n{}", text::write(&self.0))
     }

@@ -6,15 +6,14 @@ use super::budget::{
     HEAVY_EVERY, LONG_FILES, MARATHONS, RANDOM_BATCH, SCOPES, WORKLOAD_EVERY, WRAPPING_GAPS,
 };
 use super::marathon::Marathon;
-pub use crate::outcome::shard::Shard;
 use crate::outcome::tally::SHAPES;
-use crate::puzzle::shape::{self, Generator, Scale};
-pub use crate::puzzle::suite::{Batch, Suite};
-use crate::puzzle::{Puzzle, Scope, Standing};
+use crate::puzzle::breeding::Breeding;
+use crate::puzzle::rules::Standing;
+use crate::puzzle::scope::Scope;
+use crate::puzzle::shape::{self, Generator, Scale, Shapes};
+use crate::puzzle::suite::{Batch, Suite};
 
-pub(crate) const MARATHON: &str = "marathons";
-
-impl<P: Puzzle> Suite<P> {
+impl<P: Breeding> Suite<P> {
     /// The first `cases` of the mix of shapes for this seed.
     pub fn shapes(seed: u64, cases: u64) -> Self {
         Self::random(cases, move |number| {
@@ -37,7 +36,7 @@ impl<P: Puzzle> Suite<P> {
             Batch { cases, scope: Scope::SelfChecks }
         };
         let cases = (0..LONG_FILES).map(|number| gap(number) as u64 + 1).sum();
-        Self { name: "long files", cases, batches: LONG_FILES, make: Box::new(make) }
+        Self::new("long files", cases, LONG_FILES, make)
     }
 
     /// The same for wider counts. Only their different cases are counted.
@@ -47,7 +46,7 @@ impl<P: Puzzle> Suite<P> {
             scope: Scope::SelfChecks,
         };
         let batches = MARATHONS.len() as u64;
-        Self { name: MARATHON, cases: 8 * batches, batches, make: Box::new(make) }
+        Self { is_marathon: true, ..Self::new("marathons", 8 * batches, batches, make) }
     }
 
     /// The `uniform` shape alone, at the same scales.
@@ -63,11 +62,11 @@ impl<P: Puzzle> Suite<P> {
             batch.cases.truncate((cases - number * RANDOM_BATCH).min(RANDOM_BATCH) as usize);
             batch
         };
-        Self { name: SHAPES, cases, batches: cases.div_ceil(RANDOM_BATCH), make: Box::new(make) }
+        Self::new(SHAPES, cases, cases.div_ceil(RANDOM_BATCH), make)
     }
 }
 
-fn random_batch<P: Puzzle>(dice: &mut Dice<'_>, number: u64, generate: Generator<P>) -> Batch<P> {
+fn random_batch<P: Shapes>(dice: &mut Dice<'_>, number: u64, generate: Generator<P>) -> Batch<P> {
     let mut scope = dice.pick(&SCOPES);
     let workload = (number % WORKLOAD_EVERY == WORKLOAD_EVERY / 2)
         .then(|| &P::WORKLOADS[(number / WORKLOAD_EVERY) as usize % P::WORKLOADS.len()]);

@@ -2,30 +2,33 @@
 
 use std::sync::Mutex;
 
+use banrye_search::Dice;
+
 use super::budget::{
     self, CHEAP_WORK, COSTLY_TRIAL_CASES, FULL_TRIAL_EVERY, GUIDED_TRIAL_AREA, GUIDED_TRIAL_TRIES,
     HEAVY_TRIAL_CASES, LONGEST_PLAY_TRIAL, TRIAL_CASES,
 };
-use super::dice::Dice;
 use super::pool::{Boards, Pool, study};
-use super::shape::{self, Generator, Scale};
-use crate::{Puzzle, Standing};
+use crate::puzzle::Puzzle;
+use crate::puzzle::breeding::Breeding;
+use crate::puzzle::rules::Standing;
+use crate::puzzle::shape::{self, Generator, Scale, Shapes};
 
-pub struct Trials<P: Puzzle> {
+pub struct Trials<P: Breeding> {
     seed: u64,
     pub standing: Standing,
     guided: Mutex<Bred<P>>,
 }
 
 /// Each guided file builds on those before it, so all are kept.
-struct Bred<P: Puzzle> {
+struct Bred<P: Breeding> {
     pool: Pool<P>,
     files: Vec<Vec<P::Case>>,
 }
 
 /// Ordinary cases that grow from the smallest size to the largest. It is always the same file, so
 /// that its times can be compared.
-pub fn like_the_judges<P: Puzzle>() -> Vec<P::Case> {
+pub fn like_the_judges<P: Shapes>() -> Vec<P::Case> {
     let case = |number: usize| {
         P::ordinary(&mut Dice::seeded(0, number as u64), number as f64 / (TRIAL_CASES - 1) as f64)
     };

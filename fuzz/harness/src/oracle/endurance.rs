@@ -2,15 +2,16 @@
 
 use banrye_core::text;
 
+use super::failure::Failure;
+use super::panel::Panel;
 use super::watchdog::Watch;
-use super::{Complaint, Panel};
-use crate::outcome::finding::{Failure, Oracle};
+use crate::outcome::finding::Kind;
 use crate::outcome::tally::Tally;
-use crate::puzzle::Puzzle;
 use crate::puzzle::engine::{Engine, Role};
 use crate::puzzle::guard::guard;
+use crate::puzzle::rules::Rules;
 
-impl<P: Puzzle> Panel<P> {
+impl<P: Rules> Panel<P> {
     /// The core's first failure on the cases in this order. These answers count as relations, since
     /// only the core gives them.
     pub(crate) fn endure(
@@ -35,16 +36,16 @@ impl<P: Puzzle> Panel<P> {
                     let fresh = known.get_or_insert_with(|| engine.start().solve(case).answer);
                     [*fresh, solver.solve(case).answer]
                 };
-                let complaint = match guard(solve) {
+                let failure = match guard(solve) {
                     Ok([fresh, used]) if fresh == used => return None,
-                    Ok(answers @ [fresh, used]) => Complaint::new(
-                        Oracle::Relation,
+                    Ok([fresh, used]) => Failure::new(
+                        Kind::BrokenRelation,
                         format!("answers {fresh} alone, but {used} after {index} cases"),
-                        answers.map(|answer| format!("{answer}\n")),
-                    ),
-                    Err(panic) => Complaint::of_panic(panic),
+                    )
+                    .showing(format!("{fresh}\n"), format!("{used}\n")),
+                    Err(panic) => Failure::of_panic(panic),
                 };
-                Some(complaint.against(engine, index))
+                Some(failure.against(engine, index))
             })
         };
         self.engines.iter().filter(|engine| engine.role == Role::Core).find_map(&mut endure)

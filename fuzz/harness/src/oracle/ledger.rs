@@ -1,18 +1,19 @@
 //! Known defects: out-of-bounds accesses that are reported without failing a run.
 
 use banrye_core::text;
-use banrye_reference::c_array::{Kind, Stray};
+use banrye_reference::c_array::{self, Stray};
 
-use super::Complaint;
-use crate::Puzzle;
-use crate::outcome::finding::{Failure, Finding, Oracle};
+use super::failure::Failure;
+use super::regressions::FILES;
+use crate::outcome::finding::{Finding, Kind};
 use crate::outcome::tally::Tally;
 use crate::puzzle::engine::Engine;
 use crate::puzzle::guard::guard;
-pub use crate::puzzle::rules::Defect;
+use crate::puzzle::oracles::Defect;
+use crate::puzzle::rules::Rules;
 
 /// The defect that allows this access, or why none does.
-pub fn excuse<'l, P: Puzzle>(
+pub fn excuse<'l, P: Rules>(
     ledger: &'l [Defect<P>],
     engine: &str,
     case: &P::Case,
@@ -28,13 +29,13 @@ pub fn excuse<'l, P: Puzzle>(
 }
 
 /// Counts an access that the ledger allows, and complains of any other.
-pub(super) fn check<P: Puzzle>(
+pub(super) fn check<P: Rules>(
     ledger: &[Defect<P>],
     engine: &str,
     case: &P::Case,
     stray: &Stray,
     tally: &mut Tally,
-) -> Option<Complaint> {
+) -> Option<Failure> {
     match excuse(ledger, engine, case, stray) {
         Ok(defect) => {
             tally.defects.entry(defect.name().into()).or_default().accesses += stray.count;
@@ -42,17 +43,19 @@ pub(super) fn check<P: Puzzle>(
         }
         Err(reason) => {
             let access = describe(stray);
-            let summary = format!("{access}: {reason}");
-            let complaint =
-                Complaint::new(Oracle::Access, summary, ["no such access\n".into(), access + "\n"]);
-            Some(complaint.at(format!("{}:{}", stray.function, stray.line)))
+            let failure = Failure::new(Kind::StrayAccess, format!("{access}: {reason}"));
+            Some(
+                failure
+                    .at(format!("{}:{}", stray.function, stray.line))
+                    .showing("no such access\n", access + "\n"),
+            )
         }
     }
 }
 
 /// An access in words, such as `go:155 reads map[15][1]`.
 pub fn describe(stray: &Stray) -> String {
-    let verb = if stray.kind == Kind::Read { "reads" } else { "writes" };
+    let verb = if stray.kind == c_array::Kind::Read { "reads" } else { "writes" };
     let (row, column) = stray.first_index;
     let again = if stray.count > 1 {
         format!(", the first of {} strays", stray.count)
@@ -63,34 +66,30 @@ pub fn describe(stray: &Stray) -> String {
 }
 
 /// Runs every witness. One that does not fire means that a port has drifted from its original.
-pub fn check_witnesses<P: Puzzle>(
+pub fn check_witnesses<P: Rules>(
     ledger: &[Defect<P>],
     engines: &[Engine<P>],
     tally: &mut Tally,
 ) -> Vec<Finding> {
     let mut findings = Vec::new();
     for defect in ledger {
-        let cases: Vec<P::Case> =
-            text::read(defect.witness.as_bytes()).expect("a witness is a valid input");
-        tally.defects.entry(defect.name().into()).or_default().witness = defect.witness.into();
+        let file = FILES.iter().find(|file| (file.0, file.1) == (P::NAME, defect.witness));
+        let witness = file.map_or(&[][..], |file| file.2);
+        let cases: Vec<P::Case> = text::read(witness).unwrap_or_default();
+        tally.defects.entry(defect.name().into()).or_default().witness =
+            String::from_utf8_lossy(witness).into();
         for &name in defect.engines {
-            let solve = |engine: &Engine<P>| guard(|| engine.start().solve(&cases[0])).ok();
+            let solve =
+                |engine: &Engine<P>| guard(|| Some(engine.start().solve(cases.first()?))).ok()?;
             let solved = engines.iter().find(|engine| engine.name == name).and_then(solve);
             if !solved.is_some_and(|solved| {
                 solved.strays.iter().any(|stray| defect.is_site_of(name, stray))
             }) {
                 let site = format!("{}:{}", defect.function, defect.line);
-                let failure = Failure {
-                    engine: name.into(),
-                    family: name.into(),
-                    oracle: Oracle::Witness,
-                    case: 0,
-                    summary: format!("the known defect at {site} does not fire on its witness"),
-                    expected: format!("{site} {}\n", defect.access),
-                    actual: "no such access\n".into(),
-                    site,
-                };
-                findings.push(failure.into_finding::<P>(&cases, true));
+                let summary = format!("the known defect at {site} does not fire on its witness");
+                let failure = Failure::new(Kind::SilentWitness, summary)
+                    .showing(format!("{site} {}\n", defect.access), "no such access\n");
+                findings.push(failure.at(site).of(name, 0).into_finding::<P>(&cases, true));
             }
         }
     }

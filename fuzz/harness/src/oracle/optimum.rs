@@ -2,14 +2,16 @@
 //!
 //! Each puzzle has its own way, in its `study.rs`. None shares reasoning with the core's pruning.
 
-use super::{Complaint, Panel, play, step};
-use crate::Puzzle;
-use crate::oracle::watchdog::Watch;
-use crate::outcome::finding::{Failure, Oracle};
+use super::failure::Failure;
+use super::panel::Panel;
+use super::watchdog::Watch;
+use super::{play, step};
+use crate::outcome::finding::Kind;
 use crate::outcome::tally::{Compared, Tally};
 use crate::puzzle::engine::{Role, RunningEngine, Solved};
 use crate::puzzle::guard::guard;
-pub use crate::puzzle::proof::{Contradiction, Proof, Study};
+use crate::puzzle::oracles::{Oracles, Proof, Study};
+use crate::puzzle::rules::Rules;
 
 /// Which of the core's variants solve a case in full. All make the steps of its best play.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -18,7 +20,7 @@ pub enum Variants {
     All,
 }
 
-impl<P: Puzzle> Panel<P> {
+impl<P: Oracles> Panel<P> {
     /// Checks the core up to its first failure. Returns a study of each case before that.
     pub fn study(
         &self,
@@ -38,11 +40,11 @@ impl<P: Puzzle> Panel<P> {
             for (engine, solver) in &mut solvers {
                 watch.at(engine, index);
                 let compared = tally.engines.entry(engine.name.into()).or_default();
-                let complaint = guard(|| check.check(&mut **solver, case, compared));
-                if let Some(complaint) =
-                    complaint.unwrap_or_else(|panic| Some(Complaint::of_panic(panic)))
+                let failure = guard(|| check.check(&mut **solver, case, compared));
+                if let Some(failure) =
+                    failure.unwrap_or_else(|panic| Some(Failure::of_panic(panic)))
                 {
-                    return (studies, Some(complaint.against(engine, index)));
+                    return (studies, Some(failure.against(engine, index)));
                 }
             }
             studies.extend(check.proven.take().map(|(_, proof)| proof.study));
@@ -52,7 +54,7 @@ impl<P: Puzzle> Panel<P> {
 }
 
 /// One case on its way past each variant.
-struct CaseCheck<P: Puzzle> {
+struct CaseCheck<P: Rules> {
     /// Solves the related cases, so that the others meet the file's cases alone.
     related: Box<dyn RunningEngine<P>>,
     variants: Variants,
@@ -60,23 +62,23 @@ struct CaseCheck<P: Puzzle> {
     proven: Option<(i64, Proof<P>)>,
 }
 
-impl<P: Puzzle> CaseCheck<P> {
+impl<P: Oracles> CaseCheck<P> {
     fn check(
         &mut self,
         solver: &mut dyn RunningEngine<P>,
         case: &P::Case,
         compared: &mut Compared,
-    ) -> Option<Complaint> {
+    ) -> Option<Failure> {
         if self.proven.is_none() || self.variants == Variants::All {
             let Solved { answer, play, .. } = solver.solve(case);
             compared.answers += 1;
             if let Err(summary) = self.prove(case, answer) {
-                let outputs = ["answers that fit together\n".into(), format!("{answer}\n")];
-                return Some(Complaint::new(Oracle::Relation, summary, outputs).at("optimality"));
+                let failure = Failure::new(Kind::BrokenRelation, summary).at("optimality");
+                return Some(failure.showing("answers that fit together\n", format!("{answer}\n")));
             }
             compared.plays += u64::from(play.is_some());
-            if let Some(complaint) = play.and_then(|play| play::check::<P>(case, answer, &play)) {
-                return Some(complaint);
+            if let Some(failure) = play.and_then(|play| play::check::<P>(case, answer, &play)) {
+                return Some(failure);
             }
         }
         step::check(solver, &self.proven.as_ref()?.1.step_checks, &mut compared.steps)

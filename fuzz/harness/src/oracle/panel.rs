@@ -1,38 +1,38 @@
 //! Runs engines on a file of cases and applies every oracle to their results.
 
-use super::ledger::{self, Defect};
-use super::{Complaint, Scope, answer, play, relation, step, text};
-use crate::Puzzle;
-use crate::oracle::watchdog::Watch;
-use crate::outcome::finding::Failure;
+use super::failure::Failure;
+use super::watchdog::Watch;
+use super::{ledger, play, relation, step, text};
 use crate::outcome::tally::{Compared, Tally};
 use crate::puzzle::engine::{Engine, Role, RunningEngine};
-use crate::puzzle::guard::{Panic, guard};
-use crate::puzzle::proof::StepCheck;
+use crate::puzzle::guard::guard;
+use crate::puzzle::oracles::{Defect, Oracles, StepCheck};
+use crate::puzzle::rules::Rules;
+use crate::puzzle::scope::Scope;
 
 /// Engines to compare with `spec`, and the accesses that they are allowed.
 #[derive(Clone)]
-pub struct Panel<P: Puzzle> {
+pub struct Panel<P: Rules> {
     spec: Engine<P>,
     pub engines: Vec<Engine<P>>,
     pub ledger: &'static [Defect<P>],
 }
 
 /// What `spec` says of a file.
-struct Truth<P: Puzzle> {
+struct Truth<P: Rules> {
     /// Empty in a scope that has no brute force.
     answers: Vec<i64>,
     step_checks: Vec<Vec<StepCheck<P>>>,
 }
 
-impl<P: Puzzle> Panel<P> {
+impl<P: Oracles> Panel<P> {
     /// Every registered engine.
     pub fn standard() -> Self {
         Self::of(P::engines().split_off(1))
     }
 
     pub fn of(engines: Vec<Engine<P>>) -> Self {
-        Self { spec: Engine::spec(), engines, ledger: P::DEFECTS }
+        Self { spec: P::spec(), engines, ledger: P::DEFECTS }
     }
 
     /// This panel with no engine but the named one.
@@ -48,7 +48,7 @@ impl<P: Puzzle> Panel<P> {
 
     /// The first panic when each engine does nothing but solve the file.
     pub(crate) fn panic(&self, file: &[P::Case]) -> Option<Failure> {
-        let panic = |engine: &Engine<P>| Some(Complaint::of_panic(answers(engine, file).err()?));
+        let panic = |engine: &Engine<P>| Some(Failure::of_panic(answers(engine, file).err()?));
         self.engines.iter().find_map(|engine| Some(panic(engine)?.against(engine, file.len() - 1)))
     }
 
@@ -59,7 +59,7 @@ impl<P: Puzzle> Panel<P> {
         self.engines.iter().find_map(|engine| {
             let mut expected = answers(engine, file).ok()?;
             let answer = std::mem::replace(&mut expected[last], right);
-            Some(answer::check(&expected, answer)?.against(engine, last))
+            Some(Failure::of_answer(&expected, answer)?.against(engine, last))
         })
     }
 
@@ -71,7 +71,7 @@ impl<P: Puzzle> Panel<P> {
         for (index, case) in cases.iter().enumerate() {
             watch.at(&self.spec, index);
             if let Err(panic) = guard(|| truth.add(&mut *spec, case, scope, tally)) {
-                return vec![Complaint::of_panic(panic).against(&self.spec, index)];
+                return vec![Failure::of_panic(panic).against(&self.spec, index)];
             }
         }
 
@@ -85,18 +85,15 @@ impl<P: Puzzle> Panel<P> {
                 solver: engine.start(),
                 related: None,
                 compared: Compared::default(),
-                complaints: Vec::new(),
+                failures: Vec::new(),
             };
             for (index, case) in cases.iter().enumerate() {
                 watch.at(engine, index);
                 let panic = guard(|| trial.run(index, case, tally)).err();
-                trial.complaints.extend(panic.map(Complaint::of_panic));
-                if !trial.complaints.is_empty() {
+                trial.failures.extend(panic.map(Failure::of_panic));
+                if !trial.failures.is_empty() {
                     failures.extend(
-                        trial
-                            .complaints
-                            .drain(..)
-                            .map(|complaint| complaint.against(engine, index)),
+                        trial.failures.drain(..).map(|failure| failure.against(engine, index)),
                     );
                     break;
                 }
@@ -107,13 +104,13 @@ impl<P: Puzzle> Panel<P> {
     }
 }
 
-fn answers<P: Puzzle>(engine: &Engine<P>, file: &[P::Case]) -> Result<Vec<i64>, Panic> {
+fn answers<P: Rules>(engine: &Engine<P>, file: &[P::Case]) -> Result<Vec<i64>, [String; 2]> {
     let watch = Watch::begin::<P>(file);
     watch.at(engine, file.len() - 1);
     guard(|| engine.answers(file))
 }
 
-impl<P: Puzzle> Truth<P> {
+impl<P: Oracles> Truth<P> {
     fn add(
         &mut self,
         spec: &mut dyn RunningEngine<P>,
@@ -135,7 +132,7 @@ impl<P: Puzzle> Truth<P> {
 }
 
 /// One engine on its way through a file.
-struct Trial<'t, P: Puzzle> {
+struct Trial<'t, P: Rules> {
     engine: &'t Engine<P>,
     ledger: &'t [Defect<P>],
     scope: Scope,
@@ -144,38 +141,38 @@ struct Trial<'t, P: Puzzle> {
     /// Solves the related cases, so that `solver` meets the file's cases and no others.
     related: Option<Box<dyn RunningEngine<P>>>,
     compared: Compared,
-    complaints: Vec<Complaint>,
+    failures: Vec<Failure>,
 }
 
-impl<P: Puzzle> Trial<'_, P> {
-    /// The checks run from the most direct to the least, so the first complaint explains a bug best.
+impl<P: Oracles> Trial<'_, P> {
+    /// The checks run from the most direct to the least, so the first failure explains a bug best.
     fn run(&mut self, index: usize, case: &P::Case, tally: &mut Tally) {
-        let Self { engine, compared, complaints, .. } = self;
+        let Self { engine, compared, failures, .. } = self;
         if self.scope != Scope::Steps {
             let solved = self.solver.solve(case);
             if let Some(expected) = self.truth.answers.get(..=index) {
                 compared.answers += 1;
-                complaints.extend(answer::check(expected, solved.answer));
+                failures.extend(Failure::of_answer(expected, solved.answer));
             }
             if let Some(play) = &solved.play {
                 compared.plays += 1;
-                complaints.extend(play::check::<P>(case, solved.answer, play));
+                failures.extend(play::check::<P>(case, solved.answer, play));
             }
             for stray in &solved.strays {
-                complaints.extend(ledger::check(self.ledger, engine.name, case, stray, tally));
+                failures.extend(ledger::check(self.ledger, engine.name, case, stray, tally));
             }
             if engine.role == Role::Core && self.scope != Scope::Enumerated {
                 let related = &mut **self.related.get_or_insert_with(|| engine.start());
-                complaints.extend(relation::check(
+                failures.extend(relation::check(
                     related,
                     case,
                     solved.answer,
                     &mut compared.relations,
                 ));
-                complaints.extend(text::check::<P>(case));
+                failures.extend(text::check::<P>(case));
             }
         }
-        complaints.extend(step::check(
+        failures.extend(step::check(
             &mut *self.solver,
             &self.truth.step_checks[index],
             &mut compared.steps,

@@ -3,30 +3,28 @@
 use banrye_core::text;
 use banrye_reference::Grid;
 
-use super::Complaint;
-use crate::Puzzle;
-use crate::outcome::finding::Oracle;
-use crate::puzzle::engine::{Engine, RunningEngine};
-pub use crate::puzzle::rules::Relation;
+use super::failure::Failure;
+use crate::outcome::finding::Kind;
+use crate::puzzle::engine::RunningEngine;
+use crate::puzzle::oracles::Oracles;
 
 /// Adds the relations that it tries to `count`.
-pub(super) fn check<P: Puzzle>(
+pub(super) fn check<P: Oracles>(
     solver: &mut dyn RunningEngine<P>,
     case: &P::Case,
     answer: i64,
     count: &mut u64,
-) -> Option<Complaint> {
+) -> Option<Failure> {
     P::RELATIONS.iter().find_map(|relation| {
         let changed = (relation.change)(case)?;
         *count += 1;
         let after = solver.solve(&changed).answer;
         (!(relation.allows)(after.cmp(&answer))).then(|| {
             let summary = format!("answers {answer}, but {after} after {}", relation.name);
-            let outputs = [
+            Failure::new(Kind::BrokenRelation, summary).at(relation.name).showing(
                 format!("an answer in line with {answer}\n"),
                 format!("{after}, on\n{}", text::write(&[changed])),
-            ];
-            Complaint::new(Oracle::Relation, summary, outputs).at(relation.name)
+            )
         })
     })
 }
@@ -39,8 +37,8 @@ pub(crate) fn mirrored(grid: &Grid, map: impl Fn(i8) -> i8) -> Grid {
 }
 
 /// Every other case that the checks put to the core on this one's account. A crash may be theirs.
-pub fn relatives<P: Puzzle>(case: &P::Case) -> Vec<P::Case> {
-    let (mut spec, mut asked) = (Engine::<P>::spec().start(), Vec::new());
+pub fn relatives<P: Oracles>(case: &P::Case) -> Vec<P::Case> {
+    let (mut spec, mut asked) = (P::spec().start(), Vec::new());
     let answer = spec.solve(case).answer;
     let mut recorder = |other: &P::Case| {
         asked.push(other.clone());

@@ -1,12 +1,12 @@
 //! Single shots and launches against `spec`'s.
 
-use super::Complaint;
-use crate::Puzzle;
-use crate::outcome::finding::Oracle;
+use super::failure::Failure;
+use crate::outcome::finding::Kind;
 use crate::puzzle::engine::RunningEngine;
-use crate::puzzle::proof::StepCheck;
+use crate::puzzle::oracles::{Oracles, StepCheck};
+use crate::puzzle::rules::Rules;
 
-pub(super) fn step_checks<P: Puzzle>(
+pub(super) fn step_checks<P: Oracles>(
     spec: &mut dyn RunningEngine<P>,
     case: &P::Case,
     play: &[P::Move],
@@ -19,25 +19,26 @@ pub(super) fn step_checks<P: Puzzle>(
 }
 
 /// Adds the steps that it compares to `count`.
-pub(super) fn check<P: Puzzle>(
+pub(super) fn check<P: Rules>(
     solver: &mut dyn RunningEngine<P>,
     step_checks: &[StepCheck<P>],
     count: &mut u64,
-) -> Option<Complaint> {
+) -> Option<Failure> {
     for step_check in step_checks {
         let effects = solver.steps(&step_check.position, &step_check.moves)?;
         *count += step_check.moves.len() as u64;
         let differs = |&index: &usize| effects.get(index) != Some(&step_check.effects[index]);
         if let Some(index) = (0..step_check.moves.len()).find(differs) {
             let step = P::describe_move(step_check.moves[index]);
-            let outputs = [step_check.effects.get(index), effects.get(index)].map(|effect| {
-                format!("{step} gives\n{}", effect.map_or("nothing\n".into(), P::describe_effect))
-            });
-            return Some(Complaint::new(
-                Oracle::Step,
-                format!("differs from spec after {step}"),
-                outputs,
-            ));
+            let [expected, actual] =
+                [step_check.effects.get(index), effects.get(index)].map(|effect| {
+                    format!(
+                        "{step} gives\n{}",
+                        effect.map_or("nothing\n".into(), P::describe_effect)
+                    )
+                });
+            let summary = format!("differs from spec after {step}");
+            return Some(Failure::new(Kind::WrongStep, summary).showing(expected, actual));
         }
     }
     None

@@ -3,16 +3,16 @@
 use banrye_core::text;
 use xxhash_rust::xxh64::xxh64;
 
-use super::Complaint;
-use crate::Puzzle;
-use crate::outcome::finding::Oracle;
+use super::failure::Failure;
+use crate::outcome::finding::Kind;
+use crate::puzzle::rules::Rules;
 
 /// Of the cases, one in this many is also read as part of a long stream.
 const STREAMED_EVERY: u64 = 1500;
 /// Enough for the reader's buffer to be refilled twice.
 const STREAM_BYTES: usize = 300_000;
 
-pub(super) fn check<P: Puzzle>(case: &P::Case) -> Option<Complaint> {
+pub(super) fn check<P: Rules>(case: &P::Case) -> Option<Failure> {
     let cases = std::slice::from_ref(case);
     let written = text::write(cases);
     let (summary, actual) = match misreading::<P>(&written, cases) {
@@ -22,11 +22,11 @@ pub(super) fn check<P: Puzzle>(case: &P::Case) -> Option<Complaint> {
         }
         None => return None,
     };
-    Some(Complaint::new(Oracle::Text, summary.into(), [written, actual]))
+    Some(Failure::new(Kind::Misread, summary).showing(written, actual))
 }
 
 /// How a long file of the case is misread, in any of the common ways to save it.
-fn misstreaming<P: Puzzle>(case: &P::Case) -> Option<String> {
+fn misstreaming<P: Rules>(case: &P::Case) -> Option<String> {
     let cases = vec![case.clone(); STREAM_BYTES.div_ceil(text::write_case(case).len())];
     let clean = text::write(&cases);
     let windows = format!("\u{feff}Input\r\n{}", clean.replace('\n', " \r\n"));
@@ -43,13 +43,13 @@ fn misstreaming<P: Puzzle>(case: &P::Case) -> Option<String> {
     })
 }
 
-pub(crate) fn streamed<P: Puzzle>(input: &[u8]) -> Result<Vec<P::Case>, text::Error> {
+pub(crate) fn streamed<P: Rules>(input: &[u8]) -> Result<Vec<P::Case>, text::Error> {
     let mut cases = Vec::new();
     text::read_from(input, |case| cases.push(case)).expect("a slice never fails").map(|_| cases)
 }
 
 /// What `input` reads as, if not as `cases`.
-pub fn misreading<P: Puzzle>(input: &str, cases: &[P::Case]) -> Option<String> {
+pub fn misreading<P: Rules>(input: &str, cases: &[P::Case]) -> Option<String> {
     match text::read::<P::Case>(input.as_bytes()) {
         Ok(read) => (read != cases).then(|| text::write(&read)),
         Err(error) => Some(format!("{error}\n")),

@@ -3,15 +3,16 @@
 
 use std::cell::RefCell;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::sync::mpsc::{self, RecvTimeoutError};
+use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use banrye_core::text;
 
-use crate::Puzzle;
+use crate::outcome::error::{Context, Error, Result};
 use crate::outcome::finding::{Finding, Kind};
 use crate::puzzle::engine::{Engine, Role, STACK};
+use crate::puzzle::rules::Rules;
 
 static WATCHES: Mutex<Vec<Weak<Watch>>> = Mutex::new(Vec::new());
 
@@ -39,12 +40,12 @@ struct Place {
 }
 
 impl Watch {
-    pub fn begin<P: Puzzle>(cases: &[P::Case]) -> Arc<Self> {
+    pub fn begin<P: Rules>(cases: &[P::Case]) -> Arc<Self> {
         let cases = cases.to_vec();
         Self::on::<P>(move |case| text::write(&cases[..=case]))
     }
 
-    pub fn on<P: Puzzle>(input: impl Fn(usize) -> String + Send + Sync + 'static) -> Arc<Self> {
+    pub fn on<P: Rules>(input: impl Fn(usize) -> String + Send + Sync + 'static) -> Arc<Self> {
         let (input, (place, has_died)) = (Box::new(input), Default::default());
         let watch = Arc::new(Self { puzzle: P::NAME, input, place, has_died });
         CURRENT.set(Arc::downgrade(&watch));
@@ -54,7 +55,7 @@ impl Watch {
         watch
     }
 
-    pub fn at<P: Puzzle>(&self, engine: &Engine<P>, case: usize) {
+    pub fn at<P: Rules>(&self, engine: &Engine<P>, case: usize) {
         *lock(&self.place) = Place {
             engine: engine.name,
             is_core: engine.role == Role::Core,
@@ -70,42 +71,46 @@ pub fn note_death() -> bool {
     watch.inspect(|watch| watch.has_died.store(true, Ordering::Relaxed)).is_some()
 }
 
-/// Starts work that runs engines, on the stack that they are promised.
-pub(crate) fn spawn(work: impl FnOnce() + Send + 'static) -> std::thread::JoinHandle<()> {
-    std::thread::Builder::new().stack_size(STACK).spawn(work).expect("a thread starts")
+/// An engine that died or hung, and so cost a thread.
+pub struct LostEngine {
+    /// Its name.
+    pub engine: &'static str,
+    /// The file that it was on, not yet shrunk.
+    pub finding: Finding,
 }
 
-/// The result of some work, or else the unshrunk finding for an engine that died or hung in it.
-pub fn attend<T: Send + 'static>(
-    work: impl FnOnce() -> T + Send + 'static,
-) -> Result<T, Box<Finding>> {
+/// Runs work on a thread with the stack that engines are promised. `hear` gets each thing that it
+/// sends, or `None` now and then, and ends the wait by returning false.
+pub fn follow<T: Send + 'static>(
+    work: impl FnOnce(Sender<T>) + Send + 'static,
+    mut hear: impl FnMut(Option<T>) -> bool,
+) -> Result<Option<LostEngine>> {
     let (sender, receiver) = mpsc::channel();
-    let worker = spawn(move || _ = sender.send(work()));
+    let worker = std::thread::Builder::new().stack_size(STACK).spawn(move || work(sender));
+    let worker = worker.or_inconclusive("start a thread")?;
     loop {
-        match receiver.recv_timeout(Duration::from_millis(200)) {
-            Ok(result) => return Ok(result),
-            Err(RecvTimeoutError::Timeout) => lost().map_or(Ok(()), Err)?,
-            Err(RecvTimeoutError::Disconnected) => {
-                std::panic::resume_unwind(worker.join().expect_err("it sent nothing"))
-            }
+        let news = receiver.recv_timeout(Duration::from_millis(200));
+        if matches!(news, Err(RecvTimeoutError::Disconnected)) {
+            let ending = worker.join().map(|()| None);
+            return ending.map_err(|_| Error::Inconclusive("the harness itself panicked".into()));
+        }
+        let goes_on = hear(news.ok());
+        // Brute force takes a few seconds on a full-size snake, and the core a millisecond at most.
+        let lost = stalled_beyond(|place| Duration::from_secs(if place.is_core { 10 } else { 45 }));
+        if lost.is_some() || !goes_on {
+            return Ok(lost);
         }
     }
 }
 
-/// A finding for an engine that has died, or has been on one case far longer than any honest one.
-pub(crate) fn lost() -> Option<Finding> {
-    // Brute force takes a few seconds on a full-size snake, and the core a millisecond at most.
-    stalled_beyond(|place| Duration::from_secs(if place.is_core { 10 } else { 45 }))
-}
-
-/// A finding for an engine that repeated calls have seen on one case for `limit`.
-pub fn stalled(limit: Duration) -> Option<Finding> {
+/// An engine that has died, or that repeated calls have seen on one case for `limit`.
+pub fn stalled(limit: Duration) -> Option<LostEngine> {
     stalled_beyond(|_| limit)
 }
 
-fn stalled_beyond(limit: impl Fn(&Place) -> Duration) -> Option<Finding> {
+fn stalled_beyond(limit: impl Fn(&Place) -> Duration) -> Option<LostEngine> {
     let mut watches = lock(&WATCHES);
-    let (index, finding) = watches.iter().enumerate().find_map(|(index, watch)| {
+    let (index, lost) = watches.iter().enumerate().find_map(|(index, watch)| {
         let watch = watch.upgrade()?;
         let mut place = lock(&watch.place);
         let (limit, gap) =
@@ -126,10 +131,10 @@ fn stalled_beyond(limit: impl Fn(&Place) -> Duration) -> Option<Finding> {
             expected: "an answer\n".into(),
             ..Finding::default()
         };
-        Some((index, finding))
+        Some((index, LostEngine { engine: place.engine, finding }))
     })?;
     watches.remove(index);
-    Some(finding)
+    Some(lost)
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {

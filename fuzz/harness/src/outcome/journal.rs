@@ -11,18 +11,12 @@ pub enum Event<'e> {
     /// `fraction` of the stage is done.
     Progress { fraction: f64, message: &'e str },
     /// The first finding of a bug. The listener stores it now, so that a kill cannot lose it.
-    /// Drafts of it may come first, each of which the next replaces: see [`is_draft`].
     Found(&'e mut Saved),
+    /// A finding that is still being shrunk. The next draft or finding replaces it.
+    Draft(&'e mut Saved),
 }
 
 pub type Listener<'l> = &'l (dyn Fn(Event<'_>) + Sync);
-
-const DRAFT: &str = "-draft-";
-
-/// Whether a finding is still being shrunk. Its ID is then this process's alone.
-pub fn is_draft(saved: &Saved) -> bool {
-    saved.id.strip_prefix(&saved.finding.id()).is_some_and(|rest| rest.starts_with(DRAFT))
-}
 
 /// A report in the making, and who is following it.
 pub struct Journal<'l> {
@@ -45,8 +39,9 @@ impl Journal<'_> {
 
     /// Has a finding stored as it stands, until the next one replaces it. It is not in the report.
     pub fn draft(&self, finding: Finding) {
-        let id = format!("{}{DRAFT}{}", finding.id(), std::process::id());
-        (self.listener)(Event::Found(&mut Saved { id, reproduce: String::new(), finding }));
+        // The ID is this process's alone, since the draft is removed again.
+        let id = format!("{}-draft-{}", finding.id(), std::process::id());
+        (self.listener)(Event::Draft(&mut Saved { id, reproduce: String::new(), finding }));
     }
 
     /// Adds a finding to the report, unless its bug has one.

@@ -4,10 +4,26 @@ use std::sync::Arc;
 
 use banrye_reference::c_array::Stray;
 
-use crate::Puzzle;
+use super::rules::Rules;
 
 /// The stack on which every engine runs, in bytes, so that an overflow repeats.
 pub const STACK: usize = 2 << 20;
+
+/// A puzzle's solvers.
+pub trait Engines: Rules {
+    /// `spec` first, and last the back ends of the core, of which the default is last.
+    fn engines() -> Vec<Engine<Self>>;
+
+    /// The plain rules, which have the last word.
+    fn spec() -> Engine<Self> {
+        Self::engines().swap_remove(0)
+    }
+
+    /// The back end that users get on this CPU.
+    fn core() -> Engine<Self> {
+        Self::engines().pop().expect("each puzzle has a back end")
+    }
+}
 
 /// What an engine is for, which decides the oracles that it faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,14 +39,14 @@ pub enum Role {
 }
 
 /// An engine's result on one case.
-pub struct Solved<P: Puzzle> {
+pub struct Solved<P: Rules> {
     pub answer: i64,
     /// The moves that achieve the answer, from engines that know them.
     pub play: Option<Vec<P::Move>>,
     pub strays: Vec<Stray>,
 }
 
-impl<P: Puzzle> Solved<P> {
+impl<P: Rules> Solved<P> {
     pub fn answer(answer: i64) -> Self {
         Self { answer, play: None, strays: Vec::new() }
     }
@@ -41,7 +57,7 @@ impl<P: Puzzle> Solved<P> {
 }
 
 /// A running engine. One serves a whole file of cases, so state that leaks between them shows.
-pub trait RunningEngine<P: Puzzle> {
+pub trait RunningEngine<P: Rules> {
     fn solve(&mut self, case: &P::Case) -> Solved<P>;
 
     /// The effect of each move, made alone on `case`. `None` if the engine has no single steps.
@@ -51,7 +67,7 @@ pub trait RunningEngine<P: Puzzle> {
 }
 
 /// A function from a case to its answer is the least that makes a solver.
-impl<P: Puzzle, F: FnMut(&P::Case) -> i64> RunningEngine<P> for F {
+impl<P: Rules, F: FnMut(&P::Case) -> i64> RunningEngine<P> for F {
     fn solve(&mut self, case: &P::Case) -> Solved<P> {
         Solved::answer(self(case))
     }
@@ -59,23 +75,19 @@ impl<P: Puzzle, F: FnMut(&P::Case) -> i64> RunningEngine<P> for F {
 
 /// A named way to start a solver.
 #[derive(Clone)]
-pub struct Engine<P: Puzzle> {
+pub struct Engine<P: Rules> {
     pub name: &'static str,
     pub role: Role,
     start: Arc<dyn Fn() -> Box<dyn RunningEngine<P>> + Send + Sync>,
 }
 
-impl<P: Puzzle> Engine<P> {
+impl<P: Rules> Engine<P> {
     pub fn new<S: RunningEngine<P> + 'static>(
         name: &'static str,
         role: Role,
         start: impl Fn() -> S + Send + Sync + 'static,
     ) -> Self {
         Self { name, role, start: Arc::new(move || Box::new(start())) }
-    }
-
-    pub fn spec() -> Self {
-        P::engines().swap_remove(0)
     }
 
     pub fn start(&self) -> Box<dyn RunningEngine<P>> {

@@ -4,22 +4,15 @@ use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
 use std::sync::Once;
 
-/// Where a panic happened, and what it said.
-#[derive(Debug, Default)]
-pub struct Panic {
-    pub location: String,
-    pub message: String,
-}
-
 thread_local! {
     static GUARDED: Cell<bool> = const { Cell::new(false) };
-    static CAUGHT: Cell<Option<Panic>> = const { Cell::new(None) };
+    static CAUGHT: Cell<Option<[String; 2]>> = const { Cell::new(None) };
 }
 
-/// Runs `work`, catching its panic without printing it.
+/// Runs `work`, catching its panic without printing it. The error is its place and its message.
 ///
 /// The hook goes in front of libFuzzer's, which aborts, so this works in fuzz targets too.
-pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
+pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, [String; 2]> {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let unguarded = panic::take_hook();
@@ -29,7 +22,7 @@ pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, Panic> {
             }
             let location = info.location().map(|at| format!("{}:{}", at.file(), at.line()));
             let message = info.payload_as_str().unwrap_or("no message").to_owned();
-            CAUGHT.set(Some(Panic { location: location.unwrap_or_default(), message }));
+            CAUGHT.set(Some([location.unwrap_or_default(), message]));
         }));
     });
     let outer = GUARDED.replace(true);

@@ -3,9 +3,19 @@
 //! A planted fault names a mistake only if it gives the very same answers. A hint goes by where
 //! the solution fails and where it does not. A wrong hint is worse than none, so each needs both.
 
-use crate::Puzzle;
+use super::engine::Engine;
+use super::rules::Rules;
 
-pub struct Hint<P: Puzzle> {
+/// The mistakes that people make in a puzzle.
+pub trait Hints: Rules {
+    /// Experiments that each point to one.
+    const HINTS: &'static [Hint<Self>];
+
+    /// Engines that each have one. They also measure the harness.
+    fn planted() -> Vec<Engine<Self>>;
+}
+
+pub struct Hint<P: Rules> {
     pub trouble: Trouble,
     pub mistake: &'static str,
     /// What `shows` saw, in words.
@@ -21,7 +31,7 @@ pub enum Trouble {
     Crash,
 }
 
-pub struct Evidence<'e, P: Puzzle> {
+pub struct Evidence<'e, P: Rules> {
     /// The shrunk case, on which the solution fails alone.
     pub case: &'e P::Case,
     /// Every case that it answered wrongly, with the right answer.

@@ -2,10 +2,34 @@
 
 use banrye_search::Dice;
 
-use super::{File, Puzzle, Standing};
+use super::rules::{File, Rules, Standing};
+use super::suite::Suite;
 
 /// Of the cheap cases, those in 100 that are at the limit in some dimension.
 const LARGE_PERCENT: usize = 30;
+
+/// A puzzle's ways to make a case from nothing.
+pub trait Shapes: Rules {
+    /// The first is `uniform`, the baseline that the others are scored against.
+    const SHAPES: &'static [Shape<Self>];
+    /// The kinds of full-size case that are timed.
+    const WORKLOADS: &'static [Shape<Self>];
+
+    /// A case of the typical workload.
+    fn typical(dice: &mut Dice<'_>) -> Self::Case;
+    /// A case such as the judge gives, with every dimension at this share of its range, from 0 to 1.
+    fn ordinary(dice: &mut Dice<'_>, share: f64) -> Self::Case;
+    /// The case with one more row below and one more column to the right, both disruptive.
+    fn enlarged(dice: &mut Dice<'_>, case: &Self::Case) -> Option<Self::Case>;
+    /// The families of small cases that every run tries in full.
+    fn enumerations() -> Vec<Suite<Self>>;
+    /// The larger family that `--exhaustive` adds.
+    fn exhaustive() -> Suite<Self>;
+    /// Full-size cases of a fixed design, each with the most of some quantity but the play's length.
+    fn records() -> Vec<Self::Case> {
+        Vec::new()
+    }
+}
 
 /// How costly a case may be for a brute-force solver.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,10 +51,10 @@ impl Scale {
     }
 }
 
-pub type Generator<P> = fn(&mut Dice<'_>, Scale) -> <P as Puzzle>::Case;
+pub type Generator<P> = fn(&mut Dice<'_>, Scale) -> <P as Rules>::Case;
 
 /// A generator of valid cases of one character.
-pub struct Shape<P: Puzzle> {
+pub struct Shape<P: Rules> {
     pub name: &'static str,
     /// Its share of the mix.
     pub weight: usize,
@@ -38,12 +62,12 @@ pub struct Shape<P: Puzzle> {
 }
 
 /// A case of any shape.
-pub fn mixed<P: Puzzle>(dice: &mut Dice<'_>, scale: Scale) -> P::Case {
+pub fn mixed<P: Shapes>(dice: &mut Dice<'_>, scale: Scale) -> P::Case {
     let shape = &P::SHAPES[dice.weighted(P::SHAPES.iter().map(|shape| shape.weight))];
     (shape.generate)(dice, scale)
 }
 
-pub(crate) fn cheap<P: Puzzle>(dice: &mut Dice<'_>) -> P::Case {
+pub(crate) fn cheap<P: Shapes>(dice: &mut Dice<'_>) -> P::Case {
     let scale = Scale::cheap(dice);
     mixed::<P>(dice, scale)
 }
@@ -51,7 +75,7 @@ pub(crate) fn cheap<P: Puzzle>(dice: &mut Dice<'_>) -> P::Case {
 /// The most cases in a sample: enough for state to leak from one to another.
 pub const MOST_CASES: usize = 3;
 
-pub(crate) fn short_file<P: Puzzle>(
+pub(crate) fn short_file<P: Rules>(
     dice: &mut Dice<'_>,
     draw: fn(&mut Dice<'_>) -> P::Case,
 ) -> File<P> {
@@ -59,12 +83,12 @@ pub(crate) fn short_file<P: Puzzle>(
 }
 
 /// The shapes, then the benchmark workloads.
-pub fn all<P: Puzzle>() -> impl Iterator<Item = &'static Shape<P>> {
+pub fn all<P: Shapes>() -> impl Iterator<Item = &'static Shape<P>> {
     P::SHAPES.iter().chain(P::WORKLOADS)
 }
 
 /// A case no further from the judge than `limit`. `None` if the generator makes none such.
-pub fn legal<P: Puzzle>(
+pub fn legal<P: Rules>(
     dice: &mut Dice<'_>,
     generate: Generator<P>,
     scale: Scale,
@@ -74,7 +98,7 @@ pub fn legal<P: Puzzle>(
 }
 
 /// A case of any shape at full scale, within the judge's limits.
-pub(crate) fn full<P: Puzzle>(dice: &mut Dice<'_>) -> P::Case {
+pub(crate) fn full<P: Shapes>(dice: &mut Dice<'_>) -> P::Case {
     legal::<P>(dice, mixed::<P>, Scale::Full, Standing::Corner)
         .expect("most shapes keep to the limits")
 }
@@ -87,7 +111,7 @@ pub(crate) fn at_share(range: std::ops::RangeInclusive<i32>, share: f64) -> i32 
 
 /// Replaces some cases with a copy of the next one, exact or enlarged. What a solver keeps of it
 /// then matches the next case or lies just past its edge, where a missing reset shows.
-pub fn precede_with_copies<P: Puzzle>(dice: &mut Dice<'_>, file: &mut [P::Case], limit: Standing) {
+pub fn precede_with_copies<P: Shapes>(dice: &mut Dice<'_>, file: &mut [P::Case], limit: Standing) {
     for next in (1..file.len()).step_by(4) {
         let copy = match dice.below(8) {
             0 => Some(file[next].clone()),

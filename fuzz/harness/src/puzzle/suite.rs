@@ -1,25 +1,37 @@
 //! Numbered batches of cases. A batch depends on its number alone, so threads and shards can
 //! take them in any order.
 
-use super::{Puzzle, Scope};
+use super::rules::Rules;
+use super::scope::Scope;
 
 const ENUMERATED_BATCH: u64 = 128;
 
 /// A file of cases for the engines.
-pub struct Batch<P: Puzzle> {
+pub struct Batch<P: Rules> {
     pub cases: Vec<P::Case>,
     pub scope: Scope,
 }
 
 /// A named sequence of batches.
-pub struct Suite<P: Puzzle> {
+pub struct Suite<P: Rules> {
     pub name: &'static str,
     pub cases: u64,
     pub batches: u64,
+    /// Whether its batches are files that only test endurance.
+    pub(crate) is_marathon: bool,
     pub(crate) make: Box<dyn Fn(u64) -> Batch<P> + Send + Sync>,
 }
 
-impl<P: Puzzle> Suite<P> {
+impl<P: Rules> Suite<P> {
+    pub(crate) fn new(
+        name: &'static str,
+        cases: u64,
+        batches: u64,
+        make: impl Fn(u64) -> Batch<P> + Send + Sync + 'static,
+    ) -> Self {
+        Self { name, cases, batches, is_marathon: false, make: Box::new(make) }
+    }
+
     pub fn batch(&self, number: u64) -> Batch<P> {
         (self.make)(number)
     }
@@ -32,7 +44,7 @@ impl<P: Puzzle> Suite<P> {
             cases: files[number as usize].clone(),
             scope: Scope::Everything,
         };
-        Self { name, cases, batches, make: Box::new(make) }
+        Self::new(name, cases, batches, make)
     }
 
     /// The cases `nth(0)` to `nth(cases - 1)`.
@@ -43,7 +55,7 @@ impl<P: Puzzle> Suite<P> {
                 .collect(),
             scope: Scope::Enumerated,
         };
-        Self { name, cases, batches: cases.div_ceil(ENUMERATED_BATCH), make: Box::new(make) }
+        Self::new(name, cases, cases.div_ceil(ENUMERATED_BATCH), make)
     }
 }
 

@@ -7,17 +7,20 @@ use std::time::Instant;
 
 use rayon::prelude::*;
 
-pub use super::investigate::investigate;
-use crate::Puzzle;
-pub use crate::generate::budget::DEFAULT_CASES;
-use crate::generate::budget::{PORTS_EVERY, pools};
+use super::investigate::investigate;
+use crate::generate::budget::{DEFAULT_CASES, PORTS_EVERY, pools};
 use crate::generate::marathon::Marathon;
-use crate::generate::suite::{MARATHON, Shard, Suite};
-use crate::oracle::{Panel, Scope, ledger};
-use crate::outcome::finding::{Failure, Finding};
+use crate::oracle::failure::Failure;
+use crate::oracle::{Panel, ledger, regressions};
+use crate::outcome::finding::Finding;
+use crate::outcome::shard::Shard;
 use crate::outcome::tally::Tally;
-use crate::puzzle::engine::Role;
-use crate::run::regressions;
+use crate::puzzle::Puzzle;
+use crate::puzzle::breeding::Breeding;
+use crate::puzzle::engine::{Engines, Role};
+use crate::puzzle::rules::Rules;
+use crate::puzzle::scope::Scope;
+use crate::puzzle::suite::Suite;
 
 /// What to run.
 #[derive(Clone, Copy)]
@@ -64,7 +67,7 @@ impl Bugs {
 ///
 /// Rounds have a fixed size and their failures are taken in order, so the findings do not depend
 /// on the number of threads.
-pub struct Campaign<P: Puzzle> {
+pub struct Campaign<P: Rules> {
     panel: Panel<P>,
     plan: VerifyPlan,
     stop: &'static AtomicBool,
@@ -74,7 +77,7 @@ pub struct Campaign<P: Puzzle> {
     pub(super) bugs: Bugs,
 }
 
-impl<P: Puzzle> Campaign<P> {
+impl<P: Engines + Breeding> Campaign<P> {
     pub fn new(panel: Panel<P>, plan: VerifyPlan, stop: &'static AtomicBool) -> Self {
         let (files, findings) = regressions::load::<P>();
         let mut opening = Round { findings, ..Round::default() };
@@ -143,7 +146,7 @@ impl<P: Puzzle> Iterator for Campaign<P> {
         let results: Vec<(u64, Tally, Vec<Failure>)> = running
             .map(|&number| {
                 let mut tally = Tally::default();
-                if suite.name == MARATHON {
+                if suite.is_marathon {
                     let Marathon { cases, order } = Marathon::<P>::new(self.plan.seed, number);
                     tally.count_cases(suite.name, &cases);
                     let failure = self.panel.endure(&cases, &order, &mut tally);

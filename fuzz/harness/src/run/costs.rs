@@ -6,11 +6,12 @@ use banrye_search::{Budget, Search};
 use rayon::prelude::*;
 
 use crate::generate::budget::{COST_BATCH, COST_LEADERS};
-pub use crate::generate::costly::Reading;
-use crate::generate::costly::{Costly, Notes};
-use crate::puzzle::{File, Puzzle};
+use crate::generate::costly::{Costly, Notes, Reading};
+use crate::puzzle::breeding::Breeding;
+use crate::puzzle::engine::Engines;
+use crate::puzzle::rules::File;
 
-pub struct CostSearch<'s, P: Puzzle> {
+pub struct CostSearch<'s, P: Breeding> {
     search: [Search<'s, Costly<P>>; 1],
     /// Those that are still to be timed before any is bred.
     starts: &'s [P::Case],
@@ -19,7 +20,7 @@ pub struct CostSearch<'s, P: Puzzle> {
     tried: u64,
 }
 
-impl<'s, P: Puzzle> CostSearch<'s, P> {
+impl<'s, P: Engines + Breeding> CostSearch<'s, P> {
     /// The budget's cases are those that are bred.
     pub fn new(starts: &'s [P::Case], seed: u64, budget: Budget<'s>) -> Self {
         let search = [Search::new(Costly(PhantomData), seed, 0, budget)];
@@ -81,25 +82,5 @@ impl<'s, P: Puzzle> CostSearch<'s, P> {
     /// The leaders since the last call, costliest first. Noise may be all that made them so.
     pub fn take_leaders(&mut self) -> File<P> {
         std::mem::take(&mut self.leaders).into_iter().flatten().map(|(_, case)| case).collect()
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use std::time::Duration;
-
-    use super::*;
-    use crate::Bricks;
-    use crate::generate::extremes::typical;
-
-    #[test]
-    fn a_search_with_no_time_still_has_one_round() {
-        let starts = typical::<Bricks>(3);
-        let mut search =
-            CostSearch::<Bricks>::new(&starts, 1, Budget::lasting(Duration::ZERO, None));
-        let reading = Reading { cost: 1.0, ratio: 1.0, nanoseconds: 1.0 };
-        let mut round = || search.round(|cases| Ok::<_, ()>(vec![reading; cases.len()]));
-        assert_eq!([round(), round()], [Ok(true), Ok(false)]);
-        assert_eq!(search.tried(), 3);
     }
 }

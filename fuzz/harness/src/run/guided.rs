@@ -13,17 +13,21 @@ use crate::generate::budget::{
 };
 use crate::generate::pool::Boards;
 use crate::oracle::Panel;
-use crate::oracle::optimum::{Study, Variants};
-use crate::outcome::finding::Failure;
+use crate::oracle::failure::Failure;
+use crate::oracle::optimum::Variants;
 use crate::outcome::search::Point;
 use crate::outcome::tally::{FULL_SIZE, GUIDED_SMALLER, Tally};
+use crate::puzzle::Puzzle;
+use crate::puzzle::breeding::Breeding;
 use crate::puzzle::features::{FEATURES, SINGLES};
+use crate::puzzle::oracles::{Oracles, Study};
+use crate::puzzle::rules::File;
+use crate::puzzle::scope::Scope;
 use crate::puzzle::suite::Batch;
-use crate::puzzle::{File, Puzzle, Scope};
 
 /// Yields rounds until the plan is done or `stop` is set. Its pools do not affect each other, so a
 /// shard can take some of them.
-pub struct Guided<P: Puzzle> {
+pub struct Guided<P: Breeding> {
     panel: Panel<P>,
     stop: &'static AtomicBool,
     searches: Vec<Search<'static, Boards<P>>>,
@@ -33,7 +37,7 @@ pub struct Guided<P: Puzzle> {
 /// What came of a file.
 type Checked<P> = (Tally, Option<(File<P>, Failure)>);
 
-impl<P: Puzzle> Guided<P> {
+impl<P: Breeding> Guided<P> {
     pub fn new(panel: Panel<P>, plan: VerifyPlan, stop: &'static AtomicBool) -> Self {
         let (shards, total) =
             (u64::from(plan.shard.count), u128::from(plan.cases) * u128::from(P::GUIDED.cases));
@@ -81,7 +85,7 @@ impl<P: Puzzle> Guided<P> {
     }
 }
 
-fn check<P: Puzzle>(
+fn check<P: Oracles>(
     panel: &Panel<P>,
     number: u64,
     cases: &[P::Case],

@@ -8,12 +8,15 @@ use banrye_search::{Budget, Dice};
 use super::retrial::FailingFile;
 use crate::generate::pool::variation;
 use crate::oracle::Panel;
+use crate::oracle::failure::Failure;
 use crate::oracle::optimum::Variants;
-use crate::outcome::finding::{Failure, Finding, Oracle};
+use crate::outcome::finding::{Finding, Kind};
 use crate::outcome::tally::Tally;
+use crate::puzzle::Puzzle;
 use crate::puzzle::guard::guard;
+use crate::puzzle::rules::{File, Rules};
+use crate::puzzle::scope::Scope;
 use crate::puzzle::suite::Batch;
-use crate::puzzle::{File, Puzzle, Scope};
 use crate::shrink::LONG_FILE;
 
 /// Shrinks a failure into a finding. Where the bug can give a wrong answer, the finding shows one.
@@ -29,7 +32,7 @@ pub fn investigate<P: Puzzle>(
     let suspects = Suspects { panel, patience: failing.patience };
     let panic = |file: &[P::Case]| suspects.panel.panic(file);
 
-    if failing.failure.oracle == Oracle::Panic && failing.adopt_culprit(&panic) {
+    if failing.failure.kind == Kind::Panic && failing.adopt_culprit(&panic) {
         failing.shrink(&panic);
     } else if !suspects.shrink_to_wrong_answer(&mut failing) {
         suspects.shrink_as_found(&mut failing, scope);
@@ -40,12 +43,12 @@ pub fn investigate<P: Puzzle>(
     let failures = suspects.panel.failures(&failing.file, scope).into_iter();
     let plainest = failures
         .filter(|other| other.bug() == bug)
-        .min_by_key(|other| other.oracle != Oracle::Answer);
+        .min_by_key(|other| other.kind != Kind::WrongAnswer);
     FailingFile { failure: plainest.unwrap_or(failing.failure), ..failing }.into_finding()
 }
 
 /// The failing engine and its variants.
-struct Suspects<'s, P: Puzzle> {
+struct Suspects<'s, P: Rules> {
     panel: Panel<P>,
     patience: Budget<'s>,
 }
@@ -57,7 +60,7 @@ impl<P: Puzzle> Suspects<'_, P> {
 
     /// What the check of optimality holds against an answer.
     fn contradiction(&self, file: &[P::Case]) -> Option<Failure> {
-        self.quick_failure(file).filter(|failure| failure.oracle == Oracle::Relation)
+        self.quick_failure(file).filter(|failure| failure.kind == Kind::BrokenRelation)
     }
 
     fn shrink_as_found(&self, failing: &mut FailingFile<'_, P>, scope: Scope) {
@@ -137,7 +140,9 @@ impl<P: Puzzle> Suspects<'_, P> {
                 continue;
             };
             match self.quick_failure(&varied).or(self.panel.failures(&varied, Scope::Steps).pop()) {
-                Some(it) if it.oracle == Oracle::Relation => return self.wrongly_answered(&varied),
+                Some(it) if it.kind == Kind::BrokenRelation => {
+                    return self.wrongly_answered(&varied);
+                }
                 Some(_) => case = varied[0].clone(),
                 None => {}
             }

@@ -8,16 +8,13 @@
 
 pub mod campaign;
 pub mod costs;
-pub mod form;
+
 pub mod guided;
-mod investigate;
-pub mod regressions;
+pub mod investigate;
+
 pub mod replay;
 pub mod retrial;
 pub mod score;
-pub mod shortfall;
+
 pub mod targets;
 pub mod verify;
-
-pub use crate::oracle::watchdog;
-pub use crate::puzzle::guard;

@@ -1,11 +1,12 @@
 //! Runs given cases through every engine and oracle, whatever that costs.
 
-use super::guard::guard;
-use crate::Puzzle;
+use crate::oracle::failure::Failure;
 use crate::oracle::optimum::Variants;
-use crate::oracle::{Panel, Scope, ledger};
-use crate::outcome::finding::Failure;
+use crate::oracle::{Panel, ledger};
 use crate::outcome::tally::Tally;
+use crate::puzzle::guard::guard;
+use crate::puzzle::oracles::Oracles;
+use crate::puzzle::scope::Scope;
 
 /// What one engine made of one case.
 pub struct Attempt {
@@ -16,7 +17,7 @@ pub struct Attempt {
     pub accesses: Vec<(String, &'static str)>,
 }
 
-pub fn failures<P: Puzzle>(panel: &Panel<P>, cases: &[P::Case]) -> Vec<Failure> {
+pub fn failures<P: Oracles>(panel: &Panel<P>, cases: &[P::Case]) -> Vec<Failure> {
     let mut failures = panel.failures(cases, Scope::Everything);
     if failures.is_empty() {
         failures.extend(panel.study(cases, Variants::All, &mut Tally::default()).1);
@@ -25,7 +26,7 @@ pub fn failures<P: Puzzle>(panel: &Panel<P>, cases: &[P::Case]) -> Vec<Failure> 
 }
 
 /// For each case, every engine's attempt. Each solver serves all the cases, as it would a file.
-pub fn attempts<P: Puzzle>(cases: &[P::Case]) -> Vec<Vec<Attempt>> {
+pub fn attempts<P: Oracles>(cases: &[P::Case]) -> Vec<Vec<Attempt>> {
     let mut rows: Vec<Vec<Attempt>> = cases.iter().map(|_| Vec::new()).collect();
     for engine in P::engines() {
         let mut solver = engine.start();

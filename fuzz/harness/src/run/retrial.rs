@@ -6,9 +6,11 @@ use std::time::Duration;
 use banrye_search::Budget;
 use rayon::prelude::*;
 
+use crate::oracle::failure::Failure;
 use crate::oracle::relation::relatives;
-use crate::outcome::finding::{Failure, Finding};
-use crate::puzzle::{File, Puzzle};
+use crate::outcome::finding::Finding;
+use crate::puzzle::Puzzle;
+use crate::puzzle::rules::{File, Rules};
 use crate::shrink::{LONG_FILE, Shrinker};
 
 /// Only a fault that needs a huge board comes near this.
@@ -16,7 +18,7 @@ const PATIENCE: Duration = Duration::from_secs(120);
 const SHORT_PATIENCE: Duration = Duration::from_secs(20);
 
 /// A way to try files again: in this process, or in another that has the faulty code.
-pub trait Retrial<P: Puzzle>: Sync {
+pub trait Retrial<P: Rules>: Sync {
     /// How many candidates `first_failing` takes at once.
     const GROUP: usize = 8;
 
@@ -30,14 +32,14 @@ pub trait Retrial<P: Puzzle>: Sync {
     }
 }
 
-impl<P: Puzzle, F: Fn(&[P::Case]) -> Option<Failure> + Sync> Retrial<P> for F {
+impl<P: Rules, F: Fn(&[P::Case]) -> Option<Failure> + Sync> Retrial<P> for F {
     fn failure(&self, file: &[P::Case]) -> Option<Failure> {
         self(file)
     }
 }
 
 /// A file that failed, on its way to becoming a finding.
-pub struct FailingFile<'l, P: Puzzle> {
+pub struct FailingFile<'l, P: Rules> {
     pub file: File<P>,
     pub failure: Failure,
     /// Whether no step makes the file smaller.
@@ -93,6 +95,12 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
         let is_confirmed = self.adopt(retrial, [smaller]);
         self.is_minimal = is_confirmed && is_minimal;
         is_confirmed
+    }
+
+    /// The finding, once the file is as small as this retrial can make it.
+    pub fn shrunk(mut self, retrial: &impl Retrial<P>) -> Finding {
+        self.shrink(retrial);
+        self.into_finding()
     }
 
     pub fn into_finding(self) -> Finding {

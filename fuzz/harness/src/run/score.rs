@@ -1,6 +1,5 @@
 //! Measures how soon each way of making cases catches a planted fault.
 
-use std::convert::Infallible;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
@@ -9,15 +8,20 @@ use rayon::prelude::*;
 
 use crate::generate::budget::DEFAULT_CASES;
 use crate::generate::sample::Sample;
-use crate::generate::suite::{Batch, Suite};
-use crate::oracle::{Panel, Scope};
+use crate::oracle::Panel;
+use crate::outcome::error::Result;
 use crate::outcome::journal::{Event, Listener};
+use crate::outcome::render::scores::{Catch, Catches, ScoreRow};
+use crate::puzzle::Puzzle;
+use crate::puzzle::breeding::Breeding;
 use crate::puzzle::engine::Engine;
-use crate::puzzles::PuzzleName;
-use crate::{Puzzle, with_puzzle};
+use crate::puzzle::scope::Scope;
+use crate::puzzle::shrinking::Shrinking;
+use crate::puzzle::suite::{Batch, Suite};
 
 /// A source of cases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+#[strum(serialize_all = "lowercase")]
 pub enum Strategy {
     /// The `uniform` shape alone, at the sizes that `Shapes` uses.
     Uniform,
@@ -28,99 +32,56 @@ pub enum Strategy {
     Exhaustive,
 }
 
-/// The cost of reaching the first failure.
-#[derive(Clone, Copy, Debug)]
-pub struct Catch {
-    pub cases: u64,
-    pub time: Duration,
+impl Strategy {
+    /// In the order of a score's columns, with that of `verify` first.
+    pub const ALL: [Self; 4] = [Self::Shapes, Self::Uniform, Self::Quickcheck, Self::Exhaustive];
 }
 
-/// A planted fault of any puzzle.
-pub struct Fault {
+/// A fault in a plain solver of any puzzle.
+pub struct PlantedFault {
+    /// The name of its engine.
     pub name: &'static str,
     trial: Box<dyn Fn(Strategy, u64, Duration) -> Option<Catch> + Sync>,
 }
 
-impl Fault {
-    pub fn trial(&self, strategy: Strategy, seed: u64, cap: Duration) -> Option<Catch> {
-        (self.trial)(strategy, seed, cap)
-    }
-}
-
-pub fn faults() -> Vec<Fault> {
-    fn of<P: Puzzle>() -> Vec<Fault> {
-        let fault = |engine: Engine<P>| Fault {
-            name: engine.name,
+impl PlantedFault {
+    /// The fault that this engine has.
+    pub fn of<P: Puzzle>(engine: Engine<P>) -> Self {
+        let name = engine.name;
+        Self {
+            name,
             trial: Box::new(move |strategy, seed, cap| trial(&engine, strategy, seed, cap)),
-        };
-        P::planted().into_iter().map(fault).collect()
+        }
     }
-    PuzzleName::ALL.into_iter().flat_map(|name| with_puzzle!(name, P => of::<P>())).collect()
-}
 
-/// How one source of cases did.
-pub struct Column {
-    pub name: &'static str,
-    /// For each fault, the result on each seed.
-    pub results: Vec<Vec<Option<Catch>>>,
-}
-
-/// A column for each [`Strategy`], with the shapes first.
-pub fn strategy_columns(
-    faults: &[Fault],
-    seeds: u64,
-    cap: Duration,
-    listener: Listener<'_>,
-) -> Vec<Column> {
-    let strategies = [
-        ("shapes", Strategy::Shapes, seeds),
-        ("uniform", Strategy::Uniform, seeds),
-        ("quickcheck", Strategy::Quickcheck, seeds),
-        ("exhaustive", Strategy::Exhaustive, 1),
-    ];
-    let score = |(name, strategy, seeds)| {
-        let Ok(column) = column::<Infallible>(name, faults, seeds, listener, |fault, seed| {
-            Ok(fault.trial(strategy, seed, cap))
-        });
-        column
-    };
-    strategies.into_iter().map(score).collect()
-}
-
-/// Tries every fault on each seed, a fault to a core.
-pub fn column<E: Send>(
-    name: &'static str,
-    faults: &[Fault],
-    seeds: u64,
-    listener: Listener<'_>,
-    trial: impl Fn(&Fault, u64) -> Result<Option<Catch>, E> + Sync,
-) -> Result<Column, E> {
-    listener(Event::Status(&format!("Scoring {name}")));
-    let each_seed = |fault: &Fault| (1..=seeds).map(|seed| trial(fault, seed)).collect();
-    Ok(Column {
-        name,
-        results: each(faults, |fault| fault.name, faults.len(), listener, each_seed)?,
-    })
+    /// How each strategy does, in `cap` for each seed.
+    pub fn catches(&self, seeds: u64, cap: Duration) -> Catches {
+        let each_seed = |strategy: Strategy| {
+            let seeds = 1..=if strategy == Strategy::Exhaustive { 1 } else { seeds };
+            seeds.map(|seed| (self.trial)(strategy, seed, cap)).collect()
+        };
+        Strategy::ALL.map(each_seed).into()
+    }
 }
 
 /// Scores faults of any kind, at most `at_once` of them side by side.
-pub fn each<F: Sync, S: Send, E: Send>(
+pub fn each<F: Sync>(
     faults: &[F],
     name: fn(&F) -> &str,
     at_once: usize,
     listener: Listener<'_>,
-    score: impl Fn(&F) -> Result<S, E> + Sync,
-) -> Result<Vec<S>, E> {
-    let (begun, mut scores) = (AtomicUsize::new(0), Vec::new());
-    let follow = |fault: &F| {
+    catches: impl Fn(&F) -> Result<Catches> + Sync,
+) -> Result<Vec<ScoreRow>> {
+    let (begun, mut rows) = (AtomicUsize::new(0), Vec::new());
+    let score = |fault: &F| {
         let fraction = begun.fetch_add(1, Ordering::Relaxed) as f64 / faults.len() as f64;
         listener(Event::Progress { fraction, message: name(fault) });
-        score(fault)
+        Ok(ScoreRow { fault: name(fault).into(), results: catches(fault)? })
     };
-    for group in faults.chunks(at_once.max(1)) {
-        scores.extend(group.par_iter().with_max_len(1).map(follow).collect::<Result<Vec<S>, E>>()?);
+    for group in faults.chunks(at_once) {
+        rows.extend(group.par_iter().with_max_len(1).map(score).collect::<Result<Vec<_>>>()?);
     }
-    Ok(scores)
+    Ok(rows)
 }
 
 /// Runs one strategy against one fault on this thread, until it is caught or `cap` has passed.
@@ -133,14 +94,18 @@ pub fn trial<P: Puzzle>(
     let (panel, started, mut cases) = (Panel::of(vec![fault.clone()]), Instant::now(), 0);
     for batch in batches::<P>(strategy, seed).take_while(|_| started.elapsed() < cap) {
         if let Some(failure) = panel.failures(&batch.cases, batch.scope).first() {
-            return Some(Catch { cases: cases + failure.case as u64 + 1, time: started.elapsed() });
+            let cases = Some(cases + failure.case as u64 + 1);
+            return Some(Catch { cases, time: started.elapsed(), flaw: None });
         }
         cases += batch.cases.len() as u64;
     }
     None
 }
 
-fn batches<P: Puzzle>(strategy: Strategy, seed: u64) -> Box<dyn Iterator<Item = Batch<P>>> {
+fn batches<P: Breeding + Shrinking>(
+    strategy: Strategy,
+    seed: u64,
+) -> Box<dyn Iterator<Item = Batch<P>>> {
     let whole = |suite: Suite<P>| (0..suite.batches).map(move |number| suite.batch(number));
     let file = |cases: Vec<P::Case>| Batch { cases, scope: Scope::NoPorts };
     match strategy {

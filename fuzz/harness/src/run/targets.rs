@@ -8,88 +8,17 @@ use xxhash_rust::xxh64::xxh64;
 use super::investigate::investigate;
 use crate::generate::budget::{ALL_VARIANTS_EVERY, CHEAP_WORK};
 use crate::generate::sample::Sample;
-use crate::generate::suite::Batch;
-use crate::oracle::optimum::{Study, Variants};
-use crate::oracle::{Panel, Scope, misreading};
-use crate::outcome::finding::Failure;
+use crate::oracle::failure::Failure;
+use crate::oracle::optimum::Variants;
+use crate::oracle::{Panel, misreading};
 use crate::outcome::tally::Tally;
+use crate::puzzle::Puzzle;
 use crate::puzzle::engine::Role;
-use crate::puzzles::PuzzleName;
-use crate::{Bricks, Pinball, Puzzle, with_puzzle};
-
-/// A fuzz target, as `banrye fuzz` lists it.
-pub struct Target {
-    pub name: &'static str,
-    /// The puzzle of its samples. `None` if it takes raw bytes.
-    pub puzzle: Option<&'static str>,
-    /// False for a target that is meant to crash.
-    pub differential: bool,
-}
-
-impl Target {
-    pub fn named(name: &str) -> Option<&'static Self> {
-        TARGETS.iter().find(|target| target.name == name)
-    }
-
-    /// The puzzle's target that runs [`guided`], with the [`mutator`](crate::generate::mutator).
-    pub fn guided_for(puzzle: PuzzleName) -> &'static Self {
-        TARGETS
-            .iter()
-            .find(|target| target.puzzle == Some(puzzle.name()))
-            .expect("each puzzle has a target")
-    }
-
-    pub fn is_guided(&self) -> bool {
-        self.puzzle_name().is_some_and(|puzzle| Self::guided_for(puzzle).name == self.name)
-    }
-
-    pub fn puzzle_name(&self) -> Option<PuzzleName> {
-        self.puzzle.and_then(PuzzleName::parse)
-    }
-
-    /// The cases that one of its inputs spells.
-    pub fn decode<P: Puzzle>(&self, bytes: &[u8]) -> Vec<P::Case> {
-        if self.name == SHOTS {
-            Sample::<P, true>::decode(bytes).0
-        } else {
-            Sample::<P>::decode(bytes).0
-        }
-    }
-
-    /// Does with one input what the target does, and so panics on a failure.
-    pub fn run(&self, bytes: &[u8]) {
-        match self.puzzle_name() {
-            None => PuzzleName::ALL
-                .into_iter()
-                .for_each(|name| with_puzzle!(name, P => reader::<P>(bytes))),
-            Some(name) if self.is_guided() => {
-                with_puzzle!(name, P => guided(&Panel::<P>::standard(), &Sample::decode(bytes), |_, _| {}))
-            }
-            Some(_) if self.name == SHOTS => differential(
-                &Panel::standard(),
-                &Sample::<Bricks, true>::decode(bytes),
-                Scope::Steps,
-            ),
-            Some(_) => differential(
-                &ports_without_ledger(),
-                &Sample::<Bricks>::decode(bytes),
-                Scope::Everything,
-            ),
-        }
-    }
-}
-
-const SHOTS: &str = "bricks_shots";
-
-/// Every target in `fuzz/fuzz_targets/` but `planted`, which only `banrye score` runs. Each
-/// puzzle's first is its guided one.
-pub const TARGETS: [Target; 5] = [
-    Target { name: "bricks_answers", puzzle: Some(Bricks::NAME), differential: true },
-    Target { name: SHOTS, puzzle: Some(Bricks::NAME), differential: true },
-    Target { name: "pinball", puzzle: Some(Pinball::NAME), differential: true },
-    Target { name: "reader", puzzle: None, differential: true },
-    Target { name: "blog_defects", puzzle: Some(Bricks::NAME), differential: false },
-];
+use crate::puzzle::hint::Hints;
+use crate::puzzle::oracles::{Oracles, Study};
+use crate::puzzle::rules::Rules;
+use crate::puzzle::scope::Scope;
+use crate::puzzle::suite::Batch;
 
 /// With this variable set, a target only has the core solve the sample's own cases.
 pub const CORE_ALONE: &str = "BANRYE_CORE_ALONE";
@@ -154,7 +83,7 @@ pub fn guided<P: Puzzle>(
     }
 }
 
-fn is_cheap<P: Puzzle>(case: &P::Case) -> bool {
+fn is_cheap<P: Rules>(case: &P::Case) -> bool {
     P::work(case) <= CHEAP_WORK as u64
 }
 
@@ -176,20 +105,20 @@ fn crash<P: Puzzle>(panel: &Panel<P>, cases: &[P::Case], scope: Scope, failure: 
     panic!("{message}");
 }
 
-/// The bricks ports with an empty ledger, so that each known defect is a crash.
-pub fn ports_without_ledger() -> Panel<Bricks> {
+/// The ports with an empty ledger, so that each known defect is a crash.
+pub fn ports_without_ledger<P: Oracles>() -> Panel<P> {
     let mut panel = Panel::standard();
     panel.engines.retain(|engine| engine.role == Role::Port);
     panel.ledger = &[];
     panel
 }
 
-fn planted_panel<P: Puzzle>() -> Panel<P> {
+fn planted_panel<P: Oracles + Hints>() -> Panel<P> {
     Panel::of(P::planted()).only(&std::env::var(PLANTED).unwrap_or_default())
 }
 
 /// Whether [`PLANTED`] names one of this puzzle's faults.
-pub fn is_planted<P: Puzzle>() -> bool {
+pub fn is_planted<P: Oracles + Hints>() -> bool {
     !planted_panel::<P>().engines.is_empty()
 }
 
@@ -207,7 +136,7 @@ pub fn planted<P: Puzzle>(bytes: &[u8]) -> bool {
 }
 
 /// Panics if the text reader does, or if it reads `input` as something that it does not say.
-pub fn reader<P: Puzzle>(input: &[u8]) {
+pub fn reader<P: Rules>(input: &[u8]) {
     let result = text::read::<P::Case>(input);
     assert_eq!(
         crate::oracle::streamed::<P>(input),

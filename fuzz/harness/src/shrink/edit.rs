@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use banrye_reference::{Cell, Grid};
 
-pub use crate::puzzle::Edit;
-use crate::puzzle::Puzzle;
+use crate::puzzle::rules::Rules;
+use crate::puzzle::shrinking::Edit;
 
 /// An edit that changes only the grid.
-pub fn of_grid<P: Puzzle>(change: impl Fn(Grid) -> Grid + 'static) -> Edit<P> {
+pub fn of_grid<P: Rules>(change: impl Fn(Grid) -> Grid + 'static) -> Edit<P> {
     Box::new(move |case| P::with_grid(case, &change(P::grid(case))))
 }
 
@@ -26,7 +26,7 @@ pub fn tiles(length: i32, size: i32) -> impl Iterator<Item = Range<i32>> {
 }
 
 /// Removes these rows and these columns.
-pub fn cut<P: Puzzle>(rows: Range<i32>, columns: Range<i32>) -> Edit<P> {
+pub fn cut<P: Rules>(rows: Range<i32>, columns: Range<i32>) -> Edit<P> {
     let skip = |index: i32, gap: &Range<i32>| {
         if index < gap.start { index } else { index + gap.len() as i32 }
     };
@@ -40,7 +40,7 @@ pub fn cut<P: Puzzle>(rows: Range<i32>, columns: Range<i32>) -> Edit<P> {
 }
 
 /// Lowers every cell in a region to at most `value`, from large regions to single cells.
-pub fn flatten_regions<P: Puzzle>(grid: &Grid, value: i8) -> impl Iterator<Item = Edit<P>> {
+pub fn flatten_regions<P: Rules>(grid: &Grid, value: i8) -> impl Iterator<Item = Edit<P>> {
     let (height, width) = (grid.height(), grid.width());
     let regions = sizes(height.max(width)).filter(|&size| size > 1).flat_map(move |size| {
         tiles(height, size)
@@ -57,7 +57,7 @@ pub fn flatten_regions<P: Puzzle>(grid: &Grid, value: i8) -> impl Iterator<Item 
 }
 
 /// Each simpler value for each cell.
-pub fn simplify_cells<P: Puzzle>(grid: &Grid) -> impl Iterator<Item = Edit<P>> {
+pub fn simplify_cells<P: Rules>(grid: &Grid) -> impl Iterator<Item = Edit<P>> {
     grid.cells().flat_map(|cell| {
         let set =
             move |&value: &i8| map::<P>(move |other, old| if other == cell { value } else { old });
@@ -66,7 +66,7 @@ pub fn simplify_cells<P: Puzzle>(grid: &Grid) -> impl Iterator<Item = Edit<P>> {
 }
 
 /// Moves the whole pattern towards the top left corner, wrapping around.
-pub fn shifts<P: Puzzle>() -> [Edit<P>; 2] {
+pub fn shifts<P: Rules>() -> [Edit<P>; 2] {
     [(0, 1), (1, 0)].map(|(down, right): Cell| {
         of_grid::<P>(move |grid| {
             let (height, width) = (grid.height(), grid.width());
@@ -77,13 +77,13 @@ pub fn shifts<P: Puzzle>() -> [Edit<P>; 2] {
     })
 }
 
-pub fn map<P: Puzzle>(value: impl Fn(Cell, i8) -> i8 + 'static) -> Edit<P> {
+pub fn map<P: Rules>(value: impl Fn(Cell, i8) -> i8 + 'static) -> Edit<P> {
     of_grid::<P>(move |grid| {
         Grid::from_fn(grid.height(), grid.width(), |cell| value(cell, grid[cell]))
     })
 }
 
 /// How far a value is from the simplest.
-pub fn rank<P: Puzzle>(value: i8) -> usize {
+pub fn rank<P: Rules>(value: i8) -> usize {
     P::VALUES.iter().position(|&other| other == value).expect("a valid cell")
 }

@@ -10,7 +10,9 @@ use std::rc::Rc;
 use banrye_search::{Dice, Domain, Step, spans};
 
 use self::edit::rank;
-use crate::puzzle::{File, Puzzle, Standing, shape};
+use crate::puzzle::rules::{File, Rules, Standing};
+use crate::puzzle::shape::{self, Shapes};
+use crate::puzzle::shrinking::Shrinking;
 
 /// Trying each case of a longer file on its own would take hours.
 pub(crate) const LONG_FILE: usize = 300;
@@ -30,14 +32,14 @@ pub struct Shrinker<'s> {
 
 impl<'s> Shrinker<'s> {
     /// For the harness's own findings, which may use the corners, but stay official if they are.
-    pub fn for_engines<P: Puzzle>(cases: &[P::Case], should_stop: &'s dyn Fn() -> bool) -> Self {
+    pub fn for_engines<P: Rules>(cases: &[P::Case], should_stop: &'s dyn Fn() -> bool) -> Self {
         Self { standing: standing::<P>(cases).max(Standing::Corner), group: 1, should_stop }
     }
 
     /// Shrinks `file` in place. `first_failing` says which of some candidates still fails.
     ///
     /// Returns true once no single step fails, and false if it was stopped before that.
-    pub fn shrink<P: Puzzle>(
+    pub fn shrink<P: Shapes + Shrinking>(
         &self,
         file: &mut File<P>,
         mut first_failing: impl FnMut(&[File<P>]) -> Option<usize>,
@@ -67,12 +69,12 @@ impl<'s> Shrinker<'s> {
 }
 
 /// About how much memory a file takes, in cells.
-fn size<P: Puzzle>(file: &[P::Case]) -> usize {
+fn size<P: Rules>(file: &[P::Case]) -> usize {
     file.iter().map(|case| 100 + P::grid(case).values().len()).sum()
 }
 
 /// The file's cases in runs of at most `WINDOW_SIZE`, the last first. Copies of a case do not count.
-fn windows<P: Puzzle>(file: &[P::Case]) -> Vec<Range<usize>> {
+fn windows<P: Rules>(file: &[P::Case]) -> Vec<Range<usize>> {
     let (mut windows, mut seen) = (Vec::new(), HashSet::new());
     let (mut end, mut filled) = (file.len(), 0);
     for (index, case) in file.iter().enumerate().rev() {
@@ -95,7 +97,7 @@ struct Files<P> {
     puzzle: PhantomData<P>,
 }
 
-impl<P: Puzzle> Domain for Files<P> {
+impl<P: Shapes + Shrinking> Domain for Files<P> {
     type Case = File<P>;
     type Notes = ();
 
@@ -113,18 +115,22 @@ impl<P: Puzzle> Domain for Files<P> {
 }
 
 /// Every file that is one step simpler, the boldest steps first.
-pub fn simpler<P: Puzzle>(
+pub fn simpler<P: Shrinking>(
     file: &[P::Case],
     limit: Standing,
 ) -> impl Iterator<Item = File<P>> + use<P> {
     steps::<P>(file, limit, 0..file.len()).into_iter().filter_map(|step| step())
 }
 
-pub fn standing<P: Puzzle>(file: &[P::Case]) -> Standing {
+pub fn standing<P: Rules>(file: &[P::Case]) -> Standing {
     file.iter().map(P::standing).max().unwrap_or(Standing::Judge)
 }
 
-fn steps<P: Puzzle>(file: &[P::Case], limit: Standing, edited: Range<usize>) -> Vec<Step<File<P>>> {
+fn steps<P: Shrinking>(
+    file: &[P::Case],
+    limit: Standing,
+    edited: Range<usize>,
+) -> Vec<Step<File<P>>> {
     let shared: Rc<[P::Case]> = file.into();
     let mut steps: Vec<Step<File<P>>> = Vec::new();
     let last = file.len() - 1;
@@ -164,7 +170,7 @@ fn steps<P: Puzzle>(file: &[P::Case], limit: Standing, edited: Range<usize>) -> 
 }
 
 /// Every step must lower this, which is why shrinking ends.
-fn complexity<P: Puzzle>(case: &P::Case) -> [usize; 5] {
+fn complexity<P: Rules>(case: &P::Case) -> [usize; 5] {
     let grid = P::grid(case);
     let mut complexity = [grid.values().len(), P::moves_allowed(case), 0, 0, 0];
     for (index, &value) in grid.values().iter().enumerate().filter(|&(_, &value)| value != 0) {

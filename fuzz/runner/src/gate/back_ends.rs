@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
+use banrye_harness::outcome::error::{Error, Result};
 use banrye_probe::back_ends::DEFAULT;
 
-use crate::error::{Error, Result};
 use crate::probe::Probe;
 
 /// Those of a build, with the default last.
@@ -16,18 +16,29 @@ pub fn of(program: &Path, puzzle: &str) -> Result<Vec<String>> {
     Ok(names)
 }
 
-/// Each of the candidate's back ends, after the base's that it is held to.
-pub fn paired([base, candidate]: [&Path; 2], puzzle: &str) -> Result<Vec<[String; 2]>> {
+/// One of the candidate's back ends, and the base's that it is held to.
+pub struct BackEndPair {
+    /// The base's, and then the candidate's.
+    pub names: [String; 2],
+    pub is_default: bool,
+}
+
+/// One for each of the candidate's back ends.
+pub fn paired([base, candidate]: [&Path; 2], puzzle: &str) -> Result<Vec<BackEndPair>> {
     Ok(pair(&Probe::back_ends(base, puzzle)?, &of(candidate, puzzle)?))
 }
 
 /// A new back end is held to the portable one, which is the least that its CPUs had before.
-fn pair(base: &[String], candidate: &[String]) -> Vec<[String; 2]> {
-    let (default, others) = candidate.split_last().expect("there is one");
-    let with_base = |name: &String| {
-        [if base.contains(name) { name } else { &candidate[0] }.clone(), name.clone()]
+fn pair(base: &[String], candidate: &[String]) -> Vec<BackEndPair> {
+    let pair = |(name, number): (&String, usize)| {
+        let is_default = number == candidate.len();
+        let other = if base.contains(name) { name } else { &candidate[0] };
+        BackEndPair {
+            names: [if is_default { DEFAULT } else { other }, name].map(String::from),
+            is_default,
+        }
     };
-    others.iter().map(with_base).chain([[DEFAULT.into(), default.clone()]]).collect()
+    candidate.iter().zip(1..).map(pair).collect()
 }
 
 #[cfg(test)]
@@ -36,7 +47,10 @@ mod tests {
     fn every_back_end_is_compared_whichever_the_default_is() {
         let names = |names: &str| names.split(' ').map(String::from).collect::<Vec<_>>();
         assert_eq!(
-            super::pair(&names("plain wide core"), &names("plain wide new core")),
+            super::pair(&names("plain wide core"), &names("plain wide new core"))
+                .into_iter()
+                .map(|it| it.names)
+                .collect::<Vec<_>>(),
             [["plain", "plain"], ["wide", "wide"], ["plain", "new"], ["core", "core"]]
         );
     }

@@ -7,25 +7,39 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use banrye_core::text;
-use banrye_harness::generate::budget::BULK;
-use banrye_harness::outcome::finding::{Failure, Finding, Oracle, judge_output};
+use banrye_harness::oracle::failure::Failure;
+use banrye_harness::outcome::error::{Context, Error, Result};
+use banrye_harness::outcome::finding::{Finding, Kind, judge_output};
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::Status;
 use banrye_harness::outcome::words::{counted, number};
-use banrye_harness::puzzle::File;
-use banrye_harness::puzzle::engine::Engine;
-use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::engine::Engines;
+use banrye_harness::puzzle::rules::{File, Rules};
+use banrye_harness::puzzles::name::PuzzleName;
 use banrye_harness::run::retrial::{FailingFile, Retrial};
-use banrye_harness::{Puzzle, with_puzzle};
+use banrye_harness::with_puzzle;
 use banrye_probe::back_ends::DEFAULT;
 use rayon::prelude::*;
 
 use super::cases::Cases;
 use super::step::StepResult;
-use crate::error::{Context, Error, Result};
-use crate::files;
 use crate::probe::{Checks, Expected, Probe};
-use crate::process::{self, Job, interrupt};
+use crate::process::{Job, interrupt};
+use crate::{files, process};
+
+/// The files that the gate has the base make and both binaries solve: the puzzle, the shape, the
+/// cases in a file, and how many such files. Each file is under 64 MB.
+const BULK: [(PuzzleName, &str, usize, u64); 8] = [
+    (PuzzleName::Bricks, "guided", 10_000, 2),
+    (PuzzleName::Pinball, "guided", 1_000, 2),
+    (PuzzleName::Bricks, "bricks-hard", 20_000, 3),
+    (PuzzleName::Bricks, "composed", 20_000, 3),
+    (PuzzleName::Bricks, "bricks-typical", 20_000, 3),
+    (PuzzleName::Pinball, "composed", 2_000, 3),
+    (PuzzleName::Pinball, "pinball-typical", 2_000, 3),
+    (PuzzleName::Pinball, "pinball-sparse", 2_000, 3),
+];
 
 const PATIENCE: Duration = Duration::from_secs(60);
 
@@ -112,8 +126,8 @@ fn lots(seed: u64) -> Vec<Lot> {
     let kinds = BULK
         .into_iter()
         .flat_map(|(puzzle, shape, cases, files)| (0..files).map(move |_| (puzzle, shape, cases)));
-    let lot = |((puzzle, shape, cases), number): ((&str, &'static str, usize), u64)| Lot {
-        puzzle: PuzzleName::parse(puzzle).expect("a puzzle's name"),
+    let lot = |((puzzle, shape, cases), number)| Lot {
+        puzzle,
         shape,
         cases,
         seed: seed.wrapping_add(number),
@@ -122,7 +136,7 @@ fn lots(seed: u64) -> Vec<Lot> {
 }
 
 impl Pair<'_> {
-    fn compare<P: Puzzle>(&self, lot: &Lot) -> Result<LotResult> {
+    fn compare<P: Engines>(&self, lot: &Lot) -> Result<LotResult> {
         let options = [
             format!("--shape={}", lot.shape),
             format!("--cases={}", lot.cases),
@@ -144,7 +158,7 @@ impl Pair<'_> {
                 Instant::now(),
             );
             for index in (0..cases.len()).filter(|&index| base[index] != candidate[index]) {
-                if Engine::<P>::spec().answers(&cases[index..=index]) != [candidate[index]] {
+                if P::spec().answers(&cases[index..=index]) != [candidate[index]] {
                     return Ok(LotResult {
                         wrong: Some(text::write(&cases[..=index]).into()),
                         ..compared
@@ -159,7 +173,7 @@ impl Pair<'_> {
     }
 
     /// The base's answers and the candidate's. `None` for one that dies, hangs or leaves some out.
-    fn solve<P: Puzzle>(&self, input: &[u8], cases: usize) -> Result<[Option<Vec<i64>>; 2]> {
+    fn solve<P: Rules>(&self, input: &[u8], cases: usize) -> Result<[Option<Vec<i64>>; 2]> {
         let folder = files::scratch()?;
         let file = folder.path().join("input.txt");
         files::write(&file, input)?;
@@ -180,7 +194,7 @@ impl Pair<'_> {
     }
 
     /// The first case on which the two differ, or the last if the candidate fails outright.
-    fn first_difference<P: Puzzle>(&self, cases: &[P::Case]) -> Option<usize> {
+    fn first_difference<P: Rules>(&self, cases: &[P::Case]) -> Option<usize> {
         let [base, candidate] = self.solve::<P>(text::write(cases).as_bytes(), cases.len()).ok()?;
         let (base, Some(candidate)) = (base?, candidate) else { return Some(cases.len() - 1) };
         (0..cases.len()).find(|&index| base[index] != candidate[index])
@@ -194,7 +208,7 @@ impl Pair<'_> {
         let probe = Probe { is_banrye: true, ..Probe::new(self.candidate, DEFAULT) };
         let checks = Checks { probe: &probe, expected: Expected::Nothing };
         // The probe can say which case it was, and how it died.
-        if failure.oracle == Oracle::Crash
+        if failure.kind == Kind::Crash
             && let Ok(Some((_, death))) = checks.first::<P>(&[&cases])
             && let Some(finding) = checks.finding::<P>(cases.clone(), death)
         {
@@ -202,31 +216,30 @@ impl Pair<'_> {
         }
         let mut failing = FailingFile::<P>::new(cases, failure, &interrupt::FLAG);
         failing.adopt(self, failing.file.last().cloned().map(|last| vec![last]));
-        failing.shrink(self);
-        Ok(failing.into_finding())
+        Ok(failing.shrunk(self))
     }
 }
 
 /// The base stands in for `spec` while shrinking, and `spec` has the last word.
-impl<P: Puzzle> Retrial<P> for Pair<'_> {
+impl<P: Engines> Retrial<P> for Pair<'_> {
     const GROUP: usize = 64;
 
     fn failure(&self, cases: &[P::Case]) -> Option<Failure> {
         let [base, candidate] = self.solve::<P>(text::write(cases).as_bytes(), cases.len()).ok()?;
         let (mut expected, last) = (base?, cases.len() - 1);
         let Some(answers) = candidate else {
-            let summary = "`banrye solve` dies or hangs, though the base's answers".into();
-            let failure = Failure::of_core(DEFAULT, Oracle::Crash, last, summary);
-            return Some(Failure { expected: judge_output(&expected), ..failure });
+            let failure = Failure::new(
+                Kind::Crash,
+                "`banrye solve` dies or hangs, though the base's answers",
+            );
+            return Some(failure.showing(judge_output(&expected), "").of_core(DEFAULT, last));
         };
         let case = (0..=last).rfind(|&index| expected[index] != answers[index])?;
-        expected[case] = Engine::<P>::spec().answers(&cases[case..=case])[0];
-        let summary = format!("answers {}, but spec says {}", answers[case], expected[case]);
-        (answers[case] != expected[case]).then(|| Failure {
-            expected: judge_output(&expected),
-            actual: judge_output(&answers),
-            ..Failure::of_core(DEFAULT, Oracle::Answer, case, summary)
-        })
+        expected[case] = P::spec().answers(&cases[case..=case])[0];
+        let failure = Failure::of_answer(&expected[..=case], answers[case])?;
+        Some(
+            failure.showing(judge_output(&expected), judge_output(&answers)).of_core(DEFAULT, case),
+        )
     }
 
     fn first_failing(&self, files: &[File<P>], _: &Failure) -> Option<usize> {

@@ -3,14 +3,14 @@
 use std::path::PathBuf;
 
 use banrye_core::text;
-use banrye_harness::Puzzle;
-use banrye_harness::generate::dice::Dice;
 use banrye_harness::generate::extremes::{every_size, extremes};
 use banrye_harness::generate::marathon;
-use banrye_harness::puzzle::File;
-use banrye_harness::puzzles::PuzzleName;
-
-use crate::error::{Context, Result};
+use banrye_harness::outcome::error::{Context, Result};
+use banrye_harness::puzzle::breeding::Breeding;
+use banrye_harness::puzzle::rules::{File, Rules};
+use banrye_harness::puzzle::shrinking::Shrinking;
+use banrye_harness::puzzles::name::PuzzleName;
+use banrye_search::Dice;
 
 /// The cases in a file, and about the cells in all the files of one process.
 const FILE_CASES: usize = 16;
@@ -36,7 +36,7 @@ impl Cases {
         options
     }
 
-    pub fn hardest<P: Puzzle>(&self) -> Result<File<P>> {
+    pub fn hardest<P: Rules>(&self) -> Result<File<P>> {
         let input = std::fs::read(self.kept.join(P::NAME).with_extension("txt"));
         let input = input.or_inconclusive("find the cases that verify kept")?;
         // A short `--time` can run out before guided search begins.
@@ -48,7 +48,7 @@ impl Cases {
 
     /// Files for one process each: the extremes, every size both alone and after other sizes, the
     /// hardest cases, and one file that outlasts a 16-bit counter.
-    pub fn lots<P: Puzzle>(&self) -> Result<Vec<Vec<File<P>>>> {
+    pub fn lots<P: Breeding + Shrinking>(&self) -> Result<Vec<Vec<File<P>>>> {
         let dice = &mut Dice::seeded(self.seed, 0);
         let (alone, mut mixed) = (every_size::<P>(dice, 300), every_size::<P>(dice, 600));
         mixed.sort_by_cached_key(|_| dice.below(1 << 30));

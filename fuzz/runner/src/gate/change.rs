@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use banrye_harness::outcome::change::ChangedFile;
 use banrye_harness::outcome::lines::Line;
-use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::run::targets::{TARGETS, Target};
+use banrye_harness::puzzles::name::PuzzleName;
+use banrye_harness::puzzles::target::Target;
 use similar::{ChangeTag, TextDiff};
 
 use crate::source::stage::hash;
@@ -39,14 +39,16 @@ pub fn puzzles(base: &Tree, candidate: &Tree) -> Vec<PuzzleName> {
 }
 
 /// The targets for the parts of the core that changed. All of them if anything else did, or nothing.
-pub fn targets(base: &Tree, candidate: &Tree) -> Vec<&'static str> {
+pub fn targets(base: &Tree, candidate: &Tree) -> Vec<Target> {
     let target = |part: &str| match part {
-        "text" => Some("reader"),
-        _ => Some(Target::guided_for(PuzzleName::parse(part)?).name),
+        "text" => Some(Target::Reader),
+        _ => Some(Target::guided_for(PuzzleName::parse(part)?)),
     };
     let parts = base.changed_parts(candidate).filter(|parts| !parts.is_empty());
-    let all = || TARGETS.iter().filter(|it| it.differential).map(|it| it.name).collect();
-    parts.and_then(|parts| parts.into_iter().map(target).collect()).unwrap_or_else(all)
+
+    parts
+        .and_then(|parts| parts.into_iter().map(target).collect())
+        .unwrap_or(Target::DIFFERENTIAL.into())
 }
 
 /// The added and altered lines in `core/src`, without counts.

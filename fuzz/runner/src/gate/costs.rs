@@ -5,28 +5,27 @@ use std::time::Duration;
 
 use banrye_core::text;
 use banrye_harness::generate::budget::COST_CASES;
-use banrye_harness::generate::dice::Dice;
 use banrye_harness::generate::extremes::spectrum;
+use banrye_harness::outcome::error::{Context, Error, Result};
 use banrye_harness::outcome::finding::Finding;
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::Status;
 use banrye_harness::outcome::words::{counted, number};
-use banrye_harness::puzzle::File;
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::rules::{File, Rules};
 use banrye_harness::puzzle::shape::{self, Scale};
-use banrye_harness::puzzles::PuzzleName;
+use banrye_harness::puzzles::name::PuzzleName;
 use banrye_harness::run::costs::CostSearch;
-use banrye_harness::{Puzzle, with_puzzle};
-use banrye_search::Budget;
+use banrye_harness::with_puzzle;
+use banrye_search::{Budget, Dice};
 
-use super::back_ends;
+use super::back_ends::{self, BackEndPair};
 use super::cases::Cases;
-use super::step::{ACCEPTED, Allowance, StepResult};
-use crate::error::{Context, Error, Result};
+use super::step::{Allowance, StepResult};
 use crate::probe::Probe;
 use crate::probe::memory::{HeapMeter, SLACK};
 use crate::probe::race::{Lost, Race, Timing};
 use crate::process::interrupt;
-
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;
 
@@ -47,11 +46,25 @@ pub struct PlainBuilds<'r> {
 
 /// What a step saw on one back end.
 struct Seen {
-    status: Status,
     cases: u64,
     ratio: f64,
-    /// What to say if it is the worst.
-    complaint: Option<String>,
+    objection: Option<Objection>,
+}
+
+/// What is held against a change's cost.
+enum Objection {
+    /// It has a finding.
+    Refused(String),
+    /// It would have one, but the author means it.
+    Accepted(String),
+    /// It is too small to refuse.
+    ToReview(String),
+}
+
+impl Seen {
+    fn is_refused(&self) -> bool {
+        matches!(self.objection, Some(Objection::Refused(_)))
+    }
 }
 
 impl<'r> PlainBuilds<'r> {
@@ -79,14 +92,15 @@ impl<'r> PlainBuilds<'r> {
     }
 
     /// For each back end, the base's and the candidate's.
-    pub fn probes<P: Puzzle>(&self) -> Result<Vec<[Probe; 2]>> {
-        let probes =
-            |names: [String; 2]| [0, 1].map(|side| Probe::new(&self.programs[side], &names[side]));
+    pub fn probes<P: Rules>(&self) -> Result<Vec<[Probe; 2]>> {
+        let probes = |BackEndPair { names, .. }| {
+            [0, 1].map(|side| Probe::new(&self.programs[side], &names[side]))
+        };
         Ok(self.back_ends(P::NAME)?.into_iter().map(probes).collect())
     }
 
     /// The same by name.
-    pub fn back_ends(&self, puzzle: &str) -> Result<Vec<[String; 2]>> {
+    pub fn back_ends(&self, puzzle: &str) -> Result<Vec<BackEndPair>> {
         back_ends::paired([&self.programs[0], &self.programs[1]], puzzle)
     }
 
@@ -94,19 +108,27 @@ impl<'r> PlainBuilds<'r> {
         &self,
         cases: &Cases,
         time: Option<Duration>,
+        accepted: &mut Vec<String>,
         journal: &mut Journal<'_>,
     ) -> StepResult {
         let time = time.map(|time| time / cases.puzzles.len() as u32);
         self.each_puzzle(
             cases,
+            accepted,
             "time",
             |puzzle| with_puzzle!(puzzle, P => self.race::<P>(cases, time, journal)),
         )
     }
 
-    pub fn memory(&self, cases: &Cases, journal: &mut Journal<'_>) -> StepResult {
+    pub fn memory(
+        &self,
+        cases: &Cases,
+        accepted: &mut Vec<String>,
+        journal: &mut Journal<'_>,
+    ) -> StepResult {
         self.each_puzzle(
             cases,
+            accepted,
             "peak",
             |puzzle| with_puzzle!(puzzle, P => self.weigh::<P>(cases, journal)),
         )
@@ -115,39 +137,46 @@ impl<'r> PlainBuilds<'r> {
     fn each_puzzle(
         &self,
         cases: &Cases,
+        accepted: &mut Vec<String>,
         measure: &str,
         mut step: impl FnMut(PuzzleName) -> Result<Vec<Seen>>,
     ) -> StepResult {
         let mut seen = Vec::new();
         for &puzzle in &cases.puzzles {
-            if seen.iter().all(|it: &Seen| it.status != Status::Failed) {
+            if !seen.iter().any(Seen::is_refused) {
                 seen.extend(step(puzzle)?);
             }
         }
         let count = counted(seen.iter().map(|it| it.cases).sum::<u64>(), "case");
         let ratio = seen.iter().map(|it| it.ratio).fold(0.0, f64::max);
-        let mut parts: Vec<String> = seen.iter().filter_map(|it| it.complaint.clone()).collect();
+        let (mut status, mut parts) = (Status::Passed, Vec::new());
+        for objection in seen.into_iter().filter_map(|it| it.objection) {
+            let words;
+            // A refusal ends the step, and so comes last.
+            (status, words) = match objection {
+                Objection::Refused(words) => (Status::Failed, words),
+                Objection::ToReview(words) => (Status::Review, words),
+                Objection::Accepted(words) => {
+                    accepted.push(words.clone());
+                    (Status::Review, words)
+                }
+            };
+            parts.push(words);
+        }
+        accepted.dedup();
         parts.dedup();
         parts.push(format!("{count}, with at most {ratio:.1} times the base's {measure}"));
-        let worst = [Status::Failed, Status::Review]
-            .into_iter()
-            .find(|&status| seen.iter().any(|it| it.status == status));
-        Ok((worst.unwrap_or(Status::Passed), parts.join("; ")))
+        Ok((status, parts.join("; ")))
     }
 
     /// A finding, unless the author has accepted the cost.
-    fn object(
-        &self,
-        finding: Finding,
-        complaint: &str,
-        journal: &mut Journal<'_>,
-    ) -> (Status, Option<String>) {
+    fn object(&self, finding: Finding, complaint: &str, journal: &mut Journal<'_>) -> Objection {
         if !self.allowance.is_accepted {
             journal.found(finding.shown_by(&self.replay));
-            return (Status::Failed, Some(complaint.into()));
+            return Objection::Refused(complaint.into());
         }
         journal.report.exhibit(format!("Accepted: {}", finding.summary), &finding.input);
-        (Status::Review, Some(format!("{complaint}, {ACCEPTED}")))
+        Objection::Accepted(format!("{complaint}, which was accepted"))
     }
 
     fn race<P: Puzzle>(
@@ -187,14 +216,9 @@ impl<'r> PlainBuilds<'r> {
                 Ok(timed) => timed,
                 Err(Lost::Error(error)) => return Err(error),
                 Err(Lost::Died(finding)) => {
-                    let complaint = Some(finding.summary.clone());
+                    let objection = Some(Objection::Refused(finding.summary.clone()));
                     journal.found(*finding);
-                    seen.push(Seen {
-                        status: Status::Failed,
-                        cases: search.tried(),
-                        ratio: 0.0,
-                        complaint,
-                    });
+                    seen.push(Seen { cases: search.tried(), ratio: 0.0, objection });
                     break;
                 }
             };
@@ -202,24 +226,24 @@ impl<'r> PlainBuilds<'r> {
                 .zip(highest(&timed, Timing::ratio));
             let (worst, (steepest, timing)) =
                 worst.ok_or(Error::Inconclusive(format!("no {} case was timed", P::NAME)))?;
-            let (status, complaint) = if race.fails(&worst.1) {
+            let objection = if race.fails(&worst.1) {
                 journal.status(format_args!("{name} is slow on some cases; shrinking"));
-                self.object(
+                Some(self.object(
                     race.finding(worst.0.clone(), &worst.1),
                     &format!("{} is slow on some cases", P::NAME),
                     journal,
-                )
+                ))
             } else if timing.ratio() >= NOTABLE.min(race.factor) {
                 journal.report.exhibit(
                     format!("For review: {name} {timing}"),
                     &text::write(std::slice::from_ref(steepest)),
                 );
-                (Status::Review, Some(format!("a lesser slowdown in {}", P::NAME)))
+                Some(Objection::ToReview(format!("a lesser slowdown in {}", P::NAME)))
             } else {
-                (Status::Passed, None)
+                None
             };
-            seen.push(Seen { status, cases: search.tried(), ratio: timing.ratio(), complaint });
-            if status == Status::Failed {
+            seen.push(Seen { cases: search.tried(), ratio: timing.ratio(), objection });
+            if seen.iter().any(Seen::is_refused) {
                 break;
             }
         }
@@ -248,17 +272,17 @@ impl<'r> PlainBuilds<'r> {
                 |&(before, after): &(i64, i64)| (after + SLACK) as f64 / (before + SLACK) as f64;
             let &(case, peak) =
                 highest(&peaks, ratio).ok_or(Error::Inconclusive("no case was weighed".into()))?;
-            let (status, complaint) = match growth? {
+            let objection = match growth? {
                 Some(_) if base.growth::<P>(&file)?.is_some() => {
-                    (Status::Review, Some(format!("{}'s memory grows, as in the base", P::NAME)))
+                    Some(Objection::ToReview(format!("{}'s memory grows, as in the base", P::NAME)))
                 }
                 Some(failure) => {
                     journal.status(format_args!("{} {}; shrinking", P::NAME, failure.summary));
-                    self.object(
+                    Some(self.object(
                         meter.finding::<P>(file.clone(), failure),
                         &format!("{}'s memory grows", P::NAME),
                         journal,
-                    )
+                    ))
                 }
                 None if ratio(&peak) > 2.0 => {
                     let [before, after] = [peak.0, peak.1].map(|bytes| number(bytes as u64));
@@ -268,19 +292,19 @@ impl<'r> PlainBuilds<'r> {
                         candidate.engine
                     );
                     journal.report.exhibit(title, &text::write(std::slice::from_ref(case)));
-                    (Status::Review, Some(format!("{}'s peak more than doubles", P::NAME)))
+                    Some(Objection::ToReview(format!("{}'s peak more than doubles", P::NAME)))
                 }
-                None => (Status::Passed, None),
+                None => None,
             };
-            seen.push(Seen { status, cases: file.len() as u64, ratio: ratio(&peak), complaint });
-            if status == Status::Failed {
+            seen.push(Seen { cases: file.len() as u64, ratio: ratio(&peak), objection });
+            if seen.iter().any(Seen::is_refused) {
                 break;
             }
         }
         Ok(seen)
     }
 
-    fn own<P: Puzzle>(&self) -> Result<File<P>> {
+    fn own<P: Rules>(&self) -> Result<File<P>> {
         let inputs = self.allowance.inputs.iter().filter(|(puzzle, _)| puzzle.name() == P::NAME);
         let files = inputs.map(|(_, input)| text::read(input.as_bytes()).or_usage("read an input"));
         Ok(files.collect::<Result<Vec<File<P>>>>()?.concat())

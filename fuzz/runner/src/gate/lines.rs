@@ -2,23 +2,23 @@
 
 use std::path::Path;
 
-use banrye_harness::generate::dice::Dice;
 use banrye_harness::generate::extremes::every_size;
 use banrye_harness::outcome::change::{ChangedFile, never_ran};
+use banrye_harness::outcome::error::Result;
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::lines::Line;
 use banrye_harness::outcome::report::Status;
 use banrye_harness::outcome::words::counted;
-use banrye_harness::{Puzzle, with_puzzle};
+use banrye_harness::puzzle::breeding::Breeding;
+use banrye_harness::with_puzzle;
 use banrye_probe::Task;
+use banrye_search::Dice;
 
 use super::back_ends;
 use super::cases::Cases;
 use super::step::StepResult;
 use crate::coverage::{COUNTERS, Counts, LineMeter, MISSING_TOOLS};
-use crate::error::Result;
 use crate::probe::Probe;
-
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;
 
@@ -74,7 +74,7 @@ pub fn count(
 }
 
 /// The smallest case is there for the reader, which meets it in many forms.
-fn solve_hardest<P: Puzzle>(probe: &Probe, cases: &Cases) -> Result<()> {
+fn solve_hardest<P: Breeding>(probe: &Probe, cases: &Cases) -> Result<()> {
     let smallest = every_size::<P>(&mut Dice::seeded(cases.seed, 0), 1)[..1].to_vec();
     probe.run::<P>(Task::Check, 1, &[smallest, cases.hardest::<P>()?]).map(drop)
 }

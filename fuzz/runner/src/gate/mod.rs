@@ -21,17 +21,18 @@ mod suites;
 mod unsafety;
 mod verdict;
 
+use banrye_harness::outcome::error::Result;
 use banrye_harness::outcome::journal::Journal;
-use banrye_harness::puzzles::PuzzleName;
-pub use replay::{replay_checked, replay_costs};
-use sequence::Gate;
-pub use step::{Allowance, GatePlan};
+use banrye_harness::puzzles::name::PuzzleName;
 
-use crate::error::Result;
+use self::sequence::Gate;
 use crate::files;
 use crate::source::checkout::Checkout;
 use crate::source::stage::Stage;
 use crate::source::tree::{self, Tree};
+
+pub use replay::{replay_checked, replay_costs};
+pub use step::{Allowance, GatePlan};
 
 /// Runs every step, and gives the journal's report its verdict.
 pub fn run(checkout: &Checkout, plan: &GatePlan, journal: &mut Journal<'_>) -> Result<()> {
@@ -55,17 +56,11 @@ pub fn run(checkout: &Checkout, plan: &GatePlan, journal: &mut Journal<'_>) -> R
             .note(format!("The change cannot reach {}, so only the tests run it.", puzzle.name()));
     }
     let cases = cases::Cases { puzzles, seed, kept: kept.path().into() };
-    Gate {
-        plan,
-        commit: &commit,
-        base: &base,
-        candidate: &candidate,
-        cases: &cases,
-        stage: &stage,
-        journal,
-    }
-    .run();
-    review::list(&base, &candidate, &mut journal.report);
-    verdict::conclude(&unsafety::places(&base, &candidate), &mut journal.report);
+    let (base, candidate, cases, stage) = (&base, &candidate, &cases, &stage);
+    let (commit, taken, accepted) = (&*commit, Vec::new(), Vec::new());
+    let mut gate = Gate { plan, commit, base, candidate, cases, stage, journal, taken, accepted };
+    gate.run();
+    review::list(base, candidate, &mut gate.journal.report);
+    verdict::conclude(&unsafety::places(base, candidate), &gate.accepted, &mut gate.journal.report);
     Ok(())
 }

@@ -1,20 +1,22 @@
 //! Shows a finding again in the build that it needs.
 
-use banrye_harness::outcome::finding::{Failure, Oracle};
+use banrye_harness::oracle::failure::Failure;
+use banrye_harness::outcome::error::{Error, Result};
+use banrye_harness::outcome::finding::Kind;
 use banrye_harness::outcome::journal::Listener;
-use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::{Puzzle, with_puzzle};
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::engine::Engines;
+use banrye_harness::puzzles::name::PuzzleName;
+use banrye_harness::with_puzzle;
 use banrye_probe::Task;
 
 use super::back_ends;
 use super::checked::CheckedBuild;
 use super::costs::{PlainBuilds, highest};
 use super::step::Allowance;
-use crate::error::{Error, Result};
 use crate::probe::memory::HeapMeter;
 use crate::probe::race::{Lost, Race};
 use crate::probe::{Checks, Expected, Probe};
-
 use crate::source::checkout::Checkout;
 use crate::source::stage::Stage;
 use crate::source::tree::{self, Tree};
@@ -26,7 +28,7 @@ pub fn replay_checked(
     input: &[u8],
     listener: Listener<'_>,
 ) -> Result<Option<Failure>> {
-    fn failure<P: Puzzle>(probe: &Probe, input: &[u8]) -> Result<Option<Failure>> {
+    fn failure<P: Engines>(probe: &Probe, input: &[u8]) -> Result<Option<Failure>> {
         let death = probe.run_on(P::NAME, Task::Read, 1, &[input])?.death;
         let cases = death.is_none().then(|| banrye_core::text::read::<P::Case>(input).ok());
         let Some(cases) = cases.flatten() else { return Ok(death) };
@@ -68,7 +70,9 @@ pub fn replay_costs<P: Puzzle>(
             Ok(timings) => timings.into_iter().enumerate().collect(),
             Err(Lost::Error(error)) => return Err(error),
             Err(Lost::Died(it)) => {
-                return Ok(Err(Failure::of_core(&candidate.engine, Oracle::Crash, 0, it.summary)));
+                return Ok(
+                    Err(Failure::new(Kind::Crash, it.summary).of_core(&candidate.engine, 0)),
+                );
             }
         };
         let worst = highest(&timings, |timing| timing.excess(race.factor));

@@ -4,23 +4,24 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Instant;
 
+use banrye_harness::outcome::error::{Context, Error, Result};
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::{Report, Status};
+use strum::IntoEnumIterator;
 
-use super::bulk::{self, Pair};
+use super::bulk::Pair;
 use super::cases::Cases;
 use super::checked::{CheckedBuild, SANITIZED};
 use super::costs::PlainBuilds;
-use super::step::{GatePlan, StepResult};
+use super::step::{GatePlan, GateStep, StepResult};
 use super::suites::TestSuite;
-use super::{change, lines, snapshots, speed, unsafety};
+use super::{bulk, change, lines, snapshots, speed, unsafety};
 use crate::coverage::{COUNTERS, tools};
-use crate::error::{Error, Result};
 use crate::libfuzzer::Fuzzers;
-use crate::process::{self, Ending, background, interrupt, system};
+use crate::process::{Ending, background, interrupt, system};
 use crate::source::stage::Stage;
 use crate::source::tree::{self, Tree};
-use crate::{files, libfuzzer};
+use crate::{files, libfuzzer, process};
 
 pub struct Gate<'g, 'l> {
     pub plan: &'g GatePlan,
@@ -32,80 +33,95 @@ pub struct Gate<'g, 'l> {
     pub cases: &'g Cases,
     pub stage: &'g Stage<'l>,
     pub journal: &'g mut Journal<'l>,
+    /// The steps so far, and how each went.
+    pub taken: Vec<(GateStep, Status)>,
+    /// The costs that the author has accepted.
+    pub accepted: Vec<String>,
+}
+
+/// What is built of other trees than the candidate.
+struct BaseBuilds {
+    binary: PathBuf,
+    probe: Result<PathBuf>,
+    /// The base's harness around the new core, if that differs from the candidate's.
+    harness: Option<Result<PathBuf>>,
 }
 
 impl Gate<'_, '_> {
     pub fn run(&mut self) {
-        let (base, candidate, stage) = (self.base, self.candidate, self.stage);
+        let Self { base, candidate, stage, .. } = *self;
         // All that needs another tree comes first, so that the stage is left holding the candidate.
-        let Some(base_binary) = self.build("the base", |stage| stage.binary(base)) else { return };
+        let Some(binary) = self.build("the base", |stage| stage.binary(base)) else { return };
         let hybrid = base.with_core_of(candidate);
-        let base_harness = hybrid.differences(candidate).any(tree::is_compiled).then(|| {
+        let harness = hybrid.differences(candidate).any(tree::is_compiled).then(|| {
             self.journal.status("Building the base's harness around the new core");
             stage.binary(&hybrid)
         });
-        let base_probe =
-            PlainBuilds::base(stage, base, candidate).map_err(|error| error.to_string());
-
+        let base = BaseBuilds { binary, harness, probe: PlainBuilds::base(stage, base, candidate) };
+        let (timed, fixed): (Vec<_>, Vec<_>) = GateStep::iter().partition(|step| step.is_timed());
         let mut binary = None;
-        let builds = stage.put(candidate).map_or(Vec::new(), |()| self.later_builds());
-        background::beside(builds, || {
-            binary = self.build("the working tree", |stage| stage.build(candidate));
-            let Some(candidate) = &binary else { return false };
-            self.check(&Pair { base: &base_binary, candidate }, base_harness, &base_probe);
-            !self.is_wrong()
-        });
-        let Some(binary) = binary else { return };
-
-        // These go by the clock, and so have the machine to themselves.
-        self.unless_wrong("libFuzzer", |gate| gate.fuzz(&binary));
-        let builds = |gate: &Self| {
-            let program = base_probe.clone().map_err(Error::Inconclusive)?;
-            PlainBuilds::against(stage, (gate.commit, program), candidate, &gate.plan.allowance)
-        };
-        self.unless_wrong("worst cases", |gate| {
-            builds(gate)?.worst_cases(gate.cases, gate.plan.time, gate.journal)
-        });
-        self.unless_wrong("memory", |gate| builds(gate)?.memory(gate.cases, gate.journal));
-        self.unless_wrong("speed", |gate| {
-            let pair = Pair { base: &base_binary, candidate: &binary };
-            let builds = builds(gate)?;
-            speed::compare(&pair, &builds, &gate.cases.puzzles, gate.plan.threshold, gate.journal)
-        });
+        background::beside(
+            stage.put(candidate).map_or(Vec::new(), |()| self.later_builds()),
+            || {
+                binary = self.build("the working tree", |stage| stage.build(candidate));
+                binary.iter().for_each(|binary| self.take(&fixed, &base, binary));
+                binary.is_some() && !self.is_wrong()
+            },
+        );
+        binary.iter().for_each(|binary| self.take(&timed, &base, binary));
     }
 
-    /// The steps that do a fixed amount of work.
-    fn check(
-        &mut self,
-        pair: &Pair<'_>,
-        base_harness: Option<Result<PathBuf>>,
-        base_probe: &std::result::Result<PathBuf, String>,
-    ) {
-        let Self { base, candidate, stage, cases, plan, .. } = *self;
-        self.unless_wrong("regression cases and verify", |gate| gate.verify(pair.candidate, true));
-        self.unless_wrong("the base's harness", |gate| match base_harness {
-            None => Ok((gate.journal.report.steps[0].status, "the same verify, since the harness is unchanged".into())),
-            Some(Ok(binary)) => gate.verify(&binary, false),
-            Some(Err(_)) if plan.accept_api_change => Ok((Status::Skipped, "it does not compile against the new core, which was accepted".into())),
-            Some(Err(error)) => Err(Error::Inconclusive(format!("it does not compile against the new core; --accept-api-change goes on without it\n{error}"))),
-        });
-        self.unless_wrong("checked build", |gate| {
-            let touches_unsafe = unsafety::is_touched(base, candidate);
-            let base = base_probe.clone().map_err(Error::Inconclusive)?;
-            CheckedBuild::of(stage, candidate)?.check(&base, cases, touches_unsafe, gate.journal)
-        });
-        self.unless_wrong("base against candidate", |gate| {
-            bulk::compare(pair, cases, plan.time, gate.journal)
-        });
-        for (name, suite) in
-            [("the core's tests", TestSuite::Core), ("properties", TestSuite::Properties)]
-        {
-            self.unless_wrong(name, |gate| suite.step(stage, cases.seed, gate.journal));
+    /// Adds each step to the report. `binary` is the candidate's.
+    fn take(&mut self, steps: &[GateStep], base: &BaseBuilds, binary: &Path) {
+        for &step in steps {
+            let (name, started): (&str, _) = (step.into(), Instant::now());
+            if self.is_wrong() {
+                self.journal.report.step(name, Status::Skipped, "the change is wrong already");
+                continue;
+            }
+            let result = (!interrupt::requested()).then(|| {
+                self.journal.status(format_args!("Running: {name}"));
+                self.work(step, base, binary)
+            });
+            let report = &mut self.journal.report;
+            match result.filter(|_| !interrupt::requested()) {
+                None => report.step(name, Status::CouldNotRun, "interrupted"),
+                Some(Ok((status, detail))) => report.step(name, status, detail),
+                Some(Err(error)) => report.could_not_run(name, &error),
+            }
+            self.taken.extend(report.steps.last().map(|row| (step, row.status)));
+            report.step_seconds.insert(name.into(), started.elapsed().as_secs_f64());
         }
-        self.unless_wrong(SNAPSHOTS, |gate| snapshots::check(stage, base, candidate, gate.journal));
-        self.unless_wrong("changed lines", |gate| {
-            lines::count(stage, candidate, cases, gate.journal)
-        });
+    }
+
+    fn work(&mut self, step: GateStep, built: &BaseBuilds, binary: &Path) -> StepResult {
+        let Self { base, candidate, stage, cases, plan, commit, .. } = *self;
+        let (journal, pair) = (&mut *self.journal, Pair { base: &built.binary, candidate: binary });
+        let plain = || {
+            PlainBuilds::against(stage, (commit, built.probe.clone()?), candidate, &plan.allowance)
+        };
+        match step {
+            GateStep::Verify => self.verify(binary, true),
+            GateStep::BaseHarness => self.verify_with(built.harness.clone()),
+            GateStep::CheckedBuild => {
+                let (build, touches_unsafe) =
+                    (CheckedBuild::of(stage, candidate)?, unsafety::is_touched(base, candidate));
+                build.check(&built.probe.clone()?, cases, touches_unsafe, journal)
+            }
+            GateStep::Bulk => bulk::compare(&pair, cases, plan.time, journal),
+            GateStep::CoreTests => TestSuite::Core.step(stage, cases.seed, journal),
+            GateStep::Properties => TestSuite::Properties.step(stage, cases.seed, journal),
+            GateStep::Snapshots => snapshots::check(stage, base, candidate, journal),
+            GateStep::ChangedLines => lines::count(stage, candidate, cases, journal),
+            GateStep::LibFuzzer => self.fuzz(binary),
+            GateStep::WorstCases => {
+                plain()?.worst_cases(cases, plan.time, &mut self.accepted, journal)
+            }
+            GateStep::Memory => plain()?.memory(cases, &mut self.accepted, journal),
+            GateStep::Speed => {
+                speed::compare(&pair, &plain()?, &cases.puzzles, plan.threshold, journal)
+            }
+        }
     }
 
     /// In the order of their steps. With `--time`, `verify` goes by the clock too, and so there are none.
@@ -125,7 +141,9 @@ impl Gate<'_, '_> {
         builds.push(stage.probe_build(&[]));
         // This one is long and often keeps only one core busy, so it does not wait its turn.
         let fuzzers = Fuzzers::building(stage.checkout(), &targets, false).map(|(cargo, _)| cargo);
-        vec![builds, fuzzers.into_iter().collect()]
+        [builds, fuzzers.into_iter().collect()]
+            .map(|queue| queue.into_iter().map(|cargo| cargo.command).collect())
+            .into()
     }
 
     fn build(
@@ -141,25 +159,23 @@ impl Gate<'_, '_> {
 
     /// A snapshot that awaits review does not make a change wrong, so the steps after it still run.
     fn is_wrong(&self) -> bool {
-        let mut steps = self.journal.report.steps.iter();
-        steps.any(|step| step.status == Status::Failed && step.name != SNAPSHOTS)
+        self.taken
+            .iter()
+            .any(|&(step, status)| status == Status::Failed && step != GateStep::Snapshots)
     }
 
-    fn unless_wrong(&mut self, name: &str, work: impl FnOnce(&mut Self) -> StepResult) {
-        if self.is_wrong() {
-            return self.journal.report.step(name, Status::Skipped, "the change is wrong already");
+    fn verify_with(&mut self, base_harness: Option<Result<PathBuf>>) -> StepResult {
+        const TROUBLE: &str = "it does not compile against the new core";
+        match base_harness {
+            None => Ok((self.taken[0].1, "the same verify, since the harness is unchanged".into())),
+            Some(Ok(binary)) => self.verify(&binary, false),
+            Some(Err(_)) if self.plan.accept_api_change => {
+                Ok((Status::Skipped, format!("{TROUBLE}, which was accepted")))
+            }
+            Some(Err(error)) => Err(Error::Inconclusive(format!(
+                "{TROUBLE}; --accept-api-change goes on without it\n{error}"
+            ))),
         }
-        let started = Instant::now();
-        let outcome = (!interrupt::requested()).then(|| {
-            self.journal.status(format_args!("Running: {name}"));
-            work(self)
-        });
-        match outcome.filter(|_| !interrupt::requested()) {
-            None => self.journal.report.step(name, Status::CouldNotRun, "interrupted"),
-            Some(Ok((status, detail))) => self.journal.report.step(name, status, detail),
-            Some(Err(error)) => self.journal.report.could_not_run(name, &error),
-        }
-        self.journal.report.step_seconds.insert(name.into(), started.elapsed().as_secs_f64());
     }
 
     fn verify(&mut self, binary: &Path, is_candidate: bool) -> StepResult {
@@ -189,8 +205,7 @@ impl Gate<'_, '_> {
         } else {
             run.or_fail(&format!("run {}", arguments[0]))?
         };
-        let report =
-            Report::load(out.path()).map_err(|error| Error::Inconclusive(error.to_string()))?;
+        let report = Report::load(out.path()).or_inconclusive("use its report")?;
         if report.interrupted && report.findings.is_empty() {
             return Err(Error::Inconclusive(format!("{} was cut short", arguments[0])));
         }
@@ -210,11 +225,11 @@ impl Gate<'_, '_> {
 
     /// Spends the time on the targets for what changed, from an empty corpus.
     fn fuzz(&mut self, binary: &Path) -> StepResult {
-        if !libfuzzer::is_installed() {
+        if libfuzzer::version(self.stage.checkout()).is_none() {
             return Ok((Status::Skipped, "cargo-fuzz is not installed".into()));
         }
         let targets = change::targets(self.base, self.candidate);
-        let targets: Vec<String> = targets.into_iter().map(String::from).collect();
+        let targets: Vec<String> = targets.into_iter().map(|target| target.name().into()).collect();
         let options = [
             format!("--time={}ms", self.plan.fuzz_time.as_millis()),
             format!("--seed={}", self.cases.seed as u32),
@@ -224,5 +239,3 @@ impl Gate<'_, '_> {
         Ok((status, format!("{headline} of {}", targets.join(", "))))
     }
 }
-
-const SNAPSHOTS: &str = "snapshots";

@@ -6,13 +6,13 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use banrye_harness::outcome::change::{SnapshotChange, summary};
+use banrye_harness::outcome::error::{Context, Error};
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::Status;
 use banrye_harness::outcome::words::counted;
 
 use super::step::StepResult;
 use super::suites::TestSuite;
-use crate::error::{Context, Error};
 use crate::files::{self, files_under};
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;

@@ -5,21 +5,21 @@ use std::process::Command;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::generate::dice::Dice;
-use banrye_harness::generate::shape::{Scale, Shape};
+use banrye_harness::outcome::error::{Context, Result};
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::{Pace, Speed, Status};
-use banrye_harness::puzzle::engine::Engine;
-use banrye_harness::puzzles::PuzzleName;
-use banrye_harness::{Puzzle, with_puzzle};
+use banrye_harness::puzzle::engine::Engines;
+use banrye_harness::puzzle::rules::Rules;
+use banrye_harness::puzzle::shape::{Scale, Shape, Shapes};
+use banrye_harness::puzzles::name::PuzzleName;
+use banrye_harness::with_puzzle;
+use banrye_search::Dice;
 
-use banrye_probe::back_ends::DEFAULT;
-
+use super::back_ends::BackEndPair;
 use super::bulk::Pair;
 use super::costs::PlainBuilds;
 use super::statistics::{LOOKS, needs_control, pace, summarize};
 use super::step::StepResult;
-use crate::error::{Context, Result};
 use crate::files;
 use crate::process::{Finished, Job};
 
@@ -79,15 +79,14 @@ struct WorkloadTimer<'r> {
     binaries: &'r [PathBuf; 3],
     input: PathBuf,
     puzzle: PuzzleName,
-    /// The base's and the candidate's.
-    engines: [String; 2],
+    engines: BackEndPair,
 
     threshold: f64,
 }
 
 impl WorkloadTimer<'_> {
     /// Adds each workload's timing to the report. Returns a complaint if the candidate is wrong on one.
-    fn run_workloads<P: Puzzle>(
+    fn run_workloads<P: Engines + Shapes>(
         &self,
         fraction: f64,
         journal: &mut Journal<'_>,
@@ -97,13 +96,17 @@ impl WorkloadTimer<'_> {
             if let Some(case) = self.wrong_case::<P>(&cases)? {
                 return Ok(Some(format!(
                     "{} is wrong on case {case} of the {} workload",
-                    self.engines[1], workload.name
+                    self.engines.names[1], workload.name
                 )));
             }
-            let name = match self.engines[0] == DEFAULT {
+            let name = match self.engines.is_default {
                 true => workload.name.into(),
                 false => {
-                    format!("{} ({})", workload.name, self.engines[1].trim_start_matches("core-"))
+                    format!(
+                        "{} ({})",
+                        workload.name,
+                        self.engines.names[1].trim_start_matches("core-")
+                    )
                 }
             };
             let speed = self.measure(&name, cases.len(), |rounds| {
@@ -115,7 +118,7 @@ impl WorkloadTimer<'_> {
     }
 
     /// Writes an input that takes the base about `RUN_TIME`. No case repeats, or the branch predictor would learn it.
-    fn prepare<P: Puzzle>(&self, workload: &Shape<P>) -> Result<Vec<P::Case>> {
+    fn prepare<P: Rules>(&self, workload: &Shape<P>) -> Result<Vec<P::Case>> {
         let (mut cases, mut wanted) = (Vec::new(), 20);
         loop {
             cases.extend((cases.len()..wanted).map(|number| {
@@ -134,7 +137,7 @@ impl WorkloadTimer<'_> {
     }
 
     /// The first case, from 1, on which the two differ and `spec` does not side with the candidate.
-    fn wrong_case<P: Puzzle>(&self, cases: &[P::Case]) -> Result<Option<usize>> {
+    fn wrong_case<P: Engines>(&self, cases: &[P::Case]) -> Result<Option<usize>> {
         let (base, candidate) = (self.solve(0)?.stdout_text(), self.solve(1)?.stdout_text());
         let (mut base, mut candidate) = (base.lines(), candidate.lines());
         let lines = cases
@@ -143,7 +146,7 @@ impl WorkloadTimer<'_> {
             .map(|(case, number)| (case, number, base.next(), candidate.next()));
         Ok(lines.filter(|(.., base, candidate)| base != candidate).find_map(
             |(case, number, _, candidate)| {
-                let right = format!("#{number} {}", Engine::<P>::spec().start().solve(case).answer);
+                let right = format!("#{number} {}", P::spec().start().solve(case).answer);
                 (candidate != Some(&right)).then_some(number)
             },
         ))
@@ -191,7 +194,7 @@ impl WorkloadTimer<'_> {
     fn solve(&self, binary: usize) -> Result<Finished> {
         let mut banrye = Command::new(&self.binaries[binary]);
         banrye
-            .args(["solve", self.puzzle.name(), "--engine", &self.engines[binary % 2]])
+            .args(["solve", self.puzzle.name(), "--engine", &self.engines.names[binary % 2]])
             .arg(&self.input);
         Job { timeout: Some(Duration::from_secs(60)), ..Job::default() }
             .run(&mut banrye)?

@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use banrye_harness::outcome::error::Result;
 use banrye_harness::outcome::report::Status;
-use banrye_harness::puzzles::PuzzleName;
-
-use crate::error::Result;
+use banrye_harness::puzzles::name::PuzzleName;
 
 pub struct GatePlan {
     /// A revision. The comparison is with its merge base with HEAD.
@@ -39,8 +38,41 @@ impl Allowance {
     pub const USUAL_FACTOR: f64 = 3.0;
 }
 
-/// Ends the complaint about a cost that the author has accepted.
-pub const ACCEPTED: &str = "which was accepted";
+/// The steps in their order, each with its name in a report. Those that can show a change to be wrong come first.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, strum::EnumIter, strum::IntoStaticStr)]
+pub enum GateStep {
+    #[strum(to_string = "regression cases and verify")]
+    Verify,
+    #[strum(to_string = "the base's harness")]
+    BaseHarness,
+    #[strum(to_string = "checked build")]
+    CheckedBuild,
+    #[strum(to_string = "base against candidate")]
+    Bulk,
+    #[strum(to_string = "the core's tests")]
+    CoreTests,
+    #[strum(to_string = "properties")]
+    Properties,
+    #[strum(to_string = "snapshots")]
+    Snapshots,
+    #[strum(to_string = "changed lines")]
+    ChangedLines,
+    #[strum(to_string = "libFuzzer")]
+    LibFuzzer,
+    #[strum(to_string = "worst cases")]
+    WorstCases,
+    #[strum(to_string = "memory")]
+    Memory,
+    #[strum(to_string = "speed")]
+    Speed,
+}
+
+impl GateStep {
+    /// Whether it goes by the clock, and so needs the machine to itself.
+    pub fn is_timed(self) -> bool {
+        self >= Self::LibFuzzer
+    }
+}
 
 /// How a step went, and the words for its row.
 pub type StepResult = Result<(Status, String)>;

@@ -1,15 +1,15 @@
 //! The test files that the gate runs, of the tree that is on the stage.
 
 use std::ffi::OsStr;
-use std::process::Command;
 use std::time::Duration;
 
+use banrye_harness::outcome::error::{Error, Result};
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::Status;
 
 use super::step::StepResult;
-use crate::error::{Error, Result};
 use crate::process::{self, Job};
+use crate::source::cargo::Cargo;
 use crate::source::stage::Stage;
 
 #[derive(Clone, Copy)]
@@ -20,7 +20,7 @@ pub enum TestSuite {
 }
 
 impl TestSuite {
-    fn command(self, stage: &Stage<'_>) -> Command {
+    fn cargo(self, stage: &Stage<'_>, options: &str) -> Cargo {
         // With just these packages, every crate has the features that it has in `banrye`.
         let shared = "--release -p banrye-harness -p banrye-snapshots --test";
         let selection = match self {
@@ -28,15 +28,13 @@ impl TestSuite {
             Self::Properties => format!("{shared} properties"),
             Self::Snapshots => format!("{shared} snapshots"),
         };
-        let mut cargo = stage.command("cargo");
-        cargo.arg("test").args(selection.split(' ')).env("RUST_BACKTRACE", "0");
+        let mut cargo = stage.cargo(&format!("test {selection}{options}"));
+        cargo.command.env("RUST_BACKTRACE", "0");
         cargo
     }
 
-    pub fn build(self, stage: &Stage<'_>) -> Command {
-        let mut cargo = self.command(stage);
-        cargo.arg("--no-run");
-        cargo
+    pub fn build(self, stage: &Stage<'_>) -> Cargo {
+        self.cargo(stage, " --no-run")
     }
 
     /// How many tests passed. `None` if one failed or hung, and then the report has the log.
@@ -46,10 +44,9 @@ impl TestSuite {
         variables: &[(&str, &OsStr)],
         journal: &mut Journal<'_>,
     ) -> Result<Option<usize>> {
-        process::run_relayed(&mut self.build(stage), journal.listener)?
-            .or_fail("build the tests")?;
+        self.build(stage).run("build the tests", journal.listener)?;
         let run = Job { timeout: Some(Duration::from_secs(180)), ..Job::default() }
-            .run(self.command(stage).envs(variables.iter().copied()))?;
+            .run(self.cargo(stage, "").command.envs(variables.iter().copied()))?;
         let output = run.stdout_text();
         if !run.succeeded() {
             let name = ["core's tests", "properties", "snapshot tests"][self as usize];

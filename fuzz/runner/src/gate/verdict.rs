@@ -4,10 +4,8 @@ use banrye_harness::outcome::change::never_ran;
 use banrye_harness::outcome::report::{Report, Status, Verdict};
 use banrye_harness::outcome::words::counted;
 
-use super::step::ACCEPTED;
-
-/// `unsafe_lines` are the places that `unsafety` found.
-pub fn conclude(unsafe_lines: &[String], report: &mut Report) {
+/// `unsafe_lines` are the places that `unsafety` found, and `accepted` the costs that the author means.
+pub fn conclude(unsafe_lines: &[String], accepted: &[String], report: &mut Report) {
     let [failed, unrun, skipped, review] =
         [Status::Failed, Status::CouldNotRun, Status::Skipped, Status::Review]
             .map(|status| report.steps_that(status));
@@ -23,12 +21,7 @@ pub fn conclude(unsafe_lines: &[String], report: &mut Report) {
     if !unsafe_lines.is_empty() {
         parts.push(format!("unsafe code to review at {}", unsafe_lines.join(" and ")));
     }
-    let complaints = report
-        .steps
-        .iter()
-        .filter(|step| step.status == Status::Review)
-        .flat_map(|step| step.detail.split("; "));
-    parts.extend(complaints.filter(|words| words.ends_with(ACCEPTED)).map(String::from));
+    parts.extend_from_slice(accepted);
     if verdict == Verdict::Pass {
         parts.extend(skipped.map(|steps| format!("skipped: {steps}")));
         parts.extend(review.map(|steps| format!("to review: {steps}")));

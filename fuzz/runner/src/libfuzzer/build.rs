@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use banrye_harness::outcome::error::{Context, Error, Result};
 use banrye_harness::outcome::journal::{Event, Listener};
+use banrye_harness::puzzles::target::Target;
 
-use crate::error::{Context, Error, Result};
-use crate::process;
+use crate::source::cargo::Cargo;
 use crate::source::checkout::Checkout;
-use crate::source::incremental;
 
 /// Fresh builds of the checkout's fuzz targets.
 pub struct Fuzzers {
@@ -18,13 +18,9 @@ pub struct Fuzzers {
 /// The first release of cargo-fuzz with all the options that are used here.
 const OLDEST: (u32, u32) = (0, 13);
 
-fn version() -> Option<String> {
-    let run = process::run(Command::new("cargo").args(["fuzz", "--version"])).ok()?;
-    run.succeeded().then(|| run.stdout_text().trim().into())
-}
-
-pub fn is_installed() -> bool {
-    version().is_some()
+/// `None` if cargo-fuzz is not installed.
+pub fn version(checkout: &Checkout) -> Option<String> {
+    checkout.ask("cargo", &["fuzz", "--version"]).ok()
 }
 
 fn is_too_old(version: &str) -> bool {
@@ -35,20 +31,19 @@ fn is_too_old(version: &str) -> bool {
 impl Fuzzers {
     pub fn build(
         checkout: &Checkout,
-        targets: &[&str],
+        targets: &[Target],
         asan: bool,
         listener: Listener<'_>,
     ) -> Result<Self> {
-        let (mut cargo, fuzzers) = Self::building(checkout, targets, asan)?;
+        let (cargo, fuzzers) = Self::building(checkout, targets, asan)?;
         listener(Event::Status("Building the fuzz targets"));
-        let run = process::run_relayed(&mut cargo, listener)?;
-        incremental::drop_interrupted(&fuzzers.folder);
-        run.or_fail("build the fuzz targets").map(|_| fuzzers)
+        cargo.run("build the fuzz targets", listener).map(|_| fuzzers)
     }
 
-    /// The command that builds them, and what it will have built.
-    pub fn building(checkout: &Checkout, targets: &[&str], asan: bool) -> Result<(Command, Self)> {
-        let lack = match version() {
+    /// The command that builds them, which is all of them unless just one is named,
+    /// and what it will have built.
+    pub fn building(checkout: &Checkout, targets: &[Target], asan: bool) -> Result<(Cargo, Self)> {
+        let lack = match version(checkout) {
             None => Some("cargo-fuzz and a C++ compiler".into()),
             Some(version) if is_too_old(&version) => Some(format!(
                 "cargo-fuzz {}.{} or later, and this is {version}",
@@ -60,28 +55,25 @@ impl Fuzzers {
             let advice = format!("fuzzing needs {lack}: run `cargo install --locked cargo-fuzz`");
             return Err(Error::Inconclusive(advice));
         }
-        let host = checkout.host()?;
+        let host = checkout.ask("rustc", &["--print", "host-tuple"])?;
         // Microsoft's linker finds the bounds of libFuzzer's counters only in ASan's runtime.
         let asan = asan || host.ends_with("msvc");
         // A folder for each mode, or they would rebuild each other.
         let (sanitizer, folder) = if asan { ("address", "fuzz-asan") } else { ("none", "fuzz") };
         let folder = checkout.target.join(folder);
-        let mut cargo = checkout.command("cargo");
-        Checkout::build_in(&mut cargo, &folder);
-        cargo
-            .args(["fuzz", "build", "--sanitizer", sanitizer, "--target", &host, "--target-dir"])
-            .arg(&folder);
         // Boards hold no magic numbers to discover, and tracing comparisons slows every loop.
-        cargo.args(["--no-trace-compares", "--codegen-units", "16"]);
+        let options = format!(
+            "--sanitizer {sanitizer} --target {host} --no-trace-compares --codegen-units 16"
+        );
+        let mut cargo =
+            Cargo::new(checkout, &folder, &format!("fuzz build {options} --target-dir"));
         // cargo-fuzz's own backtrace would push the compiler's error out of the log.
-        cargo.env("RUST_LIB_BACKTRACE", "0");
+        cargo.command.arg(&folder).env("RUST_LIB_BACKTRACE", "0");
         if let [only] = targets {
-            cargo.arg(only);
+            cargo.command.arg(only.name());
         }
-        if asan {
-            // Sanitizers are the one unstable feature needed.
-            cargo.env("RUSTC_BOOTSTRAP", "1");
-        }
+        // Sanitizers are the one unstable feature needed.
+        cargo.command.envs(asan.then_some(("RUSTC_BOOTSTRAP", "1")));
         Ok((cargo, Self { folder: folder.join(&host).join("release") }))
     }
 

@@ -7,22 +7,22 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
+use banrye_harness::outcome::error::{Context, Error, Result};
 use banrye_harness::outcome::journal::Journal;
 use banrye_harness::outcome::report::Status;
 use banrye_harness::outcome::search::Point;
 use banrye_harness::outcome::words::{counted, number};
-use banrye_harness::run::targets::Target;
+use banrye_harness::puzzles::target::Target;
 
 use super::build::Fuzzers;
 use super::worker::{Worker, read_log};
 use super::{corpus, triage};
-use crate::coverage;
-use crate::error::{Context, Error, Result};
-use crate::process::{self, Ending, Finished, interrupt};
+use crate::process::{Ending, Finished, interrupt};
 use crate::source::checkout::Checkout;
+use crate::{coverage, process};
 
-pub struct FuzzPlan<'p> {
-    pub targets: Vec<&'p Target>,
+pub struct FuzzPlan {
+    pub targets: Vec<Target>,
     /// Shared among the targets, and not counting the build.
     pub time: Duration,
     pub asan: bool,
@@ -35,26 +35,26 @@ pub struct FuzzPlan<'p> {
 }
 
 /// Fuzzes each target, and gives the journal's report its verdict.
-pub fn run(checkout: &Checkout, plan: &FuzzPlan<'_>, journal: &mut Journal<'_>) -> Result<()> {
+pub fn run(checkout: &Checkout, plan: &FuzzPlan, journal: &mut Journal<'_>) -> Result<()> {
     let asan = if plan.asan { " --asan" } else { "" };
     journal.report.budget = format!("--time {}{asan}", humantime::format_duration(plan.time));
     journal.report.seed = plan.seed.map(u64::from);
-    let names: Vec<&str> = plan.targets.iter().map(|target| target.name).collect();
-    let fuzzers = Fuzzers::build(checkout, &names, plan.asan, journal.listener)?;
+
+    let fuzzers = Fuzzers::build(checkout, &plan.targets, plan.asan, journal.listener)?;
 
     for &target in &plan.targets {
         let campaign = TargetRun {
             fuzzers: &fuzzers,
             target,
-            corpus: plan.corpus.join(target.name),
-            artifacts: checkout.root.join("fuzz/artifacts").join(target.name),
+            corpus: plan.corpus.join(target.name()),
+            artifacts: checkout.root.join("fuzz/artifacts").join(target.name()),
             time: plan.time / plan.targets.len() as u32,
             seed: plan.seed,
         };
         // One target's trouble must not cost the others' results.
         match (!interrupt::requested()).then(|| campaign.run(journal)) {
-            None => journal.report.step(target.name, Status::Skipped, "interrupted"),
-            Some(Err(error)) => journal.report.could_not_run(target.name, &error),
+            None => journal.report.step(target.name(), Status::Skipped, "interrupted"),
+            Some(Err(error)) => journal.report.could_not_run(target.name(), &error),
             Some(Ok(())) => {}
         }
     }
@@ -72,7 +72,7 @@ pub fn run(checkout: &Checkout, plan: &FuzzPlan<'_>, journal: &mut Journal<'_>) 
 /// One target's turn.
 struct TargetRun<'c> {
     fuzzers: &'c Fuzzers,
-    target: &'c Target,
+    target: Target,
     corpus: PathBuf,
     artifacts: PathBuf,
     time: Duration,
@@ -82,7 +82,7 @@ struct TargetRun<'c> {
 impl TargetRun<'_> {
     /// Fuzzes until the time is up or the target crashes.
     fn run(&self, journal: &mut Journal<'_>) -> Result<()> {
-        let name = self.target.name;
+        let name = self.target.name();
         corpus::seed(self.target, &self.corpus)?;
         fs::create_dir_all(&self.artifacts)
             .or_inconclusive(format_args!("write to {}", self.artifacts.display()))?;
@@ -145,7 +145,7 @@ impl TargetRun<'_> {
                     started,
                     points.iter().map(|point| *point.lock().expect("no holder panics")),
                 );
-                let line = journal.report.observe(self.target.name, now).to_string();
+                let line = journal.report.observe(self.target.name(), now).to_string();
                 journal.progress(started.elapsed().div_duration_f64(self.time), line);
                 std::thread::sleep(Duration::from_millis(100));
             }
@@ -159,7 +159,7 @@ impl TargetRun<'_> {
         artifact: &Path,
         watch: impl FnMut(Point) -> bool,
     ) -> Result<Finished> {
-        let mut fuzzer = self.fuzzers.command(self.target.name);
+        let mut fuzzer = self.fuzzers.command(self.target.name());
         // libFuzzer takes 0 for no seed.
         fuzzer.args(
             self.seed.map(|seed| format!("-seed={}", seed.wrapping_add(worker << 24).max(1))),

@@ -5,34 +5,35 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use banrye_harness::generate::mutator::MOST_BYTES;
-use banrye_harness::generate::sample::{MOST_CASES, Sample};
+use banrye_harness::generate::sample::Sample;
+use banrye_harness::oracle::regressions;
+use banrye_harness::outcome::error::{Context, Error, Result};
 use banrye_harness::outcome::journal::{Event, Listener};
-
-use banrye_harness::run::regressions;
-use banrye_harness::run::targets::{NO_POOL, TARGETS, Target};
-use banrye_harness::{Puzzle, with_puzzle};
+use banrye_harness::puzzle::engine::Engines;
+use banrye_harness::puzzle::shape::{MOST_CASES, Shapes};
+use banrye_harness::puzzles::target::Target;
+use banrye_harness::run::targets::NO_POOL;
+use banrye_harness::with_puzzle;
 
 use super::build::Fuzzers;
-
-use crate::error::{Context, Error, Result};
-use crate::files::{self, files_under};
-use crate::process;
+use crate::files::files_under;
 use crate::source::checkout::Checkout;
 use crate::source::stage::hash;
+use crate::{files, process};
 
 /// In how many orders a merge must lose an edge to be refused.
 const ORDERS: u32 = 8;
 
 /// Writes the regression cases into a target's corpus.
-pub fn seed(target: &Target, folder: &Path) -> Result<()> {
-    fn samples<P: Puzzle>() -> Vec<Vec<u8>> {
+pub fn seed(target: Target, folder: &Path) -> Result<()> {
+    fn samples<P: Engines + Shapes>() -> Vec<Vec<u8>> {
         regressions::load::<P>()
             .0
             .iter()
             .flat_map(|file| file.chunks(MOST_CASES).map(Sample::<P>::encode))
             .collect()
     }
-    let seeds = match target.puzzle_name() {
+    let seeds = match target.puzzle() {
         Some(name) => with_puzzle!(name, P => samples::<P>()),
         None => regressions::FILES.iter().map(|(_, _, bytes)| bytes.to_vec()).collect(),
     };
@@ -62,8 +63,9 @@ pub fn merge(
     into: &Path,
     listener: Listener<'_>,
 ) -> Result<Vec<Merged>> {
-    let has = |root: &Path, target: &Target| target.differential && root.join(target.name).is_dir();
-    if let Some(stray) = others.iter().find(|root| !TARGETS.iter().any(|target| has(root, target)))
+    let has = |root: &Path, target: Target| root.join(target.name()).is_dir();
+    if let Some(stray) =
+        others.iter().find(|root| !Target::DIFFERENTIAL.into_iter().any(|target| has(root, target)))
     {
         return Err(Error::Usage(format!(
             "{} is no corpus: it has no folder with a target's name",
@@ -71,24 +73,21 @@ pub fn merge(
         )));
     }
     let roots: Vec<&Path> = others.iter().map(PathBuf::as_path).chain([into]).collect();
-    let targets: Vec<&Target> =
-        TARGETS.iter().filter(|target| roots.iter().any(|root| has(root, target))).collect();
+    let targets: Vec<Target> = Target::DIFFERENTIAL
+        .into_iter()
+        .filter(|&target| roots.iter().any(|root| has(root, target)))
+        .collect();
     if targets.is_empty() {
         return Err(Error::Usage(format!("there is no corpus in {}", into.display())));
     }
-    let fuzzers = Fuzzers::build(
-        checkout,
-        &targets.iter().map(|target| target.name).collect::<Vec<_>>(),
-        false,
-        listener,
-    )?;
+    let fuzzers = Fuzzers::build(checkout, &targets, false, listener)?;
     fs::create_dir_all(into).or_usage(format_args!("write to {}", into.display()))?;
-    let merge = |target: &'static Target| {
-        listener(Event::Status(&format!("Merging {}", target.name)));
+    let merge = |target: Target| {
+        listener(Event::Status(&format!("Merging {}", target.name())));
         let sources: Vec<PathBuf> = roots
             .iter()
             .filter(|root| has(root, target))
-            .map(|root| root.join(target.name))
+            .map(|root| root.join(target.name()))
             .collect();
         merge_target(&fuzzers, target, &sources, into)
     };
@@ -97,17 +96,17 @@ pub fn merge(
 
 fn merge_target(
     fuzzers: &Fuzzers,
-    target: &Target,
+    target: Target,
     sources: &[PathBuf],
     into: &Path,
 ) -> Result<Merged> {
-    let (work, place) = (files::scratch()?, into.join(target.name));
+    let (work, place) = (files::scratch()?, into.join(target.name()));
     let (all, kept) = (work.path().join("all"), work.path().join("kept"));
     seed(target, &all)?;
     seed(target, &kept)?;
     let inputs = gather(sources, &all)?;
     let run = |arguments: &[&str], attempt: &str| {
-        let mut fuzzer = fuzzers.command_in(target.name, work.path())?;
+        let mut fuzzer = fuzzers.command_in(target.name(), work.path())?;
         process::run(
             fuzzer
                 .env(NO_POOL, "1")
@@ -130,7 +129,7 @@ fn merge_target(
             format!("{}\n0\n{}", inputs.len(), inputs.iter().map(name).collect::<String>()),
         )?;
         let attempt =
-            format!("run every input of {}; `banrye fuzz` shrinks one that fails", target.name);
+            format!("run every input of {}; `banrye fuzz` shrinks one that fails", target.name());
         run(&["-merge_inner=1", "-merge_control_file=list"], &attempt)?;
         Reached::in_list(&fs::read_to_string(list).or_inconclusive("read what the inputs reached")?)
     };
@@ -144,14 +143,14 @@ fn merge_target(
     if lost > 0 {
         return Err(Error::Inconclusive(format!(
             "merging {} would lose {lost} of {} edges, so its corpus stays as it is",
-            target.name,
+            target.name(),
             before.edges.len()
         )));
     }
     let left = replace(&place, &inputs, &kept)
         .or_inconclusive(format_args!("write {}", place.display()))?;
     Ok(Merged {
-        target: target.name,
+        target: target.name(),
         before: before.measure(inputs.len()),
         after: after.measure(left),
     })

@@ -10,7 +10,7 @@ mod planted;
 mod triage;
 mod worker;
 
-pub(crate) use build::{Fuzzers, is_installed};
+pub(crate) use build::{Fuzzers, version};
 pub use campaign::{FuzzPlan, run};
 pub use corpus::{Merged, merge};
 pub use planted::Planted;

@@ -2,14 +2,15 @@
 
 use std::time::{Duration, Instant};
 
+use banrye_harness::outcome::error::Result;
 use banrye_harness::outcome::journal::Listener;
+use banrye_harness::outcome::render::scores::Catch;
 use banrye_harness::outcome::search::Point;
-use banrye_harness::run::score::Catch;
 use banrye_harness::run::targets::{FAILURE_PREFIX, PLANTED};
 
 use super::build::Fuzzers;
 use super::worker::{Worker, read_log};
-use crate::error::Result;
+use crate::files;
 use crate::source::checkout::Checkout;
 
 /// A fresh build of the `planted` target.
@@ -17,12 +18,12 @@ pub struct Planted(Fuzzers);
 
 impl Planted {
     pub fn build(checkout: &Checkout, listener: Listener<'_>) -> Result<Self> {
-        Fuzzers::build(checkout, &["planted"], false, listener).map(Self)
+        Fuzzers::build(checkout, &[], false, listener).map(Self)
     }
 
     /// One trial from an empty corpus. Its runs count as cases.
     pub fn trial(&self, fault: &str, seed: u64, cap: Duration) -> Result<Option<Catch>> {
-        let corpus = crate::files::scratch()?;
+        let corpus = files::scratch()?;
         let mut fuzzer = self.0.command("planted");
         fuzzer.env(PLANTED, fault).arg(format!("-seed={seed}"));
         let started = Instant::now();
@@ -33,10 +34,7 @@ impl Planted {
             is_guided: true,
         };
         let run = worker.run(fuzzer, |_| started.elapsed() > cap)?;
-        let catch = || Catch {
-            cases: read_log(&run.stderr, Point::default()).runs,
-            time: started.elapsed(),
-        };
-        Ok(run.stderr.contains(FAILURE_PREFIX).then(catch))
+        let (cases, time) = (Some(read_log(&run.stderr, Point::default()).runs), started.elapsed());
+        Ok(run.stderr.contains(FAILURE_PREFIX).then_some(Catch { cases, time, flaw: None }))
     }
 }

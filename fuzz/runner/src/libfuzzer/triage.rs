@@ -7,47 +7,46 @@ use std::path::Path;
 use std::time::Duration;
 
 use banrye_harness::generate::sample::Sample;
-use banrye_harness::outcome::finding::{Failure, Finding, HANG, Kind};
-use banrye_harness::puzzle::File;
+use banrye_harness::oracle::failure::Failure;
+use banrye_harness::outcome::error::{Context, Result};
+use banrye_harness::outcome::finding::{Finding, Kind};
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::rules::File;
+use banrye_harness::puzzle::shape::Shapes;
+use banrye_harness::puzzles::target::Target;
 use banrye_harness::run::retrial::{FailingFile, Retrial};
-use banrye_harness::run::targets::{
-    CORE_ALONE, FAILURE_PREFIX, FINDING_PREFIX, INVESTIGATE, Target,
-};
-use banrye_harness::{Puzzle, with_puzzle};
+use banrye_harness::run::targets::{CORE_ALONE, FAILURE_PREFIX, FINDING_PREFIX, INVESTIGATE};
+use banrye_harness::with_puzzle;
 
 use super::build::Fuzzers;
-use crate::error::{Context, Result};
+use crate::files;
 use crate::probe::death;
 use crate::process::{Crash, Ending, Finished, Job, interrupt};
-use crate::{files, raw_input};
 
 const PATIENCE: Duration = Duration::from_secs(60);
 /// An input that takes this long is stuck. While shrinking, the shorter time stands in for it.
 const TIMEOUT: Duration = Duration::from_secs(5);
 const QUICK_TIMEOUT: Duration = Duration::from_millis(400);
-/// What libFuzzer says of a stuck input.
-const STUCK: &str = "libFuzzer: timeout";
 
 /// The finding for a target's artifact. `log` is that of the campaign that crashed.
-pub fn crash(fuzzers: &Fuzzers, target: &Target, artifact: &Path, log: &str) -> Result<Finding> {
+pub fn crash(fuzzers: &Fuzzers, target: Target, artifact: &Path, log: &str) -> Result<Finding> {
     let bytes = std::fs::read(artifact).or_inconclusive("read the crashing input")?;
     let triage = Triage { fuzzers, target, variable: None };
-    if let Some(name) = target.puzzle_name() {
+    if let Some(name) = target.puzzle() {
         return with_puzzle!(name, P => triage.boards::<P>(&bytes, log))
             .map(|finding| with_options(finding, target));
     }
     let (bytes, minimal) = minimized(fuzzers, target, bytes)?;
     files::write(artifact, &bytes)?;
-    let failure =
-        triage.failure_on(&bytes, TIMEOUT).unwrap_or_else(|| failure_in(target.name, log));
-    Ok(with_options(Finding { minimal, ..raw_finding(&bytes, &failure) }, target))
+    let failure = triage.failure_on(&bytes, TIMEOUT).unwrap_or_else(|| failure_in(target, log));
+    Ok(with_options(Finding { minimal, ..failure.on_text(String::new()).on_bytes(&bytes) }, target))
 }
 
 /// What libFuzzer shrinks raw bytes to, and whether it says that they are the smallest it can find.
-fn minimized(fuzzers: &Fuzzers, target: &Target, bytes: Vec<u8>) -> Result<(Vec<u8>, bool)> {
+fn minimized(fuzzers: &Fuzzers, target: Target, bytes: Vec<u8>) -> Result<(Vec<u8>, bool)> {
     let folder = files::scratch()?;
     files::write(&folder.path().join("crash"), &bytes)?;
-    let mut fuzzer = fuzzers.command_in(target.name, folder.path())?;
+    let mut fuzzer = fuzzers.command_in(target.name(), folder.path())?;
     fuzzer.args([
         "-minimize_crash=1",
         "-runs=50000",
@@ -66,7 +65,7 @@ fn minimized(fuzzers: &Fuzzers, target: &Target, bytes: Vec<u8>) -> Result<(Vec<
 #[derive(Clone, Copy)]
 struct Triage<'t> {
     fuzzers: &'t Fuzzers,
-    target: &'t Target,
+    target: Target,
     /// It is set for each run.
     variable: Option<&'t str>,
 }
@@ -83,23 +82,21 @@ impl Triage<'_> {
             return Ok(finding);
         }
         let cases = self.target.decode::<P>(bytes);
-        let failure = Failure { case: cases.len() - 1, ..failure_in(self.target.name, log) };
+        let failure = Failure { case: cases.len() - 1, ..failure_in(self.target, log) };
         let mut failing = FailingFile::<P>::new(cases.clone(), failure, &interrupt::FLAG);
         if self.target.is_guided() && failing.adopt_culprit(&alone) {
-            failing.shrink(&alone);
+            return Ok(failing.shrunk(&alone));
         } else if failing.adopt(&self, [cases]) {
-            failing.shrink(&self);
-        } else {
-            let notes = vec!["It did not fail again when run alone.".into()];
-            return Ok(Finding { notes, ..failing.into_finding() });
+            return Ok(failing.shrunk(&self));
         }
-        Ok(failing.into_finding())
+        let notes = vec!["It did not fail again when run alone.".into()];
+        Ok(Finding { notes, ..failing.into_finding() })
     }
 
     fn run(&self, bytes: &[u8], timeout: Duration) -> Result<Finished> {
         let folder = files::scratch()?;
         let (file, mut command) =
-            (folder.path().join("input"), self.fuzzers.command(self.target.name));
+            (folder.path().join("input"), self.fuzzers.command(self.target.name()));
         files::write(&file, bytes)?;
         command.envs(self.variable.map(|name| (name, "1"))).arg(file);
         Job { timeout: Some(timeout), ..Job::default() }.run(&mut command)
@@ -108,16 +105,16 @@ impl Triage<'_> {
     fn failure_on(&self, bytes: &[u8], timeout: Duration) -> Option<Failure> {
         let run = self.run(bytes, timeout).ok()?;
         match run.ending {
-            Ending::TimedOut => Some(failure_in(self.target.name, &format!("SUMMARY: {STUCK}"))),
+            Ending::TimedOut => Some(in_target(self.target, death::described(Crash::Timeout), "")),
             Ending::Exited(status) if !status.success() => {
-                Some(failure_in(self.target.name, &run.stderr))
+                Some(failure_in(self.target, &run.stderr))
             }
             _ => None,
         }
     }
 }
 
-impl<P: Puzzle> Retrial<P> for Triage<'_> {
+impl<P: Shapes> Retrial<P> for Triage<'_> {
     const GROUP: usize = 1;
 
     fn failure(&self, file: &[P::Case]) -> Option<Failure> {
@@ -125,16 +122,16 @@ impl<P: Puzzle> Retrial<P> for Triage<'_> {
     }
 
     fn first_failing(&self, files: &[File<P>], like: &Failure) -> Option<usize> {
-        let timeout = if like.site == HANG { QUICK_TIMEOUT } else { TIMEOUT };
+        let timeout = if like.kind == Kind::Hang { QUICK_TIMEOUT } else { TIMEOUT };
         let failure = self.failure_on(&Sample::<P>::encode(&files[0]), timeout)?;
         (failure.bug() == like.bug()).then_some(0)
     }
 }
 
 /// Says what `replay` needs to show it.
-fn with_options(finding: Finding, target: &Target) -> Finding {
+fn with_options(finding: Finding, target: Target) -> Finding {
     match finding.kind() {
-        _ if !target.differential => finding.shown_by("--strict"),
+        _ if target == Target::BlogDefects => finding.shown_by("--strict"),
         Some(Kind::Crash | Kind::Panic | Kind::UndefinedBehaviour) => finding.shown_by("--checked"),
         _ => finding,
     }
@@ -145,21 +142,17 @@ fn json_after<T: serde::de::DeserializeOwned>(log: &str, prefix: &str) -> Option
 }
 
 /// The failure that a log tells of: an oracle's, a panic outside the engines, or libFuzzer's own.
-fn failure_in(target: &str, log: &str) -> Failure {
+fn failure_in(target: Target, log: &str) -> Failure {
     json_after(log, FAILURE_PREFIX).unwrap_or_else(|| {
-        let unnamed = || death::dying_of("a deadly signal, such as from a stack overflow".into());
-        let (oracle, site, summary) = Crash::in_log(log).map_or_else(unnamed, death::described);
-        Failure {
-            engine: target.into(),
-            family: "fuzz target".into(),
-            oracle,
-            site,
-            case: 0,
-            summary,
-            expected: "no crash\n".into(),
-            actual: account(log),
-        }
+        let unnamed =
+            || death::dying_of(Kind::Crash, "a deadly signal, such as from a stack overflow");
+        in_target(target, Crash::in_log(log).map_or_else(unnamed, death::described), log)
     })
+}
+
+fn in_target(target: Target, failure: Failure, log: &str) -> Failure {
+    let failure = failure.showing("no crash\n", account(log)).of(target.name(), 0);
+    Failure { family: "fuzz target".into(), ..failure }
 }
 
 /// The log from the cause on. Under a sanitizer, its end is only the bottom of a backtrace.
@@ -169,17 +162,6 @@ fn account(log: &str) -> String {
     let is_cause = |line: &&str| line.contains("panicked at ") || line.contains("ERROR: ");
     let start = lines.iter().position(is_cause).unwrap_or(lines.len().saturating_sub(MOST));
     lines[start..].iter().take(MOST).flat_map(|line| [line, "\n"]).collect()
-}
-
-fn raw_finding(bytes: &[u8], failure: &Failure) -> Finding {
-    Finding {
-        kind: failure.kind().into(),
-        bug: failure.bug(),
-        summary: format!("{}: {}", failure.engine, failure.summary),
-        expected: failure.expected.clone(),
-        actual: failure.actual.clone(),
-        ..raw_input::finding_on(bytes)
-    }
 }
 
 #[cfg(test)]
@@ -194,7 +176,7 @@ mod tests {
             "panicked at a.rs:1:1:",
             "SUMMARY: libFuzzer: deadly signal",
         ];
-        let kinds = logs.map(|log| raw_finding(b"1", &failure_in("reader", log)).kind);
+        let kinds = logs.map(|log| failure_in(Target::Reader, log).on_text(String::new()).kind);
         assert_eq!(kinds, ["hang", "undefined-behaviour", "panic", "crash"]);
     }
 
@@ -203,7 +185,9 @@ mod tests {
         let log =
             format!("Running\nthread 'a' panicked at b.rs:1:\nwhy\n{}", "#1 frame\n".repeat(50));
         assert!(
-            failure_in("reader", &log).actual.starts_with("thread 'a' panicked at b.rs:1:\nwhy\n")
+            failure_in(Target::Reader, &log)
+                .actual
+                .starts_with("thread 'a' panicked at b.rs:1:\nwhy\n")
         );
     }
 }

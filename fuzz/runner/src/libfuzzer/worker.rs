@@ -5,9 +5,9 @@ use std::process::Command;
 use std::time::Duration;
 
 use banrye_harness::generate::mutator::MOST_BYTES;
+use banrye_harness::outcome::error::Result;
 use banrye_harness::outcome::search::Point;
 
-use crate::error::Result;
 use crate::process::{Finished, Job, Tail};
 
 pub struct Worker<'w> {

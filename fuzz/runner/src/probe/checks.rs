@@ -3,17 +3,19 @@
 use std::collections::HashMap;
 
 use banrye_core::text;
-use banrye_harness::oracle::watchdog;
-use banrye_harness::outcome::finding::{Failure, Finding, HANG, Oracle, Subject, judge_output};
-use banrye_harness::puzzle::File;
-use banrye_harness::puzzle::engine::{Engine, STACK};
+use banrye_harness::oracle::failure::Failure;
+use banrye_harness::oracle::watchdog::{self, LostEngine};
+use banrye_harness::outcome::error::Result;
+use banrye_harness::outcome::finding::{Finding, Kind};
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::engine::{Engines, STACK};
+use banrye_harness::puzzle::rules::File;
+use banrye_harness::puzzles::name::PuzzleName;
 use banrye_harness::run::retrial::{FailingFile, Retrial};
-use banrye_harness::{Puzzle, with_puzzle};
+use banrye_harness::with_puzzle;
 use banrye_probe::Task;
 
-use super::death::EXHAUSTED;
 use super::launch::Probe;
-use crate::error::Result;
 use crate::process::interrupt;
 
 /// From now on, an engine that dies in this process is left to the [`watchdog`]. Taking more than
@@ -26,21 +28,19 @@ pub fn outlive_engines(memory: u64) {
 
 /// Shrinks one of the [`watchdog`]'s findings, with this very program as the probe. If the engine
 /// does not fail there too, the finding stays as it is.
-pub fn shrink_death(mut finding: Finding) -> Finding {
-    fn shrunk<P: Puzzle>(finding: &Finding) -> Option<Finding> {
-        let engine = finding.bug.split(' ').next()?;
+pub fn shrink_death(LostEngine { engine, mut finding }: LostEngine) -> Finding {
+    fn shrunk<P: Puzzle>(engine: &str, finding: &Finding) -> Option<Finding> {
         let probe = Probe { is_banrye: true, ..Probe::new(std::env::current_exe().ok()?, engine) };
         // The reader may be what dies, so it first runs elsewhere.
         if let Some(death) = in_reader(&probe, P::NAME, &finding.input) {
-            let (puzzle, input) = (String::new(), finding.input.clone());
-            return Some(Finding { puzzle, input, ..death.into_finding::<P>(&[], false) });
+            return Some(death.on_text(finding.input.clone()));
         }
         let cases: File<P> = text::read(finding.input.as_bytes()).ok()?;
-        let failure = Failure::of_core(engine, Oracle::Crash, cases.len() - 1, String::new());
+        let failure = Failure::new(Kind::Crash, "").of_core(engine, cases.len() - 1);
         Checks { probe: &probe, expected: Expected::Nothing }.finding::<P>(cases, failure)
     }
-    let Some(Subject::Puzzle(puzzle)) = finding.subject() else { return finding };
-    with_puzzle!(puzzle, P => shrunk::<P>(&finding)).unwrap_or_else(|| {
+    let Some(puzzle) = PuzzleName::parse(&finding.puzzle) else { return finding };
+    with_puzzle!(puzzle, P => shrunk::<P>(engine, &finding)).unwrap_or_else(|| {
         finding.notes.push("It did not fail again when run alone.".into());
         finding
     })
@@ -68,7 +68,7 @@ pub(crate) enum Expected<'e> {
 
 impl Checks<'_> {
     /// The first file that fails, and how.
-    pub fn first<P: Puzzle>(
+    pub fn first<P: Engines>(
         &self,
         files: &[impl AsRef<[P::Case]>],
     ) -> Result<Option<(usize, Failure)>> {
@@ -100,7 +100,7 @@ impl Checks<'_> {
     }
 
     /// `spec` is asked wherever the base's answer is missing or another.
-    fn wrong_answer<P: Puzzle>(
+    fn wrong_answer<P: Engines>(
         &self,
         cases: &[P::Case],
         base: Vec<[i64; 2]>,
@@ -108,18 +108,13 @@ impl Checks<'_> {
     ) -> Option<Failure> {
         let (mut expected, mut known) = (Vec::new(), HashMap::new());
         answers.iter().enumerate().find_map(|(case, &given)| {
-            let ask_spec = || Engine::<P>::spec().answers(&cases[case..=case])[0];
+            let ask_spec = || P::spec().answers(&cases[case..=case])[0];
             let agreed = base.get(case).map(|it| it[0]).filter(|&it| given == [it; 2]);
             expected.push(
                 agreed.unwrap_or_else(|| *known.entry(&cases[case]).or_insert_with(ask_spec)),
             );
-            let wrong = given.into_iter().find(|&answer| answer != expected[case])?;
-            let summary = format!("answers {wrong}, but spec says {}", expected[case]);
-            Some(Failure {
-                expected: judge_output(&expected[..=case]),
-                actual: judge_output(&[&expected[..case], &[wrong]].concat()),
-                ..Failure::of_core(&self.probe.engine, Oracle::Answer, case, summary)
-            })
+            let wrong = given.into_iter().find_map(|answer| Failure::of_answer(&expected, answer));
+            Some(wrong?.of_core(&self.probe.engine, case))
         })
     }
 
@@ -135,7 +130,7 @@ impl Checks<'_> {
     }
 }
 
-impl<P: Puzzle> Retrial<P> for Checks<'_> {
+impl<P: Engines> Retrial<P> for Checks<'_> {
     const GROUP: usize = 24;
 
     fn failure(&self, file: &[P::Case]) -> Option<Failure> {
@@ -143,11 +138,9 @@ impl<P: Puzzle> Retrial<P> for Checks<'_> {
     }
 
     fn first_failing(&self, files: &[File<P>], like: &Failure) -> Option<usize> {
-        // A runaway that is cut short looks like a hang.
-        let runs_away = |failure: &Failure| [HANG, EXHAUSTED].contains(&failure.site.as_str());
-        let probe = Probe { is_hasty: runs_away(like), ..self.probe.clone() };
+        let probe = Probe { is_hasty: like.is_runaway, ..self.probe.clone() };
         let (index, failure) = Checks { probe: &probe, ..*self }.first::<P>(files).ok()??;
-        if failure.bug() == like.bug() || runs_away(&failure) && runs_away(like) {
+        if failure.bug() == like.bug() || failure.is_runaway && like.is_runaway {
             return Some(index);
         }
         let rest = Some(&files[index + 1..]).filter(|rest| !rest.is_empty())?;
@@ -160,7 +153,7 @@ mod tests {
     use std::os::unix::fs::PermissionsExt;
 
     use banrye_core::bricks::Board;
-    use banrye_harness::Bricks;
+    use banrye_harness::puzzles::Bricks;
 
     use super::*;
 

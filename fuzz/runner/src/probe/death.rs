@@ -2,65 +2,58 @@
 
 use std::time::Duration;
 
-use banrye_harness::outcome::finding::{Failure, HANG, Oracle, SANITIZER};
+use banrye_harness::oracle::failure::Failure;
+use banrye_harness::outcome::finding::Kind;
 use banrye_probe::{REFUSED, STUCK};
 
 use crate::process::{Crash, Ending, Finished, system};
 
 /// A case that takes this long is stuck.
 pub const PATIENCE: Duration = Duration::from_secs(5);
-pub const EXHAUSTED: &str = "exhausted memory";
 
 /// `None` if it lived, or if what ended it was no fault of the engine's.
 pub(super) fn of(run: &Finished, engine: &str, case: usize) -> Option<Failure> {
     let log = &run.stderr;
-    let (oracle, site, mut summary) = match (run.ending, run.exit_code(), Crash::in_log(log)) {
+    let mut failure = match (run.ending, run.exit_code(), Crash::in_log(log)) {
         (Ending::OutOfMemory, ..) => described(Crash::OutOfMemory),
         (_, Some(code), _) if code == i32::from(STUCK) => described(Crash::Timeout),
         (_, Some(code), _) if code == i32::from(REFUSED) => {
-            (Oracle::Text, String::new(), format!("refuses a valid input: {}", log.trim_end()))
+            Failure::new(Kind::Misread, format!("refuses a valid input: {}", log.trim_end()))
         }
         // The probe's own errors have these codes. On Windows so do ASan's, which the log tells apart.
         (_, Some(0), _) | (_, Some(1..=3), None) => return None,
         (Ending::Exited(_), _, Some(crash)) => described(crash),
-        (Ending::Exited(status), ..) => dying_of(system::describe(status)),
+        (Ending::Exited(status), ..) => dying_of(Kind::Crash, &system::describe(status)),
         _ => return None,
     };
     let frames = core_frames(log);
-    summary.extend(
-        frames.first().filter(|_| oracle == Oracle::Crash).map(|first| format!(" in {first}")),
-    );
+    let place = frames.first().filter(|_| failure.kind != Kind::Panic);
+    failure.summary.extend(place.map(|frame| format!(" in {frame}")));
     let access =
         log.lines().find(|line| line.starts_with("READ of") || line.starts_with("WRITE of"));
     let access = access.and_then(|line| line.split(" at 0x").next());
-    let lines =
-        [summary.as_str()].into_iter().chain(access).chain(frames.iter().map(String::as_str));
-    Some(Failure {
-        site,
-        expected: "an answer\n".into(),
-        actual: lines.flat_map(|line| [line, "\n"]).collect(),
-        ..Failure::of_core(engine, oracle, case, summary.clone())
-    })
+    let lines = [&*failure.summary].into_iter().chain(access).chain(frames.iter().map(|it| &**it));
+    let actual: String = lines.flat_map(|line| [line, "\n"]).collect();
+    Some(failure.showing("an answer\n", actual).of_core(engine, case))
 }
 
-/// The oracle, the site and the summary of a failure.
-pub fn described(crash: Crash<'_>) -> (Oracle, String, String) {
+/// The failure that a crash is, for the probe and the fuzz targets alike.
+pub fn described(crash: Crash<'_>) -> Failure {
     match crash {
-        Crash::Panic { place, message } => {
-            (Oracle::Panic, place.into(), format!("panics at {place}: {message}"))
+        Crash::Panic { place, message } => Failure::of_panic([place, message].map(String::from)),
+        Crash::Timeout => Failure::new(Kind::Hang, format!("does not finish within {PATIENCE:?}")),
+        Crash::Sanitizer(error) => {
+            dying_of(Kind::UndefinedBehaviour, &format!("AddressSanitizer: {error}"))
         }
-        Crash::Timeout => {
-            (Oracle::Crash, HANG.into(), format!("does not finish within {PATIENCE:?}"))
+        Crash::StackOverflow => dying_of(Kind::Crash, "a stack overflow"),
+        Crash::OutOfMemory => {
+            Failure { is_runaway: true, ..dying_of(Kind::Crash, "exhausted memory") }
         }
-        Crash::Sanitizer(error) => dying_of(format!("{SANITIZER} {error}")),
-        Crash::StackOverflow => dying_of("a stack overflow".into()),
-        Crash::OutOfMemory => dying_of(EXHAUSTED.into()),
     }
 }
 
-pub fn dying_of(cause: String) -> (Oracle, String, String) {
-    let summary = format!("dies of {cause}");
-    (Oracle::Crash, cause, summary)
+pub fn dying_of(kind: Kind, cause: &str) -> Failure {
+    Failure::new(kind, format!("dies of {cause}")).at(cause)
 }
 
 /// The innermost functions of the core in a backtrace, each with its line if the build knows it.
@@ -86,10 +79,11 @@ fn core_frames(log: &str) -> Vec<String> {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
+    use crate::process;
 
-    fn death(script: &str) -> Option<(&'static str, String)> {
-        let run = crate::process::run(std::process::Command::new("sh").args(["-c", script]));
-        of(&run.unwrap(), "core", 0).map(|failure| (failure.kind(), failure.summary))
+    fn death(script: &str) -> Option<(Kind, String)> {
+        let run = process::run(std::process::Command::new("sh").args(["-c", script]));
+        of(&run.unwrap(), "core", 0).map(|failure| (failure.kind, failure.summary))
     }
 
     #[test]
@@ -98,7 +92,7 @@ mod tests {
             let report = "ERROR: AddressSanitizer: attempting double-free\nSUMMARY: AddressSanitizer: double-free";
             assert_eq!(
                 death(&format!("echo '{report}' >&2; exit {code}")),
-                Some(("undefined-behaviour", "dies of AddressSanitizer: double-free".into()))
+                Some((Kind::UndefinedBehaviour, "dies of AddressSanitizer: double-free".into()))
             );
         }
         assert_eq!(death("echo 'error: no such engine' >&2; exit 2"), None);
@@ -107,6 +101,6 @@ mod tests {
     #[test]
     fn refusing_a_valid_input_is_a_failure() {
         let refusal = death(&format!("echo 'line 2: no' >&2; exit {REFUSED}"));
-        assert_eq!(refusal, Some(("misread", "refuses a valid input: line 2: no".into())));
+        assert_eq!(refusal, Some((Kind::Misread, "refuses a valid input: line 2: no".into())));
     }
 }

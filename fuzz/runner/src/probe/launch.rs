@@ -6,13 +6,14 @@ use std::process::Command;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::Puzzle;
-use banrye_harness::outcome::finding::{Failure, Oracle};
+use banrye_harness::oracle::failure::Failure;
+use banrye_harness::outcome::error::{Context, Error, Result};
+use banrye_harness::outcome::finding::Kind;
 use banrye_harness::puzzle::engine::STACK;
+use banrye_harness::puzzle::rules::Rules;
 use banrye_probe::{Request, Task};
 
 use super::death::{self, PATIENCE};
-use crate::error::{Context, Error, Result};
 use crate::process::{self, Ending, Job, Limits};
 
 /// While shrinking, a case that takes this long counts as stuck.
@@ -69,20 +70,22 @@ impl Probe {
         Ok(run.stdout_text().lines().map(String::from).collect())
     }
 
-    pub fn run<P: Puzzle>(
+    pub fn run<P: Rules>(
         &self,
         task: Task,
         laps: u64,
         files: &[impl AsRef<[P::Case]>],
     ) -> Result<Readings> {
-        let mut readings = self.run_on(P::NAME, task, laps, &written::<P>(files))?;
+        let written: Vec<_> = files.iter().map(|file| text::write(file.as_ref())).collect();
+        let mut readings = self.run_on(P::NAME, task, laps, &written)?;
         let lines =
             |file: &[P::Case]| file.len() * if task == Task::Weigh { laps as usize } else { 1 };
         let is_short =
             |(file, lines_read): (&_, &Vec<_>)| lines(AsRef::as_ref(file)) != lines_read.len();
         if let Some(index) = files.iter().zip(&readings.files).position(is_short) {
-            let summary = "reads another number of cases than a valid input has".into();
-            readings.death = Some(Failure::of_core(&self.engine, Oracle::Text, 0, summary));
+            let failure =
+                Failure::new(Kind::Misread, "reads another number of cases than a valid input has");
+            readings.death = Some(failure.of_core(&self.engine, 0));
             readings.files.truncate(index);
         }
         if let (Some(death), Some(file)) = (&mut readings.death, files.get(readings.files.len())) {
@@ -97,10 +100,7 @@ impl Probe {
     }
 
     /// Each file's answers, and none from a death on.
-    pub fn answers<P: Puzzle>(
-        &self,
-        files: &[impl AsRef<[P::Case]>],
-    ) -> Result<Vec<Vec<[i64; 2]>>> {
+    pub fn answers<P: Rules>(&self, files: &[impl AsRef<[P::Case]>]) -> Result<Vec<Vec<[i64; 2]>>> {
         let mut answers = self.run::<P>(Task::Check, 1, files)?.files;
         answers.resize(files.len(), Vec::new());
         Ok(answers)
@@ -160,10 +160,6 @@ impl Probe {
         }
         Ok(Readings { files: lines, death })
     }
-}
-
-fn written<P: Puzzle>(files: &[impl AsRef<[P::Case]>]) -> Vec<String> {
-    files.iter().map(|file| text::write(file.as_ref())).collect()
 }
 
 /// The probe handles signals and names frames itself, so no symbolizer is needed. New memory is

@@ -2,15 +2,16 @@
 
 use std::collections::HashSet;
 
-use banrye_harness::Puzzle;
-use banrye_harness::outcome::finding::{Failure, Finding, GROWTH, Oracle};
+use banrye_harness::oracle::failure::Failure;
+use banrye_harness::outcome::error::{Error, Result};
+use banrye_harness::outcome::finding::{Finding, Kind};
 use banrye_harness::outcome::words::{counted, number};
-use banrye_harness::puzzle::File;
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::rules::{File, Rules};
 use banrye_harness::run::retrial::{FailingFile, Retrial};
 use banrye_probe::Task;
 
 use super::launch::Probe;
-use crate::error::{Error, Result};
 use crate::process::interrupt;
 
 /// In bytes. A smaller difference is not worth a word.
@@ -25,7 +26,7 @@ pub struct HeapMeter<'s>(pub &'s Probe);
 
 impl HeapMeter<'_> {
     /// The most bytes that a fresh solver takes for each case.
-    pub fn peaks<P: Puzzle>(&self, cases: &[P::Case]) -> Result<Vec<i64>> {
+    pub fn peaks<P: Rules>(&self, cases: &[P::Case]) -> Result<Vec<i64>> {
         let readings = self.0.run::<P>(Task::Weigh, 1, &cases.chunks(1).collect::<Vec<_>>())?;
         match readings.death {
             Some(death) => Err(Error::Inconclusive(format!("{} {}", death.engine, death.summary))),
@@ -35,7 +36,7 @@ impl HeapMeter<'_> {
 
     /// A solver may keep buffers for its largest cases. Then the few cases that made them grow explain
     /// all that it keeps. Memory that they do not explain, and that grows late in the run, is a leak.
-    pub fn growth<P: Puzzle>(&self, file: &[P::Case]) -> Result<Option<Failure>> {
+    pub fn growth<P: Rules>(&self, file: &[P::Case]) -> Result<Option<Failure>> {
         let kept =
             |cases: &[P::Case], laps: usize| -> Result<std::result::Result<Vec<i64>, Failure>> {
                 let readings = self.0.run::<P>(Task::Weigh, laps as u64, &[cases])?;
@@ -68,22 +69,17 @@ impl HeapMeter<'_> {
                 format!("{} bytes after {}", number(bytes as u64), counted(cases, "case"))
             });
         let summary = format!("keeps more memory the more it solves: {few}, and {all}");
-        Ok((most > explained + SLACK).then(|| Failure {
-            site: GROWTH.into(),
-            expected: few + ", and no more later\n",
-            actual: all + "\n",
-            ..Failure::of_core(&self.0.engine, Oracle::Crash, file.len() - 1, summary)
-        }))
+        let failure = Failure::new(Kind::MemoryGrowth, summary)
+            .showing(few + ", and no more later\n", all + "\n");
+        Ok((most > explained + SLACK).then(|| failure.of_core(&self.0.engine, file.len() - 1)))
     }
 
     pub fn finding<P: Puzzle>(&self, file: File<P>, failure: Failure) -> Finding {
-        let mut failing = FailingFile::<P>::new(file, failure, &interrupt::FLAG).in_haste();
-        failing.shrink(self);
-        failing.into_finding()
+        FailingFile::<P>::new(file, failure, &interrupt::FLAG).in_haste().shrunk(self)
     }
 }
 
-impl<P: Puzzle> Retrial<P> for HeapMeter<'_> {
+impl<P: Rules> Retrial<P> for HeapMeter<'_> {
     const GROUP: usize = 2;
 
     fn failure(&self, file: &[P::Case]) -> Option<Failure> {

@@ -4,17 +4,19 @@ use std::fmt;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::Puzzle;
+use banrye_harness::generate::costly::Reading;
 use banrye_harness::generate::extremes;
-use banrye_harness::outcome::finding::{Failure, Finding, Oracle, SLOWDOWN};
-use banrye_harness::puzzle::File;
-use banrye_harness::run::costs::{CostSearch, Reading};
+use banrye_harness::oracle::failure::Failure;
+use banrye_harness::outcome::error::Error;
+use banrye_harness::outcome::finding::{Finding, Kind};
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::rules::{File, Rules};
+use banrye_harness::run::costs::CostSearch;
 use banrye_harness::run::retrial::{FailingFile, Retrial};
 use banrye_probe::Task;
 
 use super::checks::{Checks, Expected};
 use super::launch::Probe;
-use crate::error::Error;
 use crate::process::interrupt;
 
 /// These go first in every run. They warm it up, show how fast the machine is just then, and keep
@@ -78,7 +80,7 @@ impl fmt::Display for Timing {
 }
 
 #[derive(Clone)]
-pub struct Race<P: Puzzle> {
+pub struct Race<P: Rules> {
     pub candidate: Probe,
     /// Without one, a case's excess is its multiple of the candidate's own typical case.
     pub base: Option<Probe>,
@@ -197,26 +199,21 @@ impl<P: Puzzle> Race<P> {
 
     pub fn failure_of(&self, case: usize, timing: &Timing) -> Failure {
         let allowed = (self.factor * timing.base).max(timing.typical);
-        Failure {
-            site: SLOWDOWN.into(),
-            expected: format!("under {}\n", shown(allowed)),
-            actual: shown(timing.candidate) + "\n",
-            ..Failure::of_core(&self.candidate.engine, Oracle::Crash, case, timing.to_string())
-        }
+        Failure::new(Kind::Slowdown, timing.to_string())
+            .showing(format!("under {}\n", shown(allowed)), shown(timing.candidate) + "\n")
+            .of_core(&self.candidate.engine, case)
     }
 
     /// Shrinking stops well short of the limit, so that the case fails again on a noisy day.
     pub fn finding(&self, case: P::Case, timing: &Timing) -> Finding {
         let strict = Self { limit: timing.excess(self.factor).sqrt().min(2.0), ..self.clone() };
-        let mut failing =
-            FailingFile::<P>::new(vec![case], self.failure_of(0, timing), &interrupt::FLAG)
-                .in_haste();
-        failing.shrink(&SlownessRetrial { strict, race: self });
-        failing.into_finding()
+        let failing =
+            FailingFile::<P>::new(vec![case], self.failure_of(0, timing), &interrupt::FLAG);
+        failing.in_haste().shrunk(&SlownessRetrial { strict, race: self })
     }
 }
 
-struct SlownessRetrial<'s, P: Puzzle> {
+struct SlownessRetrial<'s, P: Rules> {
     strict: Race<P>,
     race: &'s Race<P>,
 }

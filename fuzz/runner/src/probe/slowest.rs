@@ -2,20 +2,21 @@
 
 use std::time::Duration;
 
-use banrye_harness::Puzzle;
 use banrye_harness::generate::extremes::spectrum;
+use banrye_harness::outcome::error::{Context, Error, Result};
 use banrye_harness::outcome::finding::Finding;
 use banrye_harness::outcome::journal::{Event, Listener};
 use banrye_harness::outcome::words::counted;
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::rules::Rules;
 use banrye_harness::run::costs::CostSearch;
 use banrye_search::Budget;
 
 use super::launch::Probe;
 use super::race::{Lost, Race};
-use crate::error::{Context, Error, Result};
 use crate::process::interrupt;
 
-pub struct WorstCase<P: Puzzle> {
+pub struct WorstCase<P: Rules> {
     pub case: P::Case,
     pub time: Duration,
     /// The mean on full-size cases of the typical workload.

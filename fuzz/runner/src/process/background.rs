@@ -2,10 +2,11 @@
 
 use std::fs::File;
 use std::process::Command;
-use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use super::Job;
+use super::job::Job;
 
 /// A build that is killed loses its cache. One that has a cache to lose is done in about this long.
 const GRACE: Duration = Duration::from_secs(10);

@@ -6,6 +6,7 @@ use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::time::{Duration, Instant};
 
+use banrye_harness::outcome::error::{Context, Error, Result};
 use banrye_harness::outcome::journal::Listener;
 use wait4::Wait4;
 
@@ -14,7 +15,6 @@ use super::limits::Limits;
 use super::relay::relay;
 use super::system::Group;
 use super::{clock, interrupt};
-use crate::error::{Context, Error, Result};
 use crate::files;
 
 /// The most output that is kept of each stream. A child that prints more is cut off.
@@ -78,7 +78,7 @@ impl Finished {
     }
 
     pub fn stdout_text(&self) -> String {
-        String::from_utf8_lossy(&self.stdout).into_owned()
+        files::decoded(&self.stdout).into_owned()
     }
 
     /// Itself if it succeeded, and otherwise an error with what it said.
@@ -194,7 +194,7 @@ impl Job<'_> {
         Ok(Finished {
             ending: cut_short.unwrap_or(Ending::Exited(usage.status)),
             stdout: stdout?,
-            stderr: String::from_utf8_lossy(&stderr?).into_owned(),
+            stderr: files::decoded(&stderr?).into_owned(),
             cpu,
             time,
             peak_memory: peak.max(gauge.peak_memory),

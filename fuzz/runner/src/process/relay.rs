@@ -5,6 +5,8 @@ use std::io::Read;
 
 use banrye_harness::outcome::journal::{Event, Listener};
 
+use crate::files;
+
 /// The whole lines that have been added to a log since the last look.
 #[derive(Default)]
 pub struct Tail(Vec<u8>);
@@ -13,7 +15,7 @@ impl Tail {
     pub fn read(&mut self, mut log: &File) -> String {
         _ = log.read_to_end(&mut self.0);
         let whole_lines = self.0.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);
-        String::from_utf8_lossy(self.0.drain(..whole_lines).as_slice()).into_owned()
+        files::decoded(self.0.drain(..whole_lines).as_slice()).into_owned()
     }
 }
 

@@ -1,15 +1,17 @@
 //! What more can be said once a finding is safely saved: its cause, its line, the likely mistake.
 
-use banrye_harness::Puzzle;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::finding::{Finding, Kind};
+use banrye_harness::puzzle::Puzzle;
 use banrye_harness::puzzle::hint::Trouble;
 
+use super::messages::Cause;
 use super::program::{Mode, PATIENCE};
 use super::search::SuspectSearch;
 use super::suspect::Suspect;
 use super::symptom::Symptom;
 use super::{hint, messages};
+use crate::process::Crash;
 
 /// Adds to the finding's summary and notes, which are no part of its ID or its folder.
 pub fn explain<P: Puzzle>(
@@ -30,14 +32,14 @@ pub fn explain<P: Puzzle>(
 fn explain_crash<P: Puzzle>(
     finding: &mut Finding,
     shown: &Suspect<P>,
-    cause: &str,
+    cause: &Cause,
     search: &SuspectSearch<'_, P>,
 ) -> Trouble {
     let program = search.program;
-    if cause == "RecursionError" && program.build.is_handicapped {
+    if matches!(cause, Cause::TooDeep(_)) && program.build.is_handicapped {
         finding.notes.push("This ran under CPython. The judge runs PyPy, which goes deeper before it gives up, though not without end.".into());
     }
-    if messages::is_stack_overflow(cause) {
+    if matches!(cause, Cause::TooDeep(_) | Cause::StackOverflow) {
         return Trouble::StackOverflow;
     }
     if program.build.limits_apply
@@ -52,7 +54,7 @@ fn explain_crash<P: Puzzle>(
         let report = program.run(Mode::Symbolized, &shown.input, PATIENCE).stderr;
         let line = program.copy().and_then(|copy| messages::line_in(&report, copy));
         finding.summary.extend(line.map(|line| format!(" at line {line}")));
-        if report.contains("AddressSanitizer: stack-overflow") {
+        if Crash::in_log(&report) == Some(Crash::StackOverflow) {
             return Trouble::StackOverflow;
         }
     }

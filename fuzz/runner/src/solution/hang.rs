@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use banrye_harness::{Puzzle, Standing};
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::engine::Engines;
+use banrye_harness::puzzle::rules::Standing;
 
 use super::program::{Mode, PATIENCE, Program};
 use super::shrinking::{Reach, SuspectShrinker};
@@ -41,7 +43,7 @@ pub fn behind<P: Puzzle>(
 
 /// The part of a file that hangs: one case, or all of it if each is quick alone. `None` if it is
 /// just slow. A case that is answered wrongly comes first: a run that is cut off may not show that.
-fn pin<P: Puzzle>(program: &Program, stuck: &Suspect<P>, quick: Duration) -> Option<Suspect<P>> {
+fn pin<P: Engines>(program: &Program, stuck: &Suspect<P>, quick: Duration) -> Option<Suspect<P>> {
     let mut times = Vec::new();
     for alone in stuck.input.cases.chunks(1).map(|case| stuck.input.with(case)) {
         // A larger case may well take longer than `quick`, and finish.

@@ -1,12 +1,12 @@
 //! Names a solution's likely mistake: a planted fault that behaves like it, or else an experiment that points to one.
 
-use banrye_harness::Puzzle;
 use banrye_harness::generate::budget::TRIAL_CASES;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::words::counted;
-use banrye_harness::puzzle::engine::{Engine, Role};
-use banrye_harness::puzzle::hint::{Evidence, Trouble};
-use banrye_harness::run::guard::guard;
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::engine::{Engine, Engines, Role};
+use banrye_harness::puzzle::guard::guard;
+use banrye_harness::puzzle::hint::{Evidence, Hints, Trouble};
 
 use super::input::Input;
 use super::output::Answers;
@@ -57,7 +57,7 @@ pub fn likely_mistake<P: Puzzle>(
 }
 
 /// The one planted fault that gives the same answers, or the same but for a starting value.
-fn planted_twin<P: Puzzle>(answered: &Answered<P>) -> Option<(&'static str, String)> {
+fn planted_twin<P: Engines + Hints>(answered: &Answered<P>) -> Option<(&'static str, String)> {
     let boards = counted(answered.iter().map(|(_, answers)| answers.len()).sum::<usize>(), "board");
     let twin = |any_start: bool| {
         let mut faults = P::planted();
@@ -83,7 +83,7 @@ fn planted_twin<P: Puzzle>(answered: &Answered<P>) -> Option<(&'static str, Stri
 }
 
 /// With `any_start`, a wrong answer of the fault's also matches one that no board could have.
-fn behaves_like<P: Puzzle>(
+fn behaves_like<P: Engines>(
     fault: &Engine<P>,
     cases: &[P::Case],
     answers: &[String],
@@ -103,7 +103,7 @@ fn behaves_like<P: Puzzle>(
     guard(|| cases.iter().zip(answers).all(matches)).unwrap_or(false)
 }
 
-fn by_experiment<P: Puzzle>(
+fn by_experiment<P: Engines + Hints>(
     program: &Program,
     shown: &Suspect<P>,
     trouble: Trouble,

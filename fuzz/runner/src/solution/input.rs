@@ -4,14 +4,16 @@ use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
 use banrye_core::text;
-use banrye_harness::Puzzle;
+use banrye_harness::puzzle::rules::Rules;
+
+use crate::files;
 
 /// The limits on one of the user's own files. A run holds several copies of it.
 pub const MOST_GIVEN_BYTES: u64 = 256 << 20;
 pub const MOST_GIVEN_CASES: usize = 100_000;
 
 #[derive(Clone)]
-pub struct Input<P: Puzzle> {
+pub struct Input<P: Rules> {
     pub cases: Arc<[P::Case]>,
     /// In the judge's layout, but for blank lines and blank space at the ends of lines.
     pub text: Arc<str>,
@@ -25,7 +27,7 @@ pub enum Spaces {
     AfterHeaders,
 }
 
-impl<P: Puzzle> Input<P> {
+impl<P: Rules> Input<P> {
     pub(super) fn new(cases: Vec<P::Case>, spaces: Spaces) -> Self {
         Self::laid_out(cases, |_, is_row| {
             spaces == if is_row { Spaces::AfterRows } else { Spaces::AfterHeaders }
@@ -45,8 +47,7 @@ impl<P: Puzzle> Input<P> {
                 return Self { cases: cases.into(), text: file.into() };
             }
         }
-        let (file, mut ends) =
-            (encoding_rs::UTF_8.decode(file).0, HashMap::<_, VecDeque<_>>::new());
+        let (file, mut ends) = (files::decoded(file), HashMap::<_, VecDeque<_>>::new());
         for line in file.split(['\n', '\r']) {
             ends.entry(line.trim()).or_default().push_back(line.ends_with(' '));
         }
@@ -94,14 +95,14 @@ impl<P: Puzzle> Input<P> {
 }
 
 /// One of the user's own inputs, which the solution gets byte for byte.
-pub struct GivenFile<P: Puzzle> {
+pub struct GivenFile<P: Rules> {
     pub(super) name: String,
     pub(super) input: Input<P>,
     /// The file itself, if it has what the judge never gives, such as comments.
     pub(super) foreign_bytes: Option<Vec<u8>>,
 }
 
-impl<P: Puzzle> GivenFile<P> {
+impl<P: Rules> GivenFile<P> {
     /// `cases` are those that `bytes` hold.
     pub fn new(name: String, cases: Vec<P::Case>, bytes: Vec<u8>) -> Self {
         let input = Input::as_in_file(cases, &bytes);
@@ -111,6 +112,6 @@ impl<P: Puzzle> GivenFile<P> {
 
 pub const SMALL_AREA: usize = 400;
 
-pub fn area<P: Puzzle>(case: &P::Case) -> usize {
+pub fn area<P: Rules>(case: &P::Case) -> usize {
     P::grid(case).values().len()
 }

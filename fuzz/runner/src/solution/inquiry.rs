@@ -4,10 +4,12 @@ use std::time::Duration;
 
 use banrye_core::text;
 use banrye_harness::generate::trials::Trials;
+use banrye_harness::outcome::error::{Error, Result};
 use banrye_harness::outcome::finding::{Finding, Kind};
 use banrye_harness::outcome::journal::Journal;
-use banrye_harness::puzzle::engine::Engine;
-use banrye_harness::{Puzzle, Standing};
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::engine::Engines;
+use banrye_harness::puzzle::rules::{Rules, Standing};
 
 use super::input::{Input, Spaces, area};
 use super::program::{Mode, PATIENCE, Program, Run};
@@ -15,7 +17,6 @@ use super::shrinking::{Reach, SuspectShrinker};
 use super::suspect::Suspect;
 use super::symptom::Symptom;
 use super::{hang, wording};
-use crate::error::{Error, Result};
 use crate::process::clock;
 
 /// The runs that must agree for a failure to count as steady, and the time that they may take.
@@ -30,7 +31,7 @@ pub struct Inquiry<'i> {
     pub has_crashed_before: bool,
 }
 
-pub enum Conclusion<P: Puzzle> {
+pub enum Conclusion<P: Rules> {
     /// The finding, and the shrunk suspect that it shows.
     Found(Box<(Finding, Suspect<P>)>),
     Slow,
@@ -83,7 +84,7 @@ impl Inquiry<'_> {
     }
 
     /// Whether it crashes again, where a trivial program does not.
-    fn is_own_crash<P: Puzzle>(&self, crash: &Suspect<P>) -> bool {
+    fn is_own_crash<P: Engines>(&self, crash: &Suspect<P>) -> bool {
         let (program, end) = (self.program, clock::now() + REPEAT_TIME);
         let mut reruns = (0..REPEATS)
             .take_while(|&done| done == 0 || clock::now() < end)
@@ -94,7 +95,7 @@ impl Inquiry<'_> {
     }
 
     /// The suspect's largest case that crashes by itself, if it does so every time.
-    fn steady_crash<P: Puzzle>(&self, suspect: &Suspect<P>) -> Option<Suspect<P>> {
+    fn steady_crash<P: Engines>(&self, suspect: &Suspect<P>) -> Option<Suspect<P>> {
         if !matches!(suspect.symptom, Symptom::Crash { .. }) {
             return None;
         }
@@ -107,7 +108,7 @@ impl Inquiry<'_> {
     }
 
     /// More runs on the same input, as far as there is time.
-    fn repeat<P: Puzzle>(&self, mode: Mode, seen: &Suspect<P>) -> Vec<Run> {
+    fn repeat<P: Engines>(&self, mode: Mode, seen: &Suspect<P>) -> Vec<Run> {
         let end = clock::now() + REPEAT_TIME;
         let run = |done: usize| {
             if done == 1 && seen.input.cases.len() > 1 {
@@ -136,7 +137,7 @@ impl Inquiry<'_> {
         let printed = shown.run.output.answers.clone().unwrap_or_default();
         let is_confirmed = |(index, answer): (usize, i64)| {
             printed.get(index) == Some(&answer.to_string())
-                || Engine::<P>::spec().answers(&input.cases[index..=index]) == [answer]
+                || P::spec().answers(&input.cases[index..=index]) == [answer]
         };
         if !P::core().answers(&input.cases).into_iter().enumerate().all(is_confirmed) {
             return Err(Error::Inconclusive(format!(
@@ -188,7 +189,7 @@ impl Inquiry<'_> {
         Ok(Conclusion::Found(Box::new((finding, shown))))
     }
 
-    fn blank_space_at_fault<P: Puzzle>(&self, shown: &Suspect<P>) -> Option<&'static str> {
+    fn blank_space_at_fault<P: Engines>(&self, shown: &Suspect<P>) -> Option<&'static str> {
         let note = match shown.input.spaces() {
             Some(Spaces::None) => return None,
             Some(Spaces::AfterRows) => {
@@ -217,7 +218,7 @@ impl Inquiry<'_> {
     }
 
     /// Whether the last case passes alone, and so do the others: if shrinking was cut short, one of those may be at fault.
-    fn passes_in_parts<P: Puzzle>(&self, Suspect { input, mode, .. }: &Suspect<P>) -> bool {
+    fn passes_in_parts<P: Engines>(&self, Suspect { input, mode, .. }: &Suspect<P>) -> bool {
         let passes =
             |cases: &[P::Case]| self.program.run(*mode, &input.with(cases), PATIENCE).is_right();
         let (earlier, last) = input.cases.split_at(input.cases.len() - 1);

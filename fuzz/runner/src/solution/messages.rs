@@ -1,46 +1,71 @@
 //! Reads what a dying solution wrote to standard error.
 
+use std::fmt;
+use std::process::ExitStatus;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
 
-use crate::process::last_lines;
+use crate::process::{Crash, last_lines, system};
 
-/// The exception that ended it, in Java, C++, Rust or Python.
-pub fn exception(stderr: &str) -> Option<String> {
+/// What ended a solution.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cause {
+    /// By its name.
+    Exception(String),
+    /// Python's or Java's exception for a stack that has run out.
+    TooDeep(String),
+    /// The same for memory.
+    OutOfMemory(String),
+    Panic,
+    StackOverflow,
+    /// It said nothing more than this.
+    Ending(ExitStatus),
+}
+
+impl fmt::Display for Cause {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Exception(name) | Self::TooDeep(name) | Self::OutOfMemory(name) => {
+                f.write_str(name)
+            }
+            Self::Panic => f.write_str("a panic"),
+            Self::StackOverflow => f.write_str("a stack overflow"),
+            Self::Ending(status) => f.write_str(&system::describe(*status)),
+        }
+    }
+}
+
+/// The cause that it gives, in Java, C++, Rust or Python.
+pub fn exception(stderr: &str) -> Option<Cause> {
+    Some(match (exception_name(stderr), Crash::in_log(stderr)) {
+        (Some(name @ ("RecursionError" | "StackOverflowError")), _) => Cause::TooDeep(name.into()),
+        (Some(name @ ("MemoryError" | "OutOfMemoryError")), _) => Cause::OutOfMemory(name.into()),
+        (Some(name), _) => Cause::Exception(name.into()),
+        (None, Some(Crash::Panic { .. })) => Cause::Panic,
+        (None, Some(Crash::StackOverflow)) => Cause::StackOverflow,
+        _ => return None,
+    })
+}
+
+fn exception_name(stderr: &str) -> Option<&str> {
     static NAMED: LazyLock<Regex> = LazyLock::new(|| {
         let forms = [
             r#"Exception in thread ".*?" (?:[\w$]+\.)*([\w$]+)"#,
             r"(?m:^(?:[\w$]+\.)+([\w$]+(?:Exception|Error))(?::|\r?$))",
             r"after throwing an instance of '(.+)'",
             r"uncaught exception of type ([\w:]+\w)",
-            r"has (overflowed its stack)",
-            r"thread '.*'.* (panic)ked at",
         ];
         Regex::new(&forms.join("|")).expect("a valid pattern")
     });
     if stderr.contains("Traceback (most recent call last)") {
         let below_frames =
             stderr.rsplit_once("\n  File ")?.1.lines().skip(1).find(|line| !line.starts_with(' '));
-        return Some(below_frames?.split(':').next()?.trim_end().into());
+        return Some(below_frames?.split(':').next()?.trim_end());
     }
     // Debug prints can run to megabytes, and the pattern is slow.
     let ending = &stderr[stderr.ceil_char_boundary(stderr.len().saturating_sub(256 << 10))..];
-    Some(match NAMED.captures(ending)?.iter().skip(1).flatten().next()?.as_str() {
-        "panic" => "a panic".into(),
-        "overflowed its stack" => STACK_OVERFLOW.into(),
-        name => name.into(),
-    })
-}
-
-const STACK_OVERFLOW: &str = "a stack overflow";
-
-pub fn is_stack_overflow(cause: &str) -> bool {
-    ["RecursionError", "StackOverflowError", STACK_OVERFLOW].contains(&cause)
-}
-
-pub fn is_out_of_memory(cause: &str) -> bool {
-    ["MemoryError", "OutOfMemoryError"].contains(&cause)
+    Some(NAMED.captures(ending)?.iter().skip(1).flatten().next()?.as_str())
 }
 
 /// The innermost line of this file that a trace names. Python lists it last, and the others first.
@@ -114,7 +139,10 @@ mod tests {
             ),
         ];
         for (stderr, file, name, line) in traces {
-            assert_eq!((exception(stderr).unwrap().as_str(), line_in(stderr, file)), (name, line));
+            assert_eq!(
+                (exception(stderr).unwrap().to_string(), line_in(stderr, file)),
+                (name.into(), line)
+            );
         }
         assert_eq!(exception("debug: Error 3\n"), None);
     }

@@ -32,18 +32,22 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use banrye_harness::generate::trials::Trials;
+use banrye_harness::outcome::error::Result;
 use banrye_harness::outcome::journal::Journal;
-use banrye_harness::{Puzzle, Standing, shrink};
-pub use input::{GivenFile, MOST_GIVEN_BYTES, MOST_GIVEN_CASES};
-use inquiry::{Conclusion, Inquiry};
-use program::PATIENCE;
-use search::SuspectSearch;
-use suspect::Suspect;
-use symptom::Symptom;
-use timing::{Overdue, TimedFile};
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::rules::{Rules, Standing};
+use banrye_harness::shrink;
 
-use crate::error::Result;
+use self::inquiry::{Conclusion, Inquiry};
+use self::program::PATIENCE;
+use self::search::SuspectSearch;
+use self::suspect::Suspect;
+use self::symptom::Symptom;
+use self::timing::{Overdue, TimedFile};
+use crate::files;
 use crate::process::{clock, interrupt};
+
+pub use input::{GivenFile, MOST_GIVEN_BYTES, MOST_GIVEN_CASES};
 
 pub enum Solution<'s> {
     /// A file, and the interpreter that the user wants for it if it is Python.
@@ -53,7 +57,7 @@ pub enum Solution<'s> {
 }
 
 /// What to try a solution on.
-pub struct CheckPlan<P: Puzzle> {
+pub struct CheckPlan<P: Rules> {
     pub seed: u64,
     /// `None` leaves it to the language.
     pub time: Option<Duration>,
@@ -74,7 +78,7 @@ pub fn check<P: Puzzle>(
     plan: CheckPlan<P>,
     journal: &mut Journal<'_>,
 ) -> Result<()> {
-    let scratch = crate::files::scratch()?;
+    let scratch = files::scratch()?;
     journal.report.seed = Some(plan.seed);
     let mut program = match *solution {
         Solution::Source(path, python) => {

@@ -5,6 +5,8 @@ use std::sync::{Arc, LazyLock};
 
 use regex_lite::Regex;
 
+use crate::files;
+
 /// What is kept of an output to show.
 const SHOWN_BYTES: usize = 2000;
 
@@ -47,7 +49,7 @@ impl Output {
     }
 
     fn read(bytes: &[u8], cases: usize) -> Self {
-        let text = String::from_utf8_lossy(bytes);
+        let text = files::decoded(bytes);
         let lines = || text.lines().map(str::trim_end).filter(|line| !line.is_empty());
         let labelled = labelled(&text, cases);
         let is_labelled = labelled.is_some();
@@ -60,7 +62,8 @@ impl Output {
                 .map(|(answer, case): (_, usize)| format!("#{case} {answer}")))
         };
         Self {
-            is_well_formed: answers.as_ref().is_some_and(proper),
+            // The judge would not take a byte order mark, or a no-break space at the end of a line.
+            is_well_formed: bytes.is_ascii() && answers.as_ref().is_some_and(proper),
             text: shown(&text),
             answers: answers.map(Answers::from),
             is_labelled,
@@ -69,7 +72,7 @@ impl Output {
 
     /// Only whole lines count, since the rest of a number may have been on its way.
     pub fn read_beginning(bytes: &[u8], cases: usize) -> Self {
-        let text = String::from_utf8_lossy(&bytes[..bytes.len().min(SHOWN_BYTES + 32 * cases)]);
+        let text = files::decoded(&bytes[..bytes.len().min(SHOWN_BYTES + 32 * cases)]);
         let whole = text[..text.rfind('\n').unwrap_or(0)].lines().map(str::trim_end);
         let answer = |(line, case): (&str, usize)| {
             let answer = line.strip_prefix(&format!("#{case} ")).filter(|_| case <= cases)?;
@@ -165,6 +168,7 @@ mod tests {
     #[test]
     fn spaces_at_line_ends_are_no_fault_and_a_missing_answer_is() {
         assert!(Output::read(b"#1 12 \r\n#2 0\r\n\r\n", 2).is_well_formed);
+        assert!(!Output::read("\u{feff}#1 12\n".as_bytes(), 1).is_well_formed);
         assert_eq!(Output::read(b"#1 12\n", 2).answers, None);
         assert_eq!(Output::read(b"#1 inf\n", 1).answers.unwrap().to_vec(), ["inf"]);
     }

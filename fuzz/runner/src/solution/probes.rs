@@ -1,9 +1,10 @@
 //! Inputs that the judge may never give, so that a failure on them is only a note.
 
-use banrye_harness::Puzzle;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::report::{Report, Status};
 use banrye_harness::outcome::words::counted;
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::rules::Rules;
 
 use super::input::{Input, Spaces};
 use super::program::{Mode, PATIENCE, Program, Run};
@@ -28,7 +29,7 @@ pub fn spaced_headers<P: Puzzle>(program: &Program, trials: &Trials<P>, report: 
     }
 }
 
-fn add_step<P: Puzzle>(
+fn add_step<P: Rules>(
     name: &str,
     feature: &str,
     input: &Input<P>,

@@ -8,14 +8,14 @@ use std::process::Command;
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use banrye_harness::Puzzle;
+use banrye_harness::outcome::error::{Context, Error, Result};
+use banrye_harness::puzzle::engine::Engines;
 
 use super::input::Input;
 use super::output::Output;
 use super::refusal::Refusal;
 use super::symptom::Symptom;
 use super::{judge, messages, surroundings};
-use crate::error::{Context, Error, Result};
 use crate::files::{files_under, read_ends, write};
 use crate::process::{Ending, Job, Limits, Mark, OUTPUT_LIMIT, Stream, clock, interrupt};
 
@@ -163,7 +163,7 @@ impl Program {
     }
 
     /// Whether one runs where the solution did not. If it fails, the surroundings are at fault.
-    pub fn runs_trivial_program<P: Puzzle>(&self, input: &Input<P>) -> bool {
+    pub fn runs_trivial_program<P: Engines>(&self, input: &Input<P>) -> bool {
         if self.build.trivial.is_none() {
             return true;
         }
@@ -180,13 +180,13 @@ impl Program {
     }
 
     /// Runs it until it is done, has had `limit` of time, or the check is over.
-    pub fn run<P: Puzzle>(&self, mode: Mode, input: &Input<P>, limit: Duration) -> Run {
+    pub fn run<P: Engines>(&self, mode: Mode, input: &Input<P>, limit: Duration) -> Run {
         let until = Until { limit, cancel: &|| self.is_stopped(), wrong_answer: false };
         self.run_on(mode, input.text.as_bytes(), input, until)
     }
 
     /// The same for a run that a verdict hangs on, which may go a little past the end.
-    pub fn confirm<P: Puzzle>(&self, mode: Mode, input: &Input<P>, limit: Duration) -> Run {
+    pub fn confirm<P: Engines>(&self, mode: Mode, input: &Input<P>, limit: Duration) -> Run {
         let cancel = &|| clock::now().saturating_sub(self.end) > PATIENCE;
         self.run_on(
             mode,
@@ -197,7 +197,7 @@ impl Program {
     }
 
     /// Runs it until it is done, has had `limit` of time, prints a wrong answer, or `cancel` says so.
-    pub fn run_unless<P: Puzzle>(
+    pub fn run_unless<P: Engines>(
         &self,
         mode: Mode,
         input: &Input<P>,
@@ -210,7 +210,7 @@ impl Program {
     }
 
     /// `bytes` hold the input's cases, in any layout.
-    pub fn run_on<P: Puzzle>(
+    pub fn run_on<P: Engines>(
         &self,
         mode: Mode,
         bytes: &[u8],

@@ -2,11 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use banrye_harness::generate::shape::Scale;
 use banrye_harness::outcome::report::{Report, Status, Verdict};
 use banrye_harness::outcome::tally::Tally;
 use banrye_harness::outcome::words::counted;
-use banrye_harness::{Puzzle, Standing};
+use banrye_harness::puzzle::rules::{Rules, Standing};
+use banrye_harness::puzzle::shape::Scale;
 
 use super::output::Answers;
 use super::program::{PATIENCE, Program, Sanitizer};
@@ -79,7 +79,7 @@ impl Record {
     }
 
     /// `tried` is the cases in the files that led to findings.
-    pub fn conclude<P: Puzzle>(mut self, standing: Standing, tried: usize, report: &mut Report) {
+    pub fn conclude<P: Rules>(mut self, standing: Standing, tried: usize, report: &mut Report) {
         if let Some(failure) = self.unconfirmed.first() {
             report.step("confirming a failure", Status::CouldNotRun, failure);
         }

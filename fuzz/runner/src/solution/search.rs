@@ -4,13 +4,15 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
-use banrye_harness::Puzzle;
 use banrye_harness::generate::budget::{TRIAL_CASES, trial_scale};
-use banrye_harness::generate::shape::Scale;
 use banrye_harness::generate::trials::Trials;
 use banrye_harness::outcome::journal::{Event, Listener};
 use banrye_harness::outcome::tally::Tally;
 use banrye_harness::outcome::words::counted;
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::breeding::Breeding;
+use banrye_harness::puzzle::rules::Rules;
+use banrye_harness::puzzle::shape::Scale;
 
 use super::input::{Input, Spaces};
 use super::output::Answers;
@@ -31,7 +33,7 @@ const BEFORE_TIMED: u64 = 3;
 /// A sanitizer that has failed so often, and never worked, is given up.
 const SANITIZER_TRIES: usize = 4;
 
-pub struct SuspectSearch<'s, P: Puzzle> {
+pub struct SuspectSearch<'s, P: Breeding> {
     pub program: &'s Program,
     /// `None` if the timed files are the user's own, and the only ones.
     trials: Option<&'s Trials<P>>,
@@ -48,7 +50,7 @@ pub struct SuspectSearch<'s, P: Puzzle> {
     state: Mutex<State<P>>,
 }
 
-struct State<P: Puzzle> {
+struct State<P: Rules> {
     next: u64,
     /// Files to try again, which come before `next`.
     again: BTreeSet<u64>,
@@ -347,7 +349,7 @@ impl<'s, P: Puzzle> SuspectSearch<'s, P> {
     }
 }
 
-impl<P: Puzzle> State<P> {
+impl<P: Rules> State<P> {
     fn repeat(&mut self, number: u64) {
         if number >= TIMED { &mut self.timed_due } else { &mut self.again }.insert(number);
     }

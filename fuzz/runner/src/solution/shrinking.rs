@@ -3,10 +3,11 @@
 use std::cell::Cell;
 use std::time::Duration;
 
-use banrye_harness::generate::dice::Dice;
-use banrye_harness::generate::shape::Scale;
+use banrye_harness::puzzle::Puzzle;
+use banrye_harness::puzzle::rules::{Rules, Standing};
+use banrye_harness::puzzle::shape::Scale;
 use banrye_harness::shrink::Shrinker;
-use banrye_harness::{Puzzle, Standing};
+use banrye_search::Dice;
 use rayon::prelude::*;
 
 use super::input::{Input, SMALL_AREA, Spaces, area};
@@ -22,7 +23,7 @@ const SAVE_EVERY: Duration = Duration::from_millis(500);
 /// With more cells than this that are not empty, a finding is hard to read.
 const CROWDED: usize = 100;
 
-pub struct SuspectShrinker<'s, P: Puzzle> {
+pub struct SuspectShrinker<'s, P: Rules> {
     pub program: &'s Program,
     pub suspect: &'s Suspect<P>,
     pub standing: Standing,
@@ -209,6 +210,6 @@ impl<P: Puzzle> SuspectShrinker<'_, P> {
 }
 
 /// The cells that are not empty.
-fn filled<P: Puzzle>(cases: &[P::Case]) -> usize {
+fn filled<P: Rules>(cases: &[P::Case]) -> usize {
     cases.iter().map(|case| P::grid(case).values().iter().filter(|&&cell| cell != 0).count()).sum()
 }

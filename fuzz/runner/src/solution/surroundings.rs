@@ -5,9 +5,8 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
 
+use banrye_harness::outcome::error::{Error, Result};
 use regex_lite::Regex;
-
-use crate::error::{Error, Result};
 
 /// Settings that the judge does not have, and that change how a program starts or runs.
 const FOREIGN_SETTINGS: [&str; 13] = [

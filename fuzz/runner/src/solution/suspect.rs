@@ -2,21 +2,21 @@
 
 use std::time::Duration;
 
-use banrye_harness::Puzzle;
+use banrye_harness::puzzle::rules::Rules;
 
 use super::input::Input;
 use super::program::{Mode, PATIENCE, Run};
 use super::symptom::Symptom;
 
 #[derive(Clone)]
-pub struct Suspect<P: Puzzle> {
+pub struct Suspect<P: Rules> {
     pub input: Input<P>,
     pub mode: Mode,
     pub symptom: Symptom,
     pub run: Run,
 }
 
-impl<P: Puzzle> Suspect<P> {
+impl<P: Rules> Suspect<P> {
     /// `None` if the run went well.
     pub fn of(input: Input<P>, mode: Mode, run: Run) -> Option<Self> {
         Some(Self { input, mode, symptom: run.symptom.clone()?, run })

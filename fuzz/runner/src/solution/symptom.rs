@@ -2,7 +2,7 @@
 
 use banrye_harness::outcome::finding::Kind;
 
-use super::messages;
+use super::messages::{self, Cause};
 use super::output::Output;
 use crate::process::{Crash, Ending, Finished, Stream, system};
 
@@ -12,9 +12,9 @@ pub enum Symptom {
     Wrong {
         case: usize,
     },
-    /// `cause` is the exception, or else how the process ended.
+
     Crash {
-        cause: String,
+        cause: Cause,
     },
     OutOfMemory,
     /// It ran out of time.
@@ -47,17 +47,16 @@ impl Symptom {
         }
         // An exception that is caught and printed, or that ends one thread, leaves exit code 0.
         Some(match messages::exception(&run.stderr) {
-            Some(name) if messages::is_out_of_memory(&name) => Self::OutOfMemory,
+            Some(Cause::OutOfMemory(_)) => Self::OutOfMemory,
             Some(cause) => Self::Crash { cause },
             None if status.success() => Self::Unreadable,
-            None => Self::Crash { cause: system::describe(status) },
+            None => Self::Crash { cause: Cause::Ending(status) },
         })
     }
 
     /// Whether it ended by a signal that comes from outside.
     pub fn is_kill(&self) -> bool {
-        let signals = ["SIGKILL", "SIGTERM", "SIGHUP", "SIGINT"];
-        matches!(self, Self::Crash { cause } if signals.iter().any(|name| cause.contains(name)))
+        matches!(self, Self::Crash { cause: Cause::Ending(status) } if system::is_kill(*status))
     }
 
     /// What a sanitizer reports, if anything.

@@ -4,12 +4,14 @@ use std::path::Path;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::Puzzle;
 use banrye_harness::generate::budget::TRIAL_CASES;
 use banrye_harness::generate::trials::like_the_judges;
 use banrye_harness::outcome::finding::{Finding, Kind, judge_output};
 use banrye_harness::outcome::report::{Report, Saved, Status};
 use banrye_harness::outcome::words::counted;
+use banrye_harness::puzzle::engine::Engines;
+use banrye_harness::puzzle::rules::Rules;
+use banrye_harness::puzzle::shape::Shapes;
 
 use super::input::{GivenFile, Input};
 use super::judge;
@@ -19,7 +21,7 @@ use crate::store;
 
 const STEP: &str = "time and memory";
 
-pub struct TimedFile<P: Puzzle> {
+pub struct TimedFile<P: Rules> {
     pub name: String,
     pub input: Input<P>,
     pub foreign_bytes: Option<Vec<u8>>,
@@ -39,7 +41,7 @@ pub enum Overdue {
 }
 
 /// Each file with a run that says how long all its cases take. One that crashed or hung does not.
-fn timings<'t, P: Puzzle>(
+fn timings<'t, P: Rules>(
     files: &'t [TimedFile<P>],
     runs: &'t [Option<Run>],
 ) -> impl Iterator<Item = (&'t TimedFile<P>, &'t Run)> {
@@ -49,12 +51,12 @@ fn timings<'t, P: Puzzle>(
     })
 }
 
-pub fn is_close<P: Puzzle>(files: &[TimedFile<P>], runs: &[Option<Run>]) -> bool {
+pub fn is_close<P: Engines + Shapes>(files: &[TimedFile<P>], runs: &[Option<Run>]) -> bool {
     timings(files, runs).any(|(file, run)| file.is_close(run))
 }
 
 /// Adds the step that says how the slowest run compares with the limits.
-pub fn describe<P: Puzzle>(
+pub fn describe<P: Engines + Shapes>(
     files: &[TimedFile<P>],
     runs: &[Option<Run>],
     program: &Program,
@@ -86,7 +88,7 @@ pub fn describe<P: Puzzle>(
     }
 }
 
-impl<P: Puzzle> TimedFile<P> {
+impl<P: Engines + Shapes> TimedFile<P> {
     /// The user's own inputs, or else one like the judge's. `limit` is for 50 cases.
     pub fn all(mut given: Vec<GivenFile<P>>, limit: Duration) -> Vec<Self> {
         let ordinary = like_the_judges::<P>();

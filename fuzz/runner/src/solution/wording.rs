@@ -1,7 +1,9 @@
 //! Puts a failed run into words.
 
 use banrye_harness::outcome::finding::{Finding, judge_output};
-use banrye_harness::{Puzzle, Standing, shrink};
+use banrye_harness::puzzle::engine::Engines;
+use banrye_harness::puzzle::rules::Standing;
+use banrye_harness::shrink;
 
 use super::input::Input;
 use super::program::{PATIENCE, Program, Run};
@@ -11,7 +13,7 @@ use super::{judge, messages};
 use crate::process::{OUTPUT_LIMIT, Stream};
 
 /// All that one run shows.
-pub fn finding<P: Puzzle>(program: &Program, shown: &Suspect<P>) -> Finding {
+pub fn finding<P: Engines>(program: &Program, shown: &Suspect<P>) -> Finding {
     let Suspect { input, symptom, run, .. } = shown;
     let (mut actual, mut notes) = (run.output.text.clone(), Vec::new());
     let (said, exception) = (messages::gist(&run.stderr), messages::exception(&run.stderr));
@@ -59,7 +61,7 @@ pub fn finding<P: Puzzle>(program: &Program, shown: &Suspect<P>) -> Finding {
 }
 
 /// What went wrong in a run, in one sentence.
-pub fn headline<P: Puzzle>(program: &Program, input: &Input<P>, run: &Run) -> String {
+pub fn headline<P: Engines>(program: &Program, input: &Input<P>, run: &Run) -> String {
     let source = program.name();
     match run.symptom.as_ref().expect("the run went wrong") {
         &Symptom::Wrong { case } => {

@@ -1,14 +1,14 @@
 //! The source tree, for the commands that build it.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use banrye_harness::outcome::journal::Listener;
+use banrye_harness::outcome::error::{Context, Error, Result};
 use banrye_harness::outcome::report::Revision;
-use cargo_metadata::{Message, MetadataCommand};
+use serde_json::Value;
 
-use crate::error::{Context, Error, Result};
-use crate::process::{self, Finished};
+use crate::process;
 
 pub struct Checkout {
     pub root: PathBuf,
@@ -28,38 +28,22 @@ impl Checkout {
         let root = here.ancestors().find(is_root).ok_or_else(|| {
             Error::Usage(format!("`banrye {command}` builds banrye's source, so it needs a checkout: run it inside a clone of the repository"))
         })?;
+        let mut checkout = Self { root: root.into(), target: root.join("target") };
         // If cargo cannot read the workspace, the first build says why.
-        let workspace =
-            MetadataCommand::new().manifest_path(root.join("Cargo.toml")).no_deps().exec();
-        let target =
-            workspace.map_or(root.join("target"), |workspace| workspace.target_directory.into());
-        Ok(Self { root: root.into(), target })
+        let workspace = checkout.ask("cargo", &["metadata", "--no-deps", "--format-version=1"]);
+        let workspace: Value =
+            serde_json::from_str(&workspace.unwrap_or_default()).unwrap_or_default();
+        checkout.target =
+            workspace["target_directory"].as_str().map_or(checkout.target, PathBuf::from);
+        Ok(checkout)
     }
 
     /// `None` unless it is a git checkout.
     pub fn revision(&self) -> Option<Revision> {
-        let ask = |arguments: &[&str]| {
-            process::run(self.git().args(arguments)).ok().filter(Finished::succeeded)
-        };
-        let commit = ask(&["rev-parse", "HEAD"])?.stdout_text().trim().into();
-        let changes = ask(&[
-            "status",
-            "--porcelain",
-            "--",
-            "core",
-            "reference",
-            "fuzz",
-            "Cargo.toml",
-            "Cargo.lock",
-        ])?;
-        Some(Revision { commit, dirty: !changes.stdout.is_empty() })
-    }
-
-    /// A git that never writes to the repository.
-    pub(crate) fn git(&self) -> Command {
-        let mut git = self.command("git");
-        git.env("GIT_OPTIONAL_LOCKS", "0");
-        git
+        let sources = ["core", "reference", "fuzz", "Cargo.toml", "Cargo.lock"];
+        let changes = self.ask("git", &[&["status", "--porcelain", "--"], &sources[..]].concat());
+        let commit = self.ask("git", &["rev-parse", "HEAD"]).ok()?;
+        Some(Revision { commit, dirty: !changes.ok()?.is_empty() })
     }
 
     /// Where the fuzz targets keep their inputs unless told otherwise, in a folder each.
@@ -67,50 +51,36 @@ impl Checkout {
         self.root.join("fuzz/corpus")
     }
 
-    /// Makes it a release build with flags for these packages alone. That is unstable, as sanitizers are.
-    pub(crate) fn with_flags(cargo: &mut Command, packages: &[&str], flags: &[&str]) {
-        cargo.env("RUSTC_BOOTSTRAP", "1").args(["build", "--release", "-Zprofile-rustflags"]);
-        let setting =
-            |name: &&str| format!("--config=profile.release.package.{name}.rustflags={flags:?}");
-        cargo.args(packages.iter().map(setting));
+    /// What a tool prints when it is run at the root.
+    pub(crate) fn ask(&self, tool: impl AsRef<OsStr>, arguments: &[&str]) -> Result<String> {
+        let attempt = format!("run {}", tool.as_ref().display());
+        let run = process::run(self.command(tool).args(arguments))?.or_fail(&attempt)?;
+        Ok(run.stdout_text().trim().into())
     }
 
-    /// Runs a `cargo build`, and returns the program of this name that cargo says it made.
-    pub(crate) fn built_by(
-        cargo: &mut Command,
-        name: &str,
-        listener: Listener<'_>,
-    ) -> Result<PathBuf> {
-        cargo.args(["--message-format=json-render-diagnostics", "--bin", name]);
-        let messages = process::run_relayed(cargo, listener)?.or_fail("build")?.stdout;
-        let built = Message::parse_stream(&messages[..]).find_map(|message| match message {
-            Ok(Message::CompilerArtifact(artifact)) if artifact.target.name == name => {
-                artifact.executable
-            }
-            _ => None,
-        });
-        built.map(PathBuf::from).ok_or("cargo names no binary").or_inconclusive("build")
-    }
-
-    pub(crate) fn host(&self) -> Result<String> {
-        let run = process::run(self.command("rustc").args(["--print", "host-tuple"]))?;
-        Ok(run.or_fail("ask rustc for its host")?.stdout_text().trim().into())
-    }
-
-    pub(crate) fn command(&self, program: impl AsRef<std::ffi::OsStr>) -> Command {
+    /// A command at the root. Git never writes to the repository in it.
+    pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        /// A hook gets the first five, which would lead git to another folder's files. The others could
+        /// make a test pass unseen, or run less.
+        const MISLEADING: [&str; 8] = [
+            "GIT_DIR",
+            "GIT_WORK_TREE",
+            "GIT_INDEX_FILE",
+            "GIT_COMMON_DIR",
+            "GIT_PREFIX",
+            "INSTA_",
+            "BANRYE_",
+            "QUICKCHECK_",
+        ];
         let mut command = Command::new(program);
-        command.current_dir(&self.root).env("CARGO_TERM_COLOR", "never");
-        // A hook gets these, and they would lead git to another folder's files.
-        for name in ["GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_PREFIX"] {
-            command.env_remove(name);
+        for (name, _) in std::env::vars_os() {
+            if MISLEADING.iter().any(|start| name.to_string_lossy().starts_with(start)) {
+                command.env_remove(name);
+            }
         }
-        Self::build_in(&mut command, &self.target);
         command
-    }
-
-    /// Both folders are set. In a `build-dir` that it shares with another copy of the source, cargo
-    /// takes that copy's build for this one's.
-    pub(crate) fn build_in(cargo: &mut Command, folder: &Path) {
-        cargo.env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
+            .current_dir(&self.root)
+            .envs([("CARGO_TERM_COLOR", "never"), ("GIT_OPTIONAL_LOCKS", "0")]);
+        command
     }
 }

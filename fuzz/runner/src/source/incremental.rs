@@ -3,15 +3,14 @@
 use std::io;
 use std::path::Path;
 
-use crate::process::interrupt;
+use crate::files;
 
 /// Removes each crate's cache whose last compiler was killed. rustc writes through hard links into
 /// the cache of the build before, so that is now a mix of both: it fails to link, or holds stale code.
 ///
 /// Nothing may be building in `target`.
 pub fn drop_unfinished(target: &Path) -> io::Result<()> {
-    let folders = walkdir::WalkDir::new(target).into_iter();
-    let folders: Vec<_> = folders.filter_entry(|it| it.file_type().is_dir()).flatten().collect();
+    let folders = files::walk(target, |entry| entry.file_type().is_dir()).unwrap_or_default();
     for build in folders.iter().filter(|it| it.file_name().to_string_lossy().ends_with("-working"))
     {
         let cache = build.path().parent().filter(|cache| cache.exists());
@@ -20,13 +19,6 @@ pub fn drop_unfinished(target: &Path) -> io::Result<()> {
         cache.filter(is_rustcs).map_or(Ok(()), std::fs::remove_dir_all)?;
     }
     Ok(())
-}
-
-/// For a folder that no lock guards, where only Ctrl-C kills a compiler.
-pub fn drop_interrupted(target: &Path) {
-    if interrupt::requested() {
-        _ = drop_unfinished(target);
-    }
 }
 
 #[cfg(all(test, unix))]

@@ -12,14 +12,14 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use banrye_harness::outcome::error::{Context, Error, Result};
 use banrye_harness::outcome::journal::Listener;
 
+use super::cargo::Cargo;
 use super::checkout::Checkout;
 use super::incremental;
 use super::tree::{Tree, is_compiled};
-use crate::error::{Context, Error, Result};
-use crate::files::files_under;
-use crate::process::{self, system::lock_folder};
+use crate::files::{files_under, lock_folder};
 
 const KEPT_BINARIES: usize = 32;
 
@@ -74,18 +74,16 @@ impl<'l> Stage<'l> {
         &self.checkout
     }
 
-    /// Without the variables that could make a test pass unseen, or run less.
+    /// A command on the stage. A `banrye` that builds uses the stage's own folder for that.
     pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = self.checkout.command(program);
-        for (name, _) in std::env::vars_os() {
-            if ["INSTA_", "BANRYE_", "QUICKCHECK_"]
-                .iter()
-                .any(|prefix| name.to_string_lossy().starts_with(prefix))
-            {
-                command.env_remove(name);
-            }
-        }
+        command.env("CARGO_TARGET_DIR", &self.checkout.target);
         command
+    }
+
+    /// A call of cargo on the tree that is on the stage.
+    pub fn cargo(&self, arguments: &str) -> Cargo {
+        Cargo::new(&self.checkout, &self.checkout.target, arguments)
     }
 
     /// The tree's `banrye`, from the cache if it was built before.
@@ -99,28 +97,29 @@ impl<'l> Stage<'l> {
         let path = self.cached_path(tree, &format!("probe {flags:?}"))?;
         if !is_kept(&path) {
             self.put(tree)?;
-            let built = Checkout::built_by(&mut self.probe_build(flags), PROBE, self.listener)?;
-            self.keep(tree, &built, &path)?;
+            self.keep(tree, &self.probe_build(flags).program(PROBE, self.listener)?, &path)?;
         }
         Ok(path)
     }
 
     /// All probes share their dependencies, but each has a folder of its own to end up in.
-    pub fn probe_build(&self, flags: &[&str]) -> Command {
-        let (mut cargo, folder) = (self.command("cargo"), self.checkout.target.join("probe"));
-        Checkout::with_flags(&mut cargo, &["banrye-core", PROBE], flags);
-        cargo.args(["-p", PROBE, "--features=program", "--config=profile.release.strip=false"]);
-        cargo.arg("--target-dir").arg(folder.join(format!("{:016x}", hash(flags))));
-        cargo.env("CARGO_BUILD_BUILD_DIR", folder);
+    pub fn probe_build(&self, flags: &[&str]) -> Cargo {
+        let folder = self.checkout.target.join("probe");
+        let mut cargo = Cargo::with_flags(&self.checkout, &folder, &["banrye-core", PROBE], flags);
+        cargo.command.args([
+            "-p",
+            PROBE,
+            "--features=program",
+            "--config=profile.release.strip=false",
+        ]);
+        cargo.command.arg("--target-dir").arg(folder.join(format!("{:016x}", hash(flags))));
         cargo
     }
 
     /// Puts the tree on the stage, and returns its `banrye`.
     pub fn build(&self, tree: &Tree) -> Result<PathBuf> {
         self.put(tree)?;
-        let mut cargo = self.command("cargo");
-        let built =
-            Checkout::built_by(cargo.args(["build", "--release"]), "banrye", self.listener)?;
+        let built = self.cargo("build --release").program("banrye", self.listener)?;
         let path = self.cached_path(tree, "")?;
         self.keep(tree, &built, &path)?;
         Ok(path)
@@ -132,7 +131,7 @@ impl<'l> Stage<'l> {
 
     /// Named after all that cargo's own choice to rebuild goes by.
     fn cached_path(&self, tree: &Tree, build: &str) -> Result<PathBuf> {
-        let compiler = process::run(self.command("rustc").arg("-vV"))?.or_fail("run rustc")?.stdout;
+        let compiler = self.checkout.ask("rustc", &["-vV"])?;
         let sources: Vec<_> = tree.0.iter().filter(|(path, _)| is_compiled(path)).collect();
         let variables: BTreeMap<_, _> = std::env::vars_os()
             .filter(|(name, _)| affects_builds(&name.to_string_lossy()))

@@ -5,10 +5,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::process::Command;
 
-use crate::error::{Context, Error, Result};
-use crate::files;
-use crate::process::{self, system};
-use crate::source::checkout::Checkout;
+use banrye_harness::outcome::error::{Context, Error, Result};
+
+use super::checkout::Checkout;
+use crate::process::system;
+use crate::{files, process};
 
 const BACK_ENDS: &str = "fuzz/probe/src/back_ends.rs";
 const MOST_FILE_BYTES: u64 = 64 << 20;
@@ -17,16 +18,8 @@ const MOST_FILE_BYTES: u64 = 64 << 20;
 pub struct Tree(pub BTreeMap<PathBuf, Vec<u8>>);
 
 pub fn merge_base(checkout: &Checkout, revision: &str) -> Result<String> {
-    let ask = |arguments: &[&str], complaint: String| {
-        let run = process::run(checkout.git().args(arguments))?;
-        if run.succeeded() {
-            Ok(run.stdout_text().trim().to_owned())
-        } else {
-            Err(Error::Usage(complaint))
-        }
-    };
     // Git's own words tell a missing repository from one that it refuses, such as another user's.
-    let head = process::run(checkout.git().args(["rev-parse", "HEAD"]))?;
+    let head = process::run(checkout.command("git").args(["rev-parse", "HEAD"]))?;
     if !head.succeeded() {
         return Err(Error::Usage(format!(
             "`banrye gate` needs a git checkout, and of {} git says:\n{}",
@@ -35,9 +28,9 @@ pub fn merge_base(checkout: &Checkout, revision: &str) -> Result<String> {
         )));
     }
     let find = |revision: &str| {
-        ask(
+        checkout.ask(
+            "git",
             &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")],
-            String::new(),
         )
     };
     let commit = find(revision).map_err(|_| {
@@ -47,10 +40,9 @@ pub fn merge_base(checkout: &Checkout, revision: &str) -> Result<String> {
         let advice = advice.map_or(String::new(), |name| format!("; try `--base {name}`"));
         Error::Usage(format!("there is no revision `{revision}`{advice}"))
     })?;
-    ask(
-        &["merge-base", &commit, "HEAD"],
-        format!("`{revision}` shares no history with HEAD; is this a shallow clone?"),
-    )
+    checkout.ask("git", &["merge-base", &commit, "HEAD"]).map_err(|_| {
+        Error::Usage(format!("`{revision}` shares no history with HEAD; is this a shallow clone?"))
+    })
 }
 
 /// Whether a file that git does not track counts. This leaves out reports, and notes at the root.
@@ -91,7 +83,7 @@ impl Tree {
     /// The working tree, with uncommitted changes and new files that git does not ignore.
     pub fn working(checkout: &Checkout) -> Result<Self> {
         let list = |options: &[&str]| -> Result<Vec<PathBuf>> {
-            let run = process::run(checkout.git().args(["ls-files", "-z"]).args(options))?
+            let run = process::run(checkout.command("git").args(["ls-files", "-z"]).args(options))?
                 .or_fail("list the working tree")?;
             Ok(listed(&run.stdout).map(system::path_from_bytes).collect())
         };
@@ -106,7 +98,7 @@ impl Tree {
         let root = scratch.path().join("files");
         let prefix = format!("--prefix={}/", root.display());
         let git = |arguments: &[&str]| {
-            let mut git = checkout.git();
+            let mut git = checkout.command("git");
             git.env("GIT_INDEX_FILE", scratch.path().join("index")).args(arguments);
             process::run(&mut git)?.or_fail(&format!("read commit {commit:.12}"))
         };
@@ -150,7 +142,7 @@ impl Tree {
 
     /// Empty if there is no such file.
     pub fn text(&self, path: &Path) -> String {
-        String::from_utf8_lossy(&normalized(self.get(path).unwrap_or_default())).into()
+        files::decoded(&normalized(self.get(path).unwrap_or_default())).into()
     }
 
     /// The folders of `core/src` in which the other tree differs. `None` if any other compiled file does.

@@ -6,8 +6,6 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
-use crate::process::system::make_public;
-
 /// Its draft is made in `folder`.
 pub fn write_file(folder: &Path, file: &Path, text: &str) -> io::Result<()> {
     Ok(draft_file(folder, text)?.persist(file).map(drop)?)
@@ -15,9 +13,9 @@ pub fn write_file(folder: &Path, file: &Path, text: &str) -> io::Result<()> {
 
 /// The text in a hidden file, which is removed unless it is given its name.
 pub fn draft_file(folder: &Path, text: &str) -> io::Result<NamedTempFile> {
-    let mut files = tempfile::Builder::new();
-    make_public(files.prefix(".draft"));
-    let mut draft = files.tempfile_in(folder)?;
+    // A temporary file is private by default, but a result should not be.
+    let mut draft =
+        tempfile::Builder::new().prefix(".draft").make_in(folder, |it| File::create_new(it))?;
     write_through(draft.as_file_mut(), text.as_bytes()).map(|()| draft)
 }
 

@@ -8,6 +8,7 @@ use banrye_harness::outcome::report::Report;
 use xxhash_rust::xxh64::Xxh64;
 
 use super::atomic::write_file;
+use crate::files;
 
 /// The files of a report.
 pub const FORMS: [&str; 3] = ["report.json", "report.html", "report.md"];
@@ -78,7 +79,7 @@ impl Ledger {
             let Some(Report { verdict, command, .. }) = &report else { return false };
             let mut start = Vec::new();
             _ = File::open(file).and_then(|file| file.take(1024).read_to_end(&mut start));
-            let (start, verdict) = (String::from_utf8_lossy(&start), verdict.label());
+            let (start, verdict) = (files::decoded(&start), verdict.label());
             file.ends_with(FORMS[0])
                 || start.contains(&format!("<title>{verdict}: banrye {command}</title>"))
                 || start.starts_with(&format!("## {verdict}: "))

@@ -11,13 +11,12 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use banrye_harness::outcome::error::{Context, Result};
 use banrye_harness::outcome::report::{Report, Saved};
 
 use self::atomic::{draft_file, write_file, write_through};
 use self::ledger::{FORMS, Ledger};
-use crate::error::{Context, Result};
-use crate::process::system::lock_folder;
-use crate::raw_input;
+use crate::files::lock_folder;
 
 const PREVIOUS: &str = "previous";
 
@@ -84,7 +83,7 @@ pub fn write_finding(folder: &Path, saved: &Saved) -> io::Result<()> {
     let draft = tempfile::Builder::new().prefix(".draft").tempdir_in(folder)?;
     let (finding, reproduce) = (&saved.finding, format!("{}\n", saved.reproduce));
     let files = [
-        ("input", &raw_input::bytes_of(finding)[..]),
+        ("input", &finding.input_bytes()[..]),
         ("expected", finding.expected.as_bytes()),
         ("actual", finding.actual.as_bytes()),
         ("reproduce", reproduce.as_bytes()),

@@ -2,12 +2,12 @@
 
 use banrye_core::bricks::{Board, MAX_HEIGHT, MAX_SHOTS, MAX_WIDTH};
 use banrye_reference::{Cell, Grid};
+use banrye_search::Dice;
 
 use super::palette::Palette;
 use super::shapes::either_way;
-use super::variations::varied;
 use super::{Bricks, build};
-use crate::generate::dice::Dice;
+use crate::puzzle::breeding::Breeding;
 use crate::puzzle::shape;
 
 const HEIGHT: i32 = MAX_HEIGHT as i32;
@@ -45,7 +45,7 @@ pub fn composed(dice: &mut Dice<'_>) -> Board {
         build(MAX_SHOTS, &grid)
     };
     let play = [(); MAX_SHOTS].map(|()| dice.within(0..=board.width() as i32 - 1));
-    varied(dice, &board, &play).unwrap_or(board)
+    Bricks::varied(dice, &board, &play).unwrap_or(board)
 }
 
 /// A long relay of bombs of one power in a field of 1s. Each is within reach of the last and of no

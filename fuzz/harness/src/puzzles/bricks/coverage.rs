@@ -5,8 +5,8 @@ use banrye_reference::spec::bricks as spec;
 use banrye_reference::{Cell, Grid};
 
 use super::Bricks;
-use crate::Puzzle;
 use crate::outcome::tally::Coverage;
+use crate::puzzle::rules::Rules;
 
 const POWERS: [&str; 9] = [
     "power 1", "power 2", "power 3", "power 4", "power 5", "power 6", "power 7", "power 8",

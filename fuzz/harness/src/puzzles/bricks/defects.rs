@@ -6,15 +6,15 @@ use banrye_reference::c_array::Kind::{Read, Write};
 use banrye_reference::spec::bricks as spec;
 
 use super::Bricks;
-use crate::Puzzle;
-use crate::oracle::ledger::Defect;
+use crate::puzzle::oracles::Defect;
+use crate::puzzle::rules::Rules;
 
 const ROWS: i32 = 15;
 const COLUMNS: i32 = 12;
 
-const EDGE_BLAST: &str = include_str!("../../../regressions/bricks/blog-edge-blast.txt");
-const EMPTY_COLUMN: &str = include_str!("../../../regressions/bricks/blog-empty-column.txt");
-const FALL_TO_FLOOR: &str = include_str!("../../../regressions/bricks/blog-fall-to-floor.txt");
+const EDGE_BLAST: &str = "blog-edge-blast.txt";
+const EMPTY_COLUMN: &str = "blog-empty-column.txt";
+const FALL_TO_FLOOR: &str = "blog-fall-to-floor.txt";
 
 pub const DEFECTS: &[Defect<Bricks>] = &[
     Defect {

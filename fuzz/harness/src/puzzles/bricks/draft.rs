@@ -3,9 +3,9 @@
 use banrye_core::bricks::MAX_HEIGHT;
 use banrye_reference::spec::bricks as spec;
 use banrye_reference::{Cell, Grid};
+use banrye_search::Dice;
 
 use super::blast::{self, Hit};
-use crate::generate::dice::Dice;
 
 /// A board that is being changed, and the best play that it had.
 pub struct Draft<'d> {

@@ -7,21 +7,23 @@ use banrye_reference::blog::BricksProgram;
 use banrye_reference::spec::bricks as spec;
 
 use super::Bricks;
-use crate::Puzzle;
-use crate::puzzle::engine::{Engine, Role, RunningEngine, Solved};
+use crate::puzzle::engine::{Engine, Engines, Role, RunningEngine, Solved};
+use crate::puzzle::rules::Rules;
 
-pub fn engines() -> Vec<Engine<Bricks>> {
-    let mut engines = vec![
-        Engine::new("spec", Role::Spec, || Spec),
-        Engine::new("blog-recursive", Role::Port, || Port(BricksProgram::Recursive)),
-        Engine::new("blog-dfs", Role::Port, || Port(BricksProgram::Dfs)),
-        Engine::new("blog-bfs", Role::Port, || Port(BricksProgram::Bfs)),
-    ];
-    engines.extend(
-        back_ends::available(back_ends::BRICKS)
-            .map(|(name, start)| Engine::new(name, Role::Core, move || Core(start()))),
-    );
-    engines
+impl Engines for Bricks {
+    fn engines() -> Vec<Engine<Bricks>> {
+        let mut engines = vec![
+            Engine::new("spec", Role::Spec, || Spec),
+            Engine::new("blog-recursive", Role::Port, || Port(BricksProgram::Recursive)),
+            Engine::new("blog-dfs", Role::Port, || Port(BricksProgram::Dfs)),
+            Engine::new("blog-bfs", Role::Port, || Port(BricksProgram::Bfs)),
+        ];
+        engines.extend(
+            back_ends::available(back_ends::BRICKS)
+                .map(|(name, start)| Engine::new(name, Role::Core, move || Core(start()))),
+        );
+        engines
+    }
 }
 
 struct Spec;

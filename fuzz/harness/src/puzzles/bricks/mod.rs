@@ -5,13 +5,14 @@ mod compositions;
 mod coverage;
 mod defects;
 mod draft;
+mod drawing;
 mod engines;
 mod enumerations;
 mod features;
 mod hints;
+mod oracles;
 mod palette;
 mod planted;
-mod relations;
 mod shapes;
 mod shrinking;
 mod study;
@@ -21,16 +22,14 @@ use banrye_core::bricks::{Board, MAX_HEIGHT, MAX_SHOTS, MAX_WIDTH};
 use banrye_reference::Grid;
 use banrye_reference::spec::bricks as spec;
 
-use super::*;
-use crate::generate::budget;
-use crate::oracle::ledger::Defect;
-use crate::puzzle::GuidedBudget;
+use super::name::PuzzleName;
+use crate::puzzle::rules::Rules;
 
 /// SWEA 5656.
 #[derive(Clone, Copy, Debug)]
 pub struct Bricks;
 
-impl Puzzle for Bricks {
+impl Rules for Bricks {
     type Case = Board;
     /// A column.
     type Move = i32;
@@ -39,12 +38,8 @@ impl Puzzle for Bricks {
     const NAME: &'static str = PuzzleName::Bricks.name();
     const CORNER: &'static str = "floating bricks";
     const VALUES: &'static [i8] = &[0, 1, 2, 3, 4, 5, 6, 7, 8, 9];
-    const DEFECTS: &'static [Defect<Self>] = defects::DEFECTS;
 
-    const GUIDED: GuidedBudget = budget::BRICKS;
     const FULL_SIZE: (usize, i32, i32) = (MAX_SHOTS, MAX_HEIGHT as i32, MAX_WIDTH as i32);
-
-    items_from_files!();
 
     fn grid(board: &Board) -> Grid {
         Grid::new(board.width(), board.cells().to_vec())
@@ -75,15 +70,6 @@ impl Puzzle for Bricks {
                 &play.iter().fold(Self::grid(board), |grid, &column| spec::shoot(&grid, column)),
             ) as i64
         })
-    }
-
-    /// Every column, on the board as given and after each shot of the play but the last.
-    fn step_checks(board: &Board, play: &[i32]) -> Vec<(Board, Vec<i32>)> {
-        let mut boards = vec![board.clone()];
-        for (fired, &column) in play.iter().enumerate().take(board.shots() - 1) {
-            boards.push(build(board.shots(), &spec::shoot(&Self::grid(&boards[fired]), column)));
-        }
-        boards.into_iter().map(|position| (position, (0..board.width() as i32).collect())).collect()
     }
 
     fn describe_move(column: i32) -> String {

@@ -1,6 +1,6 @@
 //! The powers that guided search gives to bricks.
 
-use crate::generate::dice::Dice;
+use banrye_search::Dice;
 
 /// 1s, with a share of stronger bricks.
 pub struct Palette {

@@ -5,41 +5,73 @@
 use banrye_core::bricks::Board;
 use banrye_reference::spec::bricks::top_brick;
 use banrye_reference::{Cell, Grid};
+use banrye_search::Dice;
 
-use super::{Bricks, build, settled};
-use crate::Puzzle;
+use super::{Bricks, build, enumerations, settled};
 use crate::generate::budget::CHEAP_WORK;
-use crate::generate::dice::Dice;
 use crate::oracle::relation::mirrored;
-use crate::puzzle::shape::{self, Scale, Shape};
+use crate::puzzle::rules::Rules;
+use crate::puzzle::shape::{self, Scale, Shape, Shapes};
+use crate::puzzle::suite::Suite;
 
-pub const SHAPES: &[Shape<Bricks>] = &[
-    Shape { name: "uniform", weight: 1, generate: uniform },
-    Shape { name: "weak", weight: 8, generate: weak },
-    Shape { name: "chain", weight: 3, generate: chain },
-    Shape { name: "fuse", weight: 1, generate: fuse },
-    Shape { name: "one-giant", weight: 4, generate: one_giant },
-    Shape { name: "few", weight: 2, generate: few },
-    Shape { name: "floating", weight: 4, generate: floating },
-    Shape { name: "order-matters", weight: 5, generate: order_matters },
-    Shape { name: "greedy-trap", weight: 3, generate: greedy_trap },
-    Shape { name: "far-blast", weight: 5, generate: far_blast },
-    Shape { name: "uncover", weight: 4, generate: uncover },
-    Shape { name: "tiny", weight: 12, generate: tiny },
-    Shape { name: "near-twins", weight: 2, generate: near_twins },
-    Shape { name: "corner", weight: 3, generate: corner },
-    Shape { name: "undersized", weight: 1, generate: undersized },
-];
+impl Shapes for Bricks {
+    const SHAPES: &'static [Shape<Bricks>] = &[
+        Shape { name: "uniform", weight: 1, generate: uniform },
+        Shape { name: "weak", weight: 8, generate: weak },
+        Shape { name: "chain", weight: 3, generate: chain },
+        Shape { name: "fuse", weight: 1, generate: fuse },
+        Shape { name: "one-giant", weight: 4, generate: one_giant },
+        Shape { name: "few", weight: 2, generate: few },
+        Shape { name: "floating", weight: 4, generate: floating },
+        Shape { name: "order-matters", weight: 5, generate: order_matters },
+        Shape { name: "greedy-trap", weight: 3, generate: greedy_trap },
+        Shape { name: "far-blast", weight: 5, generate: far_blast },
+        Shape { name: "uncover", weight: 4, generate: uncover },
+        Shape { name: "tiny", weight: 12, generate: tiny },
+        Shape { name: "near-twins", weight: 2, generate: near_twins },
+        Shape { name: "corner", weight: 3, generate: corner },
+        Shape { name: "undersized", weight: 1, generate: undersized },
+    ];
 
-pub const WORKLOADS: &[Shape<Bricks>] = &[
-    Shape { name: "bricks-uniform", weight: 0, generate: |dice, _| workload(dice, &[1; 9], 1) },
-    Shape {
-        name: "bricks-typical",
-        weight: 0,
-        generate: |dice, _| workload(dice, &TYPICAL_POWERS, 6),
-    },
-    Shape { name: "bricks-hard", weight: 0, generate: |dice, _| workload(dice, &[60, 35, 5], 13) },
-];
+    const WORKLOADS: &'static [Shape<Bricks>] = &[
+        Shape { name: "bricks-uniform", weight: 0, generate: |dice, _| workload(dice, &[1; 9], 1) },
+        Shape { name: "bricks-typical", weight: 0, generate: |dice, _| Self::typical(dice) },
+        Shape {
+            name: "bricks-hard",
+            weight: 0,
+            generate: |dice, _| workload(dice, &[60, 35, 5], 13),
+        },
+    ];
+
+    fn typical(dice: &mut Dice<'_>) -> Board {
+        workload(dice, &TYPICAL_POWERS, 6)
+    }
+
+    fn ordinary(dice: &mut Dice<'_>, share: f64) -> Board {
+        let at = |range| shape::at_share(range, share);
+        let frame = Frame { shots: at(1..=4) as usize, width: at(2..=12), height: at(2..=15) };
+        frame.weighted(dice, &TYPICAL_POWERS, (frame.height * 2 / 5).max(1))
+    }
+
+    fn enlarged(dice: &mut Dice<'_>, board: &Board) -> Option<Board> {
+        let (grid, power) = (Bricks::grid(board), dice.pick(&[1, 2, 9]));
+        // One shot keeps it as cheap as the board itself.
+        Bricks::assemble(
+            1,
+            &Grid::from_fn(grid.height() + 1, grid.width() + 1, |cell| {
+                grid.get(cell).unwrap_or(power)
+            }),
+        )
+    }
+
+    fn enumerations() -> Vec<Suite<Self>> {
+        enumerations::enumerations()
+    }
+
+    fn exhaustive() -> Suite<Self> {
+        enumerations::exhaustive()
+    }
+}
 
 /// How common each power is on an ordinary board.
 const TYPICAL_POWERS: [usize; 9] = [70, 12, 7, 4, 2, 2, 1, 1, 1];
@@ -113,12 +145,6 @@ impl Frame {
 
 fn workload(dice: &mut Dice<'_>, weights: &[usize], lowest: i32) -> Board {
     Frame::new(dice, Scale::Full).weighted(dice, weights, lowest)
-}
-
-pub fn ordinary(dice: &mut Dice<'_>, share: f64) -> Board {
-    let at = |range| shape::at_share(range, share);
-    let frame = Frame { shots: at(1..=4) as usize, width: at(2..=12), height: at(2..=15) };
-    frame.weighted(dice, &TYPICAL_POWERS, (frame.height * 2 / 5).max(1))
 }
 
 fn uniform(dice: &mut Dice<'_>, scale: Scale) -> Board {
@@ -295,15 +321,6 @@ fn undersized(dice: &mut Dice<'_>, scale: Scale) -> Board {
     let frame =
         if dice.chance(50) { Frame { width: 1, ..frame } } else { Frame { height: 1, ..frame } };
     build(frame.shots, &frame.weak(dice))
-}
-
-pub fn enlarged(dice: &mut Dice<'_>, board: &Board) -> Option<Board> {
-    let (grid, power) = (Bricks::grid(board), dice.pick(&[1, 2, 9]));
-    // One shot keeps it as cheap as the board itself.
-    Bricks::assemble(
-        1,
-        &Grid::from_fn(grid.height() + 1, grid.width() + 1, |cell| grid.get(cell).unwrap_or(power)),
-    )
 }
 
 pub fn either_way(dice: &mut Dice<'_>, grid: Grid) -> Grid {

@@ -8,18 +8,17 @@ use banrye_core::bricks::Board;
 use banrye_reference::spec::bricks as spec;
 use banrye_reference::{Cell, Grid};
 
-use super::features::{self, Choice, Turn};
-use super::{Bricks, build};
-use crate::Puzzle;
-use crate::oracle::optimum::{Contradiction, Proof, Study};
+use super::features::{Choice, Turn};
+use super::{Bricks, build, features};
 use crate::puzzle::engine::RunningEngine;
-use crate::puzzle::proof::StepCheck;
+use crate::puzzle::oracles::{Contradiction, Proof, StepCheck, Studied, Study};
+use crate::puzzle::rules::Rules;
 
 pub fn study(
     solver: &mut dyn RunningEngine<Bricks>,
     board: &Board,
     answer: i64,
-) -> Result<Proof<Bricks>, Contradiction<Bricks>> {
+) -> Studied<Bricks> {
     let (mut grid, mut turns): (_, Vec<Turn>) = (Bricks::grid(board), Vec::new());
     for later in (0..board.shots()).rev() {
         let choices = choices(solver, &grid, later);

@@ -3,15 +3,16 @@
 use banrye_core::bricks::{Board, MAX_HEIGHT, MAX_SHOTS, MAX_WIDTH};
 use banrye_reference::spec::bricks as spec;
 use banrye_reference::{Cell, Grid};
+use banrye_search::Dice;
 
 use super::blast::Hit;
 use super::draft::Draft;
 use super::palette::{Palette, any_power, bomb};
 use super::shapes::bury;
-use super::{Bricks, settled};
-use crate::Puzzle;
-use crate::generate::dice::Dice;
+use super::{Bricks, compositions, settled};
 use crate::oracle::relation::mirrored;
+use crate::puzzle::breeding::{Breeding, GuidedBudget};
+use crate::puzzle::rules::Rules;
 
 const WIDTH: i32 = MAX_WIDTH as i32;
 const HEIGHT: i32 = MAX_HEIGHT as i32;
@@ -41,30 +42,40 @@ const VARIATIONS: [(usize, Variation); 18] = [
     (1, resize),
 ];
 
-pub fn varied(dice: &mut Dice<'_>, board: &Board, play: &[i32]) -> Option<Board> {
-    let mut draft = Draft { grid: Bricks::grid(board), shots: board.shots(), play };
-    // The judge's hardest boards have four shots, so the others tend back to that.
-    if dice.chance(55) {
-        draft.shots = MAX_SHOTS;
-    }
-    for _ in 0..dice.pick(&[1, 1, 2, 3]) {
-        VARIATIONS[dice.weighted(VARIATIONS.iter().map(|&(weight, _)| weight))].1(&mut draft, dice);
-    }
-    Bricks::assemble(draft.shots, &draft.grid)
-}
+impl Breeding for Bricks {
+    const GUIDED: GuidedBudget = GuidedBudget { cases: 109_000, batch: 32, fresh_percent: 10 };
 
-/// The left part of one board and the right part of the other.
-pub fn crossed(dice: &mut Dice<'_>, left: &Board, right: &Board) -> Option<Board> {
-    let (ours, theirs) = (Bricks::grid(left), Bricks::grid(right));
-    let (seam, lift) = (dice.within(0..=ours.width() - 1), theirs.height() - ours.height());
-    let power = |(row, column): Cell| {
-        if column <= seam {
-            ours[(row, column)]
-        } else {
-            theirs.get((row + lift, column)).unwrap_or(0)
+    fn varied(dice: &mut Dice<'_>, board: &Board, play: &[i32]) -> Option<Board> {
+        let mut draft = Draft { grid: Bricks::grid(board), shots: board.shots(), play };
+        // The judge's hardest boards have four shots, so the others tend back to that.
+        if dice.chance(55) {
+            draft.shots = MAX_SHOTS;
         }
-    };
-    Bricks::with_grid(left, &Grid::from_fn(ours.height(), ours.width(), power))
+        for _ in 0..dice.pick(&[1, 1, 2, 3]) {
+            VARIATIONS[dice.weighted(VARIATIONS.iter().map(|&(weight, _)| weight))].1(
+                &mut draft, dice,
+            );
+        }
+        Bricks::assemble(draft.shots, &draft.grid)
+    }
+
+    /// The left part of one board and the right part of the other.
+    fn crossed(dice: &mut Dice<'_>, left: &Board, right: &Board) -> Option<Board> {
+        let (ours, theirs) = (Bricks::grid(left), Bricks::grid(right));
+        let (seam, lift) = (dice.within(0..=ours.width() - 1), theirs.height() - ours.height());
+        let power = |(row, column): Cell| {
+            if column <= seam {
+                ours[(row, column)]
+            } else {
+                theirs.get((row + lift, column)).unwrap_or(0)
+            }
+        };
+        Bricks::with_grid(left, &Grid::from_fn(ours.height(), ours.width(), power))
+    }
+
+    fn composed(dice: &mut Dice<'_>) -> Board {
+        compositions::composed(dice)
+    }
 }
 
 fn change_any_brick(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {

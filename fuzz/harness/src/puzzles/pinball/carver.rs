@@ -2,8 +2,7 @@
 
 use banrye_reference::spec::pinball::{BLACK_HOLE, HEADINGS, Heading, SQUARE, bounce};
 use banrye_reference::{Cell, Grid};
-
-use crate::generate::dice::Dice;
+use banrye_search::Dice;
 
 /// Marks a cell that the track has not used.
 pub const UNUSED: i8 = i8::MIN;

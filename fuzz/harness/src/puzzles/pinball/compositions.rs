@@ -4,14 +4,14 @@ use banrye_core::pinball::{MAX_SIZE, Table};
 use banrye_reference::Grid;
 use banrye_reference::orbits::orbits;
 use banrye_reference::spec::pinball::{BLACK_HOLE, SQUARE, WORMHOLES};
+use banrye_search::Dice;
 
 use super::Pinball;
 use super::carver::{UNUSED, any_cell};
 use super::layer::{Layer, Style};
+use super::oracles::turned;
 use super::patterns::{square_waves, weave, winding};
-use super::relations::turned;
 use super::shapes::{add_holes, blocks, finished};
-use crate::generate::dice::Dice;
 use crate::puzzle::shape;
 
 const SIZE: i32 = MAX_SIZE as i32;

@@ -4,8 +4,8 @@ use banrye_core::pinball::Table;
 use banrye_reference::spec::pinball::{self as spec, BLACK_HOLE, Ball, WORMHOLES};
 
 use super::{Launch, Pinball};
-use crate::Puzzle;
 use crate::outcome::tally::Coverage;
+use crate::puzzle::rules::Rules;
 
 const MET: [(&str, i8); 11] = [
     ("black hole", BLACK_HOLE),

@@ -6,19 +6,21 @@ use banrye_reference::blog::pinball::Process;
 use banrye_reference::spec::pinball::{self as spec, HEADINGS, Heading};
 
 use super::{Launch, Pinball};
-use crate::Puzzle;
-use crate::puzzle::engine::{Engine, Role, RunningEngine, Solved};
+use crate::puzzle::engine::{Engine, Engines, Role, RunningEngine, Solved};
+use crate::puzzle::rules::Rules;
 
-pub fn engines() -> Vec<Engine<Pinball>> {
-    let mut engines = vec![
-        Engine::new("spec", Role::Spec, || Spec),
-        Engine::new("blog-loop", Role::Port, || Port),
-    ];
-    engines.extend(
-        back_ends::available(back_ends::PINBALL)
-            .map(|(name, start)| Engine::new(name, Role::Core, move || Core(start()))),
-    );
-    engines
+impl Engines for Pinball {
+    fn engines() -> Vec<Engine<Pinball>> {
+        let mut engines = vec![
+            Engine::new("spec", Role::Spec, || Spec),
+            Engine::new("blog-loop", Role::Port, || Port),
+        ];
+        engines.extend(
+            back_ends::available(back_ends::PINBALL)
+                .map(|(name, start)| Engine::new(name, Role::Core, move || Core(start()))),
+        );
+        engines
+    }
 }
 
 /// In the order of `HEADINGS`, which is the blog's order too.

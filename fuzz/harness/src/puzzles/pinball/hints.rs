@@ -3,73 +3,81 @@
 use banrye_core::pinball::Table;
 use banrye_reference::spec::pinball::{self as spec, SQUARE, WORMHOLES};
 use banrye_reference::{Cell, Grid};
+use banrye_search::Dice;
 
-use super::relations::{flipped, rotated};
-use super::{Pinball, build};
+use super::oracles::{flipped, rotated};
+use super::{Pinball, build, planted};
 use crate::generate::budget::TRIAL_CASES;
-use crate::generate::dice::Dice;
-use crate::puzzle::hint::{Evidence, Hint, Trouble};
+use crate::puzzle::engine::Engine;
+use crate::puzzle::hint::{Evidence, Hint, Hints, Trouble};
+use crate::puzzle::rules::{Rules, Standing};
 use crate::puzzle::shape::{self, Scale};
-use crate::{Puzzle, Standing};
 
-pub const HINTS: &[Hint<Pinball>] = &[
-    Hint {
-        trouble: Trouble::WrongAnswer,
-        mistake: "marks or scores are shared between starts, though a game also depends on where it began",
-        grounds: "It is right on tables with one empty cell, and turning a table round changes its answer",
-        shows: |seen| depends_on_the_order_of_starts(seen) && is_right_with_one_start(seen),
-    },
-    Hint {
-        trouble: Trouble::WrongAnswer,
-        mistake: "the best score does not start at 0",
-        grounds: "It is wrong only where no launch scores",
-        shows: |seen| {
-            seen.wrong.iter().all(|&(_, answer)| answer == 0) && is_right_when_it_scores(seen)
+impl Hints for Pinball {
+    const HINTS: &'static [Hint<Pinball>] = &[
+        Hint {
+            trouble: Trouble::WrongAnswer,
+            mistake: "marks or scores are shared between starts, though a game also depends on where it began",
+            grounds: "It is right on tables with one empty cell, and turning a table round changes its answer",
+            shows: |seen| depends_on_the_order_of_starts(seen) && is_right_with_one_start(seen),
         },
-    },
-    Hint {
-        trouble: Trouble::StackOverflow,
-        mistake: "each step recurses, and a long path overflows the stack",
-        grounds: "It overflows only on a long path",
-        shows: |seen| longest_game(seen.case) > 300,
-    },
-    Hint {
-        trouble: Trouble::StackOverflow,
-        mistake: "a recursion never ends, as when the game goes on past the ball's start",
-        grounds: "No game on this table is long",
-        shows: |seen| longest_game(seen.case) < 50,
-    },
-    Hint {
-        trouble: Trouble::Crash,
-        mistake: "the best of no scores is asked for, when there is no cell to start from",
-        grounds: "It crashes on a table with no empty cell, but not with one",
-        shows: |seen| Pinball::is_corner(seen.case) && (seen.passes)(&[walled_in()]),
-    },
-    Hint {
-        trouble: Trouble::Crash,
-        mistake: "the ball's cell is used while it is outside the table, at the wall",
-        grounds: "It crashes on an empty table, but not when blocks keep the ball from the wall",
-        shows: |seen| {
-            let fenced = |(row, column): Cell| SQUARE * i8::from(row % 4 == 0 || column % 4 == 0);
-            seen.case.cells().iter().all(|&value| value == 0)
-                && (seen.passes)(&[build(&Grid::from_fn(5, 5, fenced))])
+        Hint {
+            trouble: Trouble::WrongAnswer,
+            mistake: "the best score does not start at 0",
+            grounds: "It is wrong only where no launch scores",
+            shows: |seen| {
+                seen.wrong.iter().all(|&(_, answer)| answer == 0) && is_right_when_it_scores(seen)
+            },
         },
-    },
-    Hint {
-        trouble: Trouble::Crash,
-        mistake: "a wormhole's twin is missed when the two share a row or column",
-        grounds: "It crashes on such a pair, but not on one that shares neither",
-        shows: |seen| {
-            let with_pair = |pair: [Cell; 2]| {
-                [build(&Grid::from_fn(5, 5, |cell| 6 * i8::from(pair.contains(&cell))))]
-            };
-            seen.case.cells().iter().any(|value| WORMHOLES.contains(value))
-                && (seen.passes)(&with_pair([(1, 1), (3, 3)]))
-                && !(seen.passes)(&with_pair([(1, 1), (1, 3)]))
-                && !(seen.passes)(&with_pair([(1, 1), (3, 1)]))
+        Hint {
+            trouble: Trouble::StackOverflow,
+            mistake: "each step recurses, and a long path overflows the stack",
+            grounds: "It overflows only on a long path",
+            shows: |seen| longest_game(seen.case) > 300,
         },
-    },
-];
+        Hint {
+            trouble: Trouble::StackOverflow,
+            mistake: "a recursion never ends, as when the game goes on past the ball's start",
+            grounds: "No game on this table is long",
+            shows: |seen| longest_game(seen.case) < 50,
+        },
+        Hint {
+            trouble: Trouble::Crash,
+            mistake: "the best of no scores is asked for, when there is no cell to start from",
+            grounds: "It crashes on a table with no empty cell, but not with one",
+            shows: |seen| Pinball::is_corner(seen.case) && (seen.passes)(&[walled_in()]),
+        },
+        Hint {
+            trouble: Trouble::Crash,
+            mistake: "the ball's cell is used while it is outside the table, at the wall",
+            grounds: "It crashes on an empty table, but not when blocks keep the ball from the wall",
+            shows: |seen| {
+                let fenced =
+                    |(row, column): Cell| SQUARE * i8::from(row % 4 == 0 || column % 4 == 0);
+                seen.case.cells().iter().all(|&value| value == 0)
+                    && (seen.passes)(&[build(&Grid::from_fn(5, 5, fenced))])
+            },
+        },
+        Hint {
+            trouble: Trouble::Crash,
+            mistake: "a wormhole's twin is missed when the two share a row or column",
+            grounds: "It crashes on such a pair, but not on one that shares neither",
+            shows: |seen| {
+                let with_pair = |pair: [Cell; 2]| {
+                    [build(&Grid::from_fn(5, 5, |cell| 6 * i8::from(pair.contains(&cell))))]
+                };
+                seen.case.cells().iter().any(|value| WORMHOLES.contains(value))
+                    && (seen.passes)(&with_pair([(1, 1), (3, 3)]))
+                    && !(seen.passes)(&with_pair([(1, 1), (1, 3)]))
+                    && !(seen.passes)(&with_pair([(1, 1), (3, 1)]))
+            },
+        },
+    ];
+
+    fn planted() -> Vec<Engine<Self>> {
+        planted::engines()
+    }
+}
 
 fn walled_in() -> Table {
     build(&Grid::from_fn(5, 5, |cell| SQUARE * i8::from(cell != (2, 2))))

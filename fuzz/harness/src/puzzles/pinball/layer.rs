@@ -6,11 +6,11 @@ use banrye_reference::spec::pinball::{
     BLACK_HOLE, HEADINGS, Heading, SQUARE, WORMHOLES, bounce, twin,
 };
 use banrye_reference::{Cell, Grid};
+use banrye_search::Dice;
 
 use super::Launch;
 use super::carver::any_cell;
 use super::track::{TrackCell, ahead, opposite};
-use crate::generate::dice::Dice;
 
 /// What may still be done with a cell.
 const FREE: i8 = 0;

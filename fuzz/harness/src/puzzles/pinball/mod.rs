@@ -3,13 +3,14 @@
 mod carver;
 mod compositions;
 mod coverage;
+mod drawing;
 mod engines;
 mod enumerations;
 mod hints;
 mod layer;
+mod oracles;
 mod patterns;
 mod planted;
-mod relations;
 mod shapes;
 mod shrinking;
 mod study;
@@ -20,9 +21,8 @@ use banrye_core::pinball::{MAX_SIZE, Table};
 use banrye_reference::spec::pinball::{self as spec, DOWN, Heading, LEFT, UP, WORMHOLES};
 use banrye_reference::{Cell, Grid};
 
-use super::*;
-use crate::generate::budget;
-use crate::puzzle::GuidedBudget;
+use super::name::PuzzleName;
+use crate::puzzle::rules::Rules;
 
 /// SWEA 5650.
 #[derive(Clone, Copy, Debug)]
@@ -30,7 +30,7 @@ pub struct Pinball;
 
 type Launch = (Cell, Heading);
 
-impl Puzzle for Pinball {
+impl Rules for Pinball {
     type Case = Table;
     type Move = Launch;
     /// A score.
@@ -40,10 +40,7 @@ impl Puzzle for Pinball {
     const CORNER: &'static str = "no empty cell";
     const VALUES: &'static [i8] = &[0, 5, 1, 2, 3, 4, -1, 6, 7, 8, 9, 10];
 
-    const GUIDED: GuidedBudget = budget::PINBALL;
     const FULL_SIZE: (usize, i32, i32) = (1, MAX_SIZE as i32, MAX_SIZE as i32);
-
-    items_from_files!();
 
     fn grid(table: &Table) -> Grid {
         Grid::new(table.size(), table.cells().to_vec())
@@ -68,11 +65,6 @@ impl Puzzle for Pinball {
         (empty * (empty + table.size()) / 2) as u64
     }
 
-    fn records() -> Vec<Table> {
-        let designs = [patterns::winding, patterns::weave, patterns::lattice];
-        designs.map(|design| build(&design(MAX_SIZE as i32))).into()
-    }
-
     fn is_corner(table: &Table) -> bool {
         !table.cells().contains(&0)
     }
@@ -86,13 +78,6 @@ impl Puzzle for Pinball {
             }
             _ => None,
         }
-    }
-
-    /// Every launch up to 24 × 24, and an even spread of them on larger tables.
-    fn step_checks(table: &Table, _: &[Launch]) -> Vec<(Table, Vec<Launch>)> {
-        // An odd stride meets all four headings.
-        let stride = table.cells().len().div_ceil(24 * 24) | 1;
-        vec![(table.clone(), spec::launches(&Self::grid(table)).step_by(stride).collect())]
     }
 
     fn describe_move(((row, column), heading): Launch) -> String {

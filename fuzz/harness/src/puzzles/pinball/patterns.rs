@@ -76,7 +76,7 @@ pub fn outline(grid: &mut Grid, (top, left): Cell, (bottom, right): Cell) {
 mod tests {
     use banrye_reference::spec::pinball::RIGHT;
 
-    use super::super::track::Track;
+    use crate::puzzles::pinball::track::Track;
 
     #[test]
     fn a_lattice_has_a_run_for_nearly_every_other_cell() {

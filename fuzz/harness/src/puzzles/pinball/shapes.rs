@@ -3,39 +3,76 @@
 //! The answer is a maximum, so a detail counts only on the best track. Most shapes lay one track
 //! on purpose and keep the rest of the table quiet.
 
-use banrye_core::pinball::Table;
+use banrye_core::pinball::{MAX_SIZE, Table};
 use banrye_reference::Grid;
 use banrye_reference::spec::pinball::{BLACK_HOLE, SQUARE, WORMHOLES};
+use banrye_search::Dice;
 
 use super::carver::{Carver, UNUSED, any_cell};
+use super::oracles::turned;
 use super::patterns::{outline, square_waves, weave, winding};
-use super::relations::turned;
-use super::{Pinball, build};
-use crate::Puzzle;
-use crate::generate::dice::Dice;
-use crate::puzzle::shape::{self, Scale, Shape};
+use super::{Pinball, build, enumerations, patterns};
+use crate::puzzle::rules::Rules;
+use crate::puzzle::shape::{self, Scale, Shape, Shapes};
+use crate::puzzle::suite::Suite;
 
-pub const SHAPES: &[Shape<Pinball>] = &[
-    Shape { name: "uniform", weight: 1, generate: uniform },
-    Shape { name: "scatter", weight: 6, generate: scatter },
-    Shape { name: "open", weight: 3, generate: open },
-    Shape { name: "crowded", weight: 4, generate: crowded },
-    Shape { name: "track", weight: 6, generate: |dice, scale| track(dice, scale, 0) },
-    Shape { name: "wormholes", weight: 5, generate: |dice, scale| track(dice, scale, 30) },
-    Shape { name: "rivals", weight: 3, generate: rivals },
-    Shape { name: "snake", weight: 2, generate: snake },
-    Shape { name: "zigzag", weight: 1, generate: zigzag },
-    Shape { name: "loop", weight: 3, generate: closed_loop },
-    Shape { name: "crossing", weight: 3, generate: crossing },
-    Shape { name: "corner", weight: 3, generate: corner },
-    Shape { name: "undersized", weight: 1, generate: undersized },
-];
+impl Shapes for Pinball {
+    const SHAPES: &'static [Shape<Pinball>] = &[
+        Shape { name: "uniform", weight: 1, generate: uniform },
+        Shape { name: "scatter", weight: 6, generate: scatter },
+        Shape { name: "open", weight: 3, generate: open },
+        Shape { name: "crowded", weight: 4, generate: crowded },
+        Shape { name: "track", weight: 6, generate: |dice, scale| track(dice, scale, 0) },
+        Shape { name: "wormholes", weight: 5, generate: |dice, scale| track(dice, scale, 30) },
+        Shape { name: "rivals", weight: 3, generate: rivals },
+        Shape { name: "snake", weight: 2, generate: snake },
+        Shape { name: "zigzag", weight: 1, generate: zigzag },
+        Shape { name: "loop", weight: 3, generate: closed_loop },
+        Shape { name: "crossing", weight: 3, generate: crossing },
+        Shape { name: "corner", weight: 3, generate: corner },
+        Shape { name: "undersized", weight: 1, generate: undersized },
+    ];
 
-pub const WORKLOADS: &[Shape<Pinball>] = &[
-    Shape { name: "pinball-typical", weight: 0, generate: |dice, _| workload(dice, 100, 20) },
-    Shape { name: "pinball-sparse", weight: 0, generate: |dice, _| workload(dice, 100, 2) },
-    Shape { name: "pinball-snake", weight: 0, generate: snake_workload },
-];
+    const WORKLOADS: &'static [Shape<Pinball>] = &[
+        Shape { name: "pinball-typical", weight: 0, generate: |dice, _| Self::typical(dice) },
+        Shape { name: "pinball-sparse", weight: 0, generate: |dice, _| workload(dice, 100, 2) },
+        Shape { name: "pinball-snake", weight: 0, generate: snake_workload },
+    ];
+
+    fn typical(dice: &mut Dice<'_>) -> Table {
+        workload(dice, 100, 20)
+    }
+
+    fn ordinary(dice: &mut Dice<'_>, share: f64) -> Table {
+        workload(dice, shape::at_share(5..=100, share), 20)
+    }
+
+    fn enlarged(dice: &mut Dice<'_>, table: &Table) -> Option<Table> {
+        let (inner, size) = (Pinball::grid(table), table.size() as i32);
+        let kept = |cell| inner.get(cell).filter(|&value| value != BLACK_HOLE);
+        let mut grid = Grid::from_fn(size + 1, size + 1, |cell| {
+            kept(cell).unwrap_or_else(|| dice.within(0..=5) as i8)
+        });
+        for _ in 0..MOST_BLACK_HOLES {
+            let along = dice.edgy(0..=size - 1);
+            grid[dice.pick(&[(size, along), (along, size)])] = BLACK_HOLE;
+        }
+        Pinball::assemble(1, &grid)
+    }
+
+    fn enumerations() -> Vec<Suite<Self>> {
+        enumerations::enumerations()
+    }
+
+    fn exhaustive() -> Suite<Self> {
+        enumerations::exhaustive()
+    }
+
+    fn records() -> Vec<Table> {
+        let designs = [patterns::winding, patterns::weave, patterns::lattice];
+        designs.map(|design| build(&design(MAX_SIZE as i32))).into()
+    }
+}
 
 const MOST_BLACK_HOLES: usize = 5;
 
@@ -252,23 +289,6 @@ fn corner(dice: &mut Dice<'_>, scale: Scale) -> Table {
 fn undersized(dice: &mut Dice<'_>, _: Scale) -> Table {
     let size = dice.within(1..=4);
     build(&scattered(dice, size))
-}
-
-pub fn enlarged(dice: &mut Dice<'_>, table: &Table) -> Option<Table> {
-    let (inner, size) = (Pinball::grid(table), table.size() as i32);
-    let kept = |cell| inner.get(cell).filter(|&value| value != BLACK_HOLE);
-    let mut grid = Grid::from_fn(size + 1, size + 1, |cell| {
-        kept(cell).unwrap_or_else(|| dice.within(0..=5) as i8)
-    });
-    for _ in 0..MOST_BLACK_HOLES {
-        let along = dice.edgy(0..=size - 1);
-        grid[dice.pick(&[(size, along), (along, size)])] = BLACK_HOLE;
-    }
-    Pinball::assemble(1, &grid)
-}
-
-pub fn ordinary(dice: &mut Dice<'_>, share: f64) -> Table {
-    workload(dice, shape::at_share(5..=100, share), 20)
 }
 
 /// From 20 × 20 on, it has five wormhole pairs and five black holes.

@@ -8,18 +8,13 @@ use banrye_reference::{Cell, Grid};
 
 use super::Pinball;
 use super::track::{End, Track, TrackCell, is_slope};
-use crate::Puzzle;
-use crate::oracle::optimum::{Contradiction, Proof};
-use crate::puzzle::engine::RunningEngine;
 use crate::puzzle::features::Profile;
+use crate::puzzle::oracles::{Contradiction, Proof, Studied};
+use crate::puzzle::rules::Rules;
 
 const LAST_LINE: usize = MAX_SIZE - 1;
 
-pub fn study(
-    _: &mut dyn RunningEngine<Pinball>,
-    table: &Table,
-    answer: i64,
-) -> Result<Proof<Pinball>, Contradiction<Pinball>> {
+pub fn study(table: &Table, answer: i64) -> Studied<Pinball> {
     let grid = Pinball::grid(table);
     let orbits = orbits(&grid);
     let best = orbits.iter().max_by_key(|orbit| orbit.score);

@@ -3,16 +3,17 @@
 use banrye_core::pinball::{MAX_SIZE, Table};
 use banrye_reference::spec::pinball::{BLACK_HOLE, SQUARE, WORMHOLES, bounce, launch};
 use banrye_reference::{Cell, Grid};
+use banrye_search::Dice;
 
 use super::carver::any_cell;
 use super::compositions::background;
 use super::layer::{Layer, Style};
-use super::relations::{flipped, turned};
+use super::oracles::{flipped, turned};
 use super::shapes::finished;
 use super::track::{Track, TrackCell, ahead, is_slope, opposite};
-use super::{Launch, Pinball};
-use crate::Puzzle;
-use crate::generate::dice::Dice;
+use super::{Launch, Pinball, compositions};
+use crate::puzzle::breeding::{Breeding, GuidedBudget};
+use crate::puzzle::rules::Rules;
 
 /// Takes the table and its best track. `None` where it does not apply.
 type Variation = fn(Grid, &Track, &mut Dice<'_>) -> Option<Grid>;
@@ -33,24 +34,34 @@ const VARIATIONS: [(usize, Variation); 12] = [
     (4, resize),
 ];
 
-pub fn varied(dice: &mut Dice<'_>, table: &Table, play: &[Launch]) -> Option<Table> {
-    let grid = Pinball::grid(table);
-    let Some(&(start, heading)) = play.first().filter(|launch| grid.get(launch.0) == Some(0))
-    else {
-        return Some(finished(resize_to(&grid, grid.width(), dice)));
-    };
-    // Edits work on the far end, which may be either.
-    let track = Track::through(&grid, (start, dice.pick(&[heading, opposite(heading)])));
-    let (_, variation) = VARIATIONS[dice.weighted(VARIATIONS.iter().map(|&(weight, _)| weight))];
-    variation(grid, &track, dice).map(finished)
-}
+impl Breeding for Pinball {
+    /// A table has too many cells for a few thousand variations to get far, so more of them start well.
+    const GUIDED: GuidedBudget = GuidedBudget { cases: 16_000, batch: 8, fresh_percent: 45 };
 
-/// The upper rows of one table and the lower rows of the other.
-pub fn crossed(dice: &mut Dice<'_>, upper: &Table, lower: &Table) -> Option<Table> {
-    let (ours, theirs) = (Pinball::grid(upper), Pinball::grid(lower));
-    let seam = dice.within(0..=ours.height() - 1);
-    let value = |cell: Cell| theirs.get(cell).filter(|_| cell.0 > seam).unwrap_or(ours[cell]);
-    Some(finished(Grid::from_fn(ours.height(), ours.width(), value)))
+    fn varied(dice: &mut Dice<'_>, table: &Table, play: &[Launch]) -> Option<Table> {
+        let grid = Pinball::grid(table);
+        let Some(&(start, heading)) = play.first().filter(|launch| grid.get(launch.0) == Some(0))
+        else {
+            return Some(finished(resize_to(&grid, grid.width(), dice)));
+        };
+        // Edits work on the far end, which may be either.
+        let track = Track::through(&grid, (start, dice.pick(&[heading, opposite(heading)])));
+        let (_, variation) =
+            VARIATIONS[dice.weighted(VARIATIONS.iter().map(|&(weight, _)| weight))];
+        variation(grid, &track, dice).map(finished)
+    }
+
+    /// The upper rows of one table and the lower rows of the other.
+    fn crossed(dice: &mut Dice<'_>, upper: &Table, lower: &Table) -> Option<Table> {
+        let (ours, theirs) = (Pinball::grid(upper), Pinball::grid(lower));
+        let seam = dice.within(0..=ours.height() - 1);
+        let value = |cell: Cell| theirs.get(cell).filter(|_| cell.0 > seam).unwrap_or(ours[cell]);
+        Some(finished(Grid::from_fn(ours.height(), ours.width(), value)))
+    }
+
+    fn composed(dice: &mut Dice<'_>) -> Table {
+        compositions::composed(dice)
+    }
 }
 
 /// A ball that leaves the track's first cell backwards.

@@ -7,5 +7,5 @@ mod this;
 
 pub use this::{
     END_OF_INPUT, FILE_SHIM, Group, HAS_SANITIZERS, LINK_FLAGS, describe, handle_stop_requests,
-    lock_folder, make_public, path_from_bytes, quoted, stack_flag,
+    is_kill, path_from_bytes, quoted, stack_flag,
 };

@@ -1,10 +1,8 @@
 //! Linux and macOS: process groups, signals and resource limits.
 
-use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::PermissionsExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::Ordering;
 
@@ -110,16 +108,9 @@ pub fn describe(status: ExitStatus) -> String {
     }
 }
 
-/// Holds an exclusive lock on a folder until it is dropped.
-pub fn lock_folder(folder: &Path) -> io::Result<File> {
-    let handle = File::open(folder)?;
-    handle.lock()?;
-    Ok(handle)
-}
-
-/// Temporary files are private by default, but those that become results should not be.
-pub fn make_public(files: &mut tempfile::Builder<'_, '_>) {
-    files.permissions(fs::Permissions::from_mode(0o666));
+/// Whether it ended by a signal that comes from outside.
+pub fn is_kill(status: ExitStatus) -> bool {
+    matches!(status.signal(), Some(libc::SIGKILL | libc::SIGTERM | libc::SIGHUP | libc::SIGINT))
 }
 
 /// A path as git prints it.

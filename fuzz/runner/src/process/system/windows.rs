@@ -1,9 +1,8 @@
 //! Windows: job objects, console events and exit statuses.
 
-use std::fs::File;
 use std::io;
 use std::os::windows::io::AsRawHandle;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::process::{Child, Command, ExitStatus};
 use std::sync::atomic::Ordering;
 
@@ -67,15 +66,10 @@ pub fn describe(status: ExitStatus) -> String {
     }
 }
 
-/// A folder itself cannot be locked, so a file in it is.
-pub fn lock_folder(folder: &Path) -> io::Result<File> {
-    let handle = File::options().create(true).append(true).read(true).open(folder.join(".lock"))?;
-    handle.lock()?;
-    Ok(handle)
+/// Nothing tells a process that was ended from outside from one that ended itself.
+pub fn is_kill(_: ExitStatus) -> bool {
+    false
 }
-
-/// A file has the permissions of its folder.
-pub fn make_public(_: &mut tempfile::Builder<'_, '_>) {}
 
 /// Git prints UTF-8 here.
 pub fn path_from_bytes(bytes: &[u8]) -> PathBuf {

@@ -1,11 +1,11 @@
 //! C and C++: an ordinary build, and one with the sanitizers.
 
+use banrye_harness::outcome::error::{Error, Result};
 use regex_lite::Regex;
 
 use super::compiler::Compiler;
 use super::folder::{BuildFolder, read_source, replace};
 use super::refusals;
-use crate::error::{Error, Result};
 use crate::process::system;
 use crate::solution::judge;
 use crate::solution::program::{Build, ROOMY_STACK, Sanitizer};

@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
+use banrye_harness::outcome::error::Result;
+
 use super::folder::BuildFolder;
-use crate::error::Result;
 use crate::process::{Finished, system};
 
 pub struct Compiler<'c> {

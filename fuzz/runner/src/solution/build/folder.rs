@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
+use banrye_harness::outcome::error::{Error, Result};
 use regex_lite::Regex;
 
-use crate::error::{Error, Result};
 use crate::files::{self, write};
 use crate::process::{Finished, Job, system};
 use crate::solution::program::{Build, QUICK_SEARCH, ROOMY_STACK};

@@ -3,9 +3,10 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use banrye_harness::outcome::error::{Context, Result};
+
 use super::folder::{BuildFolder, replace};
 use super::refusals;
-use crate::error::{Context, Result};
 use crate::files::files_under;
 use crate::solution::judge;
 use crate::solution::program::{Build, SLOW_SEARCH};

@@ -13,12 +13,12 @@ mod rust;
 use std::ffi::OsString;
 use std::path::Path;
 
+use banrye_harness::outcome::error::{Context, Error, Result};
 use banrye_harness::outcome::journal::Journal;
-use folder::{BuildFolder, read_source};
 
+use self::folder::{BuildFolder, read_source};
 use super::program::{Build, Program, SLOW_SEARCH};
 use super::{judge, surroundings};
-use crate::error::{Context, Error, Result};
 
 /// The stem of the copy's file name. Messages show the real name in its place.
 const COPY: &str = "solution";

@@ -2,9 +2,10 @@
 
 use std::ffi::OsStr;
 
+use banrye_harness::outcome::error::{Error, Result};
+
 use super::folder::BuildFolder;
 use super::refusals::{self, Habit};
-use crate::error::{Error, Result};
 use crate::process::system;
 use crate::solution::judge;
 use crate::solution::program::{Build, SLOW_SEARCH};

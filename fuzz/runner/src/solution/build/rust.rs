@@ -2,9 +2,10 @@
 
 use std::env::consts::EXE_SUFFIX;
 
+use banrye_harness::outcome::error::Result;
+
 use super::compiler::Compiler;
 use super::folder::BuildFolder;
-use crate::error::Result;
 use crate::process::system;
 use crate::solution::judge;
 use crate::solution::program::Build;
