@@ -3,15 +3,19 @@
 use std::path::Path;
 use std::process::Command;
 
-const SOURCE: [&str; 9] = [
+const SOURCE: [&str; 13] = [
     "Cargo.toml",
     "Cargo.lock",
     "core",
     "reference",
     "fuzz/search",
     "fuzz/probe",
+    "fuzz/report",
+    "fuzz/process",
     "fuzz/harness",
-    "fuzz/runner",
+    "fuzz/puzzles",
+    "fuzz/check",
+    "fuzz/gate",
     "fuzz/cli",
 ];
 

@@ -1,10 +1,8 @@
 //! Meant to crash: it counts the blog's out-of-bounds accesses as failures.
 #![no_main]
 
-use banrye_harness::generate::sample::Sample;
-use banrye_harness::puzzle::scope::Scope;
-use banrye_harness::puzzles::Bricks;
-use banrye_harness::run::targets;
+use banrye_harness::{Sample, Scope, targets};
+use banrye_puzzles::Bricks;
 
 libfuzzer_sys::fuzz_target!(init: banrye_fuzz::catch_stack_overflows(), |sample: Sample<Bricks>| {
     targets::differential(&targets::ports_without_ledger(), &sample, Scope::Everything);

@@ -1,4 +1,4 @@
 //! The check of optimality at any size, and every pinball engine and oracle where brute force is cheap.
 #![no_main]
 
-banrye_fuzz::guided_target!(banrye_harness::Pinball);
+banrye_fuzz::guided_target!(banrye_puzzles::Pinball);

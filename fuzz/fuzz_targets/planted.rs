@@ -1,9 +1,8 @@
 //! Meant to crash: one planted fault, named by `BANRYE_PLANTED`, for `banrye score --fuzz`.
 #![no_main]
 
-use banrye_harness::generate::mutator::mutate;
-use banrye_harness::puzzles::{Bricks, Pinball};
-use banrye_harness::run::targets;
+use banrye_harness::{mutate, targets};
+use banrye_puzzles::{Bricks, Pinball};
 
 libfuzzer_sys::fuzz_target!(init: banrye_fuzz::catch_stack_overflows(), |bytes: &[u8]| {
     let known = targets::planted::<Bricks>(bytes) || targets::planted::<Pinball>(bytes);

@@ -3,8 +3,8 @@
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU8, Ordering};
 
-use banrye_harness::puzzle::features::FEATURES;
-use banrye_harness::run::targets::NO_POOL;
+use banrye_harness::FEATURES;
+use banrye_harness::targets::NO_POOL;
 
 /// A counter for each feature of a best play. On Linux, libFuzzer counts them as coverage.
 #[allow(unsafe_code)]
@@ -24,7 +24,7 @@ pub fn mark(feature: usize) {
 
 /// Gives the engines their usual stack, and has an overflow of it saved as any other crash.
 pub fn catch_stack_overflows() {
-    banrye_probe::deaths::let_libfuzzer_see_overflows(banrye_harness::puzzle::engine::STACK);
+    banrye_probe::deaths::let_libfuzzer_see_overflows(banrye_harness::STACK);
 }
 
 /// A whole target for one puzzle: guided search's check, its features as coverage, and its variations
@@ -34,12 +34,12 @@ macro_rules! guided_target {
     ($puzzle:ty) => {
         use std::cell::RefCell;
 
-        use banrye_harness::generate::{mutator, pool::Pool, sample::Sample};
+        use banrye_harness::{Panel, Pool, Sample, mutator, targets};
 
         thread_local!(static POOL: RefCell<Pool<$puzzle>> = RefCell::default());
 
         libfuzzer_sys::fuzz_target!(init: $crate::catch_stack_overflows(), |sample: Sample<$puzzle>| {
-            banrye_harness::run::targets::guided(&banrye_harness::oracle::Panel::standard(), &sample, |case, study| {
+            targets::guided(&Panel::standard(), &sample, |case, study| {
                 study.profile.for_each_feature($crate::mark);
                 if *$crate::KEEPS_POOL {
                     POOL.with_borrow_mut(|pool| pool.offer(case.clone(), study));

@@ -7,10 +7,9 @@ use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 
 use banrye_core::text;
-use banrye_harness::outcome::report::Report;
-use banrye_harness::puzzle::Puzzle;
-use banrye_harness::puzzle::engine::Role;
-use banrye_harness::puzzles::{Bricks, Pinball};
+use banrye_harness::{Puzzle, Role};
+use banrye_puzzles::{Bricks, Pinball};
+use banrye_report::Report;
 use support::{BANRYE, generated, medians, run, solve};
 
 const FOLDER: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/against-base");

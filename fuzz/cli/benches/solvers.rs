@@ -4,10 +4,8 @@ use std::hint::black_box;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::puzzle::Puzzle;
-use banrye_harness::puzzle::engine::Role;
-use banrye_harness::puzzle::shape::Scale;
-use banrye_harness::puzzles::{Bricks, Pinball};
+use banrye_harness::{Puzzle, Role, Scale};
+use banrye_puzzles::{Bricks, Pinball};
 use banrye_reference::Grid;
 use banrye_reference::blog::BricksProgram;
 use banrye_reference::blog::pinball::Process;

@@ -9,8 +9,8 @@ mod support;
 use std::path::Path;
 use std::process::Command;
 
-use banrye_harness::puzzle::Puzzle;
-use banrye_harness::puzzles::{Bricks, Pinball};
+use banrye_harness::Puzzle;
+use banrye_puzzles::{Bricks, Pinball};
 use support::{BANRYE, generated, medians, run};
 
 const ROUNDS: usize = 7;

@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use banrye_harness::puzzles::name::PuzzleName;
+use banrye_puzzles::PuzzleName;
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
 

@@ -6,9 +6,7 @@ use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use annotate_snippets::{AnnotationKind, Level, Renderer, Snippet};
-use banrye_harness::outcome::error::Context;
-use banrye_harness::outcome::journal::Event;
-use banrye_harness::outcome::render::style::{RED, YELLOW, inert};
+use banrye_report::{Context, Event, RED, YELLOW, inert};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::error::{Error, Result};
@@ -131,5 +129,5 @@ impl Drop for Progress {
 
 /// A word that a shell takes as it is.
 pub fn quoted(word: impl AsRef<std::ffi::OsStr>) -> String {
-    banrye_runner::process::quoted(&word.as_ref().to_string_lossy())
+    banrye_process::quoted(&word.as_ref().to_string_lossy())
 }

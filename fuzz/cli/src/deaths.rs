@@ -2,14 +2,12 @@
 
 use std::path::Path;
 
-use banrye_harness::oracle::watchdog::{self, LostEngine};
-use banrye_harness::outcome::finding::Finding;
-use banrye_harness::outcome::journal::Journal;
-use banrye_harness::outcome::render::outline::Block;
-use banrye_harness::outcome::render::{sections, terminal};
-use banrye_harness::outcome::report::{Report, ReportingCommand, Verdict};
-use banrye_harness::puzzles::draw::illustrate;
-use banrye_runner::probe;
+use banrye_gate::probe;
+use banrye_harness::{LostEngine, watchdog};
+use banrye_puzzles::illustrate;
+use banrye_report::{
+    Block, Finding, Journal, Report, ReportingCommand, Verdict, sections, terminal,
+};
 
 use crate::console::{self, Console, quoted};
 use crate::error::Result;

@@ -1,6 +1,6 @@
 //! Why a command could not give a verdict.
 
-use banrye_harness::outcome::error::Error as RunError;
+use banrye_report::Error as RunError;
 
 pub type Result<T> = std::result::Result<T, Error>;
 

@@ -21,12 +21,14 @@ mod console;
 mod deaths;
 mod error;
 mod input;
+mod provenance;
 mod recorder;
 
 use std::ffi::OsString;
 use std::io::Write;
 use std::path::Path;
 
+use banrye_report::store;
 use clap::Parser;
 
 use self::console::Console;
@@ -57,7 +59,7 @@ pub fn run(
         Err(error) => {
             console::error(&error);
             // The last run's verdict must not pass for this one's.
-            if let Some(Err(other)) = out.map(|folder| banrye_runner::store::retire(&folder))
+            if let Some(Err(other)) = out.map(|folder| store::retire(&folder))
                 && other.to_string() != error.to_string()
             {
                 console::error(&other.into());

@@ -1,7 +1,7 @@
 use std::process::ExitCode;
 
-use banrye_harness::outcome::report::Revision;
-use banrye_harness::puzzle::engine::STACK;
+use banrye_harness::STACK;
+use banrye_report::Revision;
 
 fn main() -> std::io::Result<ExitCode> {
     if let Some(commit) = option_env!("BANRYE_COMMIT") {

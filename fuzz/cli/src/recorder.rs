@@ -4,19 +4,17 @@ use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::Instant;
 
-use banrye_harness::outcome::finding::Finding;
-use banrye_harness::outcome::journal::{Event, Journal};
-use banrye_harness::outcome::render::{html, markdown, sections, terminal};
-use banrye_harness::outcome::report::{Report, ReportingCommand, Revision, Verdict};
-use banrye_harness::puzzles::draw::illustrate;
-use banrye_harness::puzzles::shortfall;
-use banrye_runner::process::interrupt;
-use banrye_runner::provenance::provenance;
-use banrye_runner::source::checkout::Checkout;
-use banrye_runner::store;
+use banrye_gate::Checkout;
+use banrye_process::interrupt;
+use banrye_puzzles::{illustrate, shortfall};
+use banrye_report::{
+    Event, Finding, Journal, Report, ReportingCommand, Revision, Verdict, html, markdown, sections,
+    store, terminal,
+};
 
 use crate::console::{self, Console, Follower, quoted};
 use crate::error::{Error, Result};
+use crate::provenance::provenance;
 
 /// The command that shows a finding again, given the path of its input.
 pub type Reproduce<'r> = &'r (dyn Fn(&Finding, &Path) -> String + Sync);

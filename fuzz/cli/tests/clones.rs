@@ -32,7 +32,8 @@ fn one_refusal_and_one_pass_in_a_folder_of_a_larger_repository() {
         [profile.release.package]
         banrye-core.opt-level = 3
         banrye-reference.opt-level = 3
-        banrye-harness.opt-level = 1";
+        banrye-harness.opt-level = 1
+banrye-puzzles.opt-level = 1";
     project.write(".cargo/config.toml", settings);
     clone.commit_all();
     let options = format!("{HASTY} --time 100ms");
@@ -181,7 +182,7 @@ fn a_sound_patch_passes_as_faster_and_an_unreachable_line_shows() {
 #[ignore = "slow"]
 fn the_bases_harness_and_its_binary_each_catch_a_change_that_guts_its_own_checks() {
     let clone = patched(CORNER);
-    clone.edit("fuzz/harness/src/outcome/journal.rs", "self.keep(Saved", "drop(Saved");
+    clone.edit("fuzz/report/src/journal.rs", "self.keep(Saved", "drop(Saved");
     clone.edit(".ci/run", "cargo test\n", "").edit(
         "core/src/bricks/avx2.rs",
         "#[test]",
@@ -198,7 +199,7 @@ fn the_bases_harness_and_its_binary_each_catch_a_change_that_guts_its_own_checks
     );
 
     clone.edit("core/src/bricks/solver.rs", "fn shoot(", "fn fire(").edit(
-        "fuzz/harness/src/puzzles/bricks/engines.rs",
+        "fuzz/puzzles/src/bricks/engines.rs",
         "self.0.shoot(board",
         "self.0.fire(board",
     );

@@ -3,8 +3,8 @@
 
 mod support;
 
-use banrye_harness::puzzle::oracles::{Defect, Oracles};
-use banrye_harness::puzzles::Bricks;
+use banrye_harness::{Defect, Oracles};
+use banrye_puzzles::Bricks;
 use support::Sandbox;
 use support::manual::{assert_shows, examples, project_file};
 

@@ -21,12 +21,53 @@
 //! assert_eq!(Panel::<Bricks>::standard().failures(&[board], Scope::Everything), []);
 //! ```
 
-pub mod generate;
-pub mod oracle;
-pub mod outcome;
-pub mod puzzle;
-pub mod puzzles;
-pub mod run;
+mod generate;
+mod oracle;
+
+mod puzzle;
+
+mod run;
 pub mod shrink;
 
-pub use puzzles::{Bricks, Pinball};
+pub use self::generate::budget::{
+    CHEAP_WORK, COST_CASES, DEFAULT_CASES, DEFAULT_FUZZ_TIME, TRIAL_CASES, trial_scale,
+};
+pub use self::generate::bulk::Source;
+pub use self::generate::costly::Reading;
+pub use self::generate::extremes::{every_size, extremes, spectrum, typical};
+pub use self::generate::mutator::{MOST_BYTES, mutate};
+pub use self::generate::pool::{Pool, variation};
+pub use self::generate::sample::Sample;
+pub use self::generate::trials::{Trials, like_the_judges};
+pub use self::generate::{extremes, marathon, mutator};
+pub use self::oracle::failure::Failure;
+pub use self::oracle::optimum::Variants;
+pub use self::oracle::relation::mirrored;
+pub use self::oracle::watchdog::LostEngine;
+pub use self::oracle::{Panel, ledger, misreading, regressions, watchdog};
+pub use self::puzzle::breeding::{Breeding, GuidedBudget};
+pub use self::puzzle::engine::{Engine, Engines, Role, RunningEngine, STACK, Solved};
+pub use self::puzzle::features::{FEATURES, Profile};
+pub use self::puzzle::guard::guard;
+pub use self::puzzle::hint::{Evidence, Hint, Hints, Trouble};
+pub use self::puzzle::oracles::{
+    Contradiction, Defect, Oracles, Proof, Relation, StepCheck, Studied, Study,
+};
+pub use self::puzzle::rules::{File, Rules, Standing};
+pub use self::puzzle::scope::Scope;
+pub use self::puzzle::shape::{MOST_CASES, Scale, Shape, Shapes};
+pub use self::puzzle::shrinking::{Edit, Shrinking};
+pub use self::puzzle::suite::{Batch, Digits, Suite};
+pub use self::puzzle::{Puzzle, shape};
+pub use self::run::campaign::{Campaign, VerifyPlan};
+pub use self::run::costs::CostSearch;
+pub use self::run::guided::Guided;
+pub use self::run::investigate::investigate;
+pub use self::run::retrial::{FailingFile, Retrial};
+pub use self::run::score::{PlantedFault, Strategy};
+pub use self::run::targets::{
+    CORE_ALONE, FAILURE_PREFIX, FINDING_PREFIX, INVESTIGATE, NO_POOL, PLANTED,
+};
+pub use self::run::verify::Feed;
+pub use self::run::{replay, score, targets, verify};
+pub use self::shrink::{Shrinker, edit};

@@ -5,24 +5,12 @@ use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::generate::costly::Reading;
-use banrye_harness::generate::extremes::typical;
-use banrye_harness::generate::sample::Sample;
-use banrye_harness::oracle::{Panel, regressions};
-use banrye_harness::outcome::finding::Finding;
-use banrye_harness::outcome::shard::Shard;
-use banrye_harness::outcome::tally::Tally;
-use banrye_harness::puzzle::Puzzle;
-use banrye_harness::puzzle::engine::Engines;
-use banrye_harness::puzzle::hint::Hints;
-use banrye_harness::puzzle::rules::Standing;
-use banrye_harness::puzzle::scope::Scope;
-use banrye_harness::puzzle::shape::{Scale, Shapes};
-use banrye_harness::puzzles::{Bricks, Pinball};
-use banrye_harness::run::campaign::{Campaign, VerifyPlan};
-use banrye_harness::run::costs::CostSearch;
-use banrye_harness::run::score::{self, Strategy};
-use banrye_harness::shrink::{self, Shrinker};
+use banrye_harness::{
+    Campaign, CostSearch, Engines, Hints, Panel, Puzzle, Reading, Sample, Scale, Scope, Shapes,
+    Shrinker, Standing, Strategy, VerifyPlan, regressions, score, shrink, typical,
+};
+use banrye_puzzles::{Bricks, Pinball};
+use banrye_report::{Finding, Shard, Tally};
 use banrye_search::{Budget, Dice};
 use quickcheck::{Gen, QuickCheck};
 use rayon::prelude::*;

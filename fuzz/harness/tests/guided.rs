@@ -5,27 +5,14 @@ use std::sync::atomic::AtomicBool;
 use banrye_core::bricks::Board;
 use banrye_core::pinball::Table;
 use banrye_core::text::{self, Case};
-use banrye_harness::generate::mutator::{self, MOST_BYTES};
-use banrye_harness::generate::pool::{Pool, variation};
-use banrye_harness::generate::sample::Sample;
-use banrye_harness::oracle::Panel;
-use banrye_harness::oracle::optimum::Variants;
-use banrye_harness::outcome::finding::{Finding, Kind};
-use banrye_harness::outcome::shard::Shard;
-use banrye_harness::outcome::tally::{Coverage, Tally};
-use banrye_harness::puzzle::Puzzle;
-use banrye_harness::puzzle::breeding::Breeding;
-use banrye_harness::puzzle::engine::{Engine, Engines, Role};
-use banrye_harness::puzzle::rules::Rules;
-use banrye_harness::puzzle::scope::Scope;
-use banrye_harness::puzzle::shape::{self, Scale};
-use banrye_harness::puzzle::suite::Batch;
-use banrye_harness::puzzles::{Bricks, Pinball};
-use banrye_harness::run::campaign::VerifyPlan;
-use banrye_harness::run::guided::Guided;
-use banrye_harness::run::investigate::investigate;
+use banrye_harness::{
+    Batch, Breeding, Engine, Engines, Guided, MOST_BYTES, Panel, Pool, Puzzle, Role, Rules, Sample,
+    Scale, Scope, Variants, VerifyPlan, investigate, mutator, shape, variation,
+};
+use banrye_puzzles::{Bricks, Pinball};
 use banrye_reference::orbits::orbits;
 use banrye_reference::spec;
+use banrye_report::{Coverage, Finding, Kind, Shard, Tally};
 use banrye_search::Dice;
 use rayon::prelude::*;
 

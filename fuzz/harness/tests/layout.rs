@@ -3,9 +3,8 @@
 use std::collections::BTreeSet;
 use std::fs;
 
-use banrye_harness::puzzle::Puzzle;
-use banrye_harness::puzzles::target::Target;
-use banrye_harness::puzzles::{Bricks, Pinball};
+use banrye_harness::Puzzle;
+use banrye_puzzles::{Bricks, Pinball, Target};
 
 #[test]
 fn the_core_the_reference_and_the_search_library_share_no_code() {

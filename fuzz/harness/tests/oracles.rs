@@ -5,16 +5,13 @@ use std::time::Duration;
 use banrye_core::bricks::Board;
 use banrye_core::pinball::Table;
 use banrye_core::text;
-use banrye_harness::oracle::{Panel, ledger, misreading, regressions, watchdog};
-use banrye_harness::outcome::finding::Kind;
-use banrye_harness::outcome::tally::Tally;
-use banrye_harness::puzzle::Puzzle;
-use banrye_harness::puzzle::engine::{Engine, Engines, Role, RunningEngine, Solved};
-use banrye_harness::puzzle::oracles::Oracles;
-use banrye_harness::puzzle::scope::Scope;
-use banrye_harness::puzzles::{Bricks, Pinball};
-use banrye_harness::run::targets;
+use banrye_harness::{
+    Engine, Engines, Oracles, Panel, Puzzle, Role, RunningEngine, Scope, Solved, ledger,
+    misreading, regressions, targets, watchdog,
+};
+use banrye_puzzles::{Bricks, Pinball};
 use banrye_reference::c_array::{self, Stray};
+use banrye_report::{Kind, Tally};
 
 const BOARD: &str = "1\n1 3 2\n2 0 0\n1 1 1\n";
 const TABLE: &str = "1\n2\n0 3\n0 0\n";

@@ -1,11 +1,8 @@
 //! quickcheck properties. `BANRYE_SEED` and `BANRYE_TESTS` change the seed and the count.
 
 use banrye_core::text;
-use banrye_harness::generate::sample::Sample;
-use banrye_harness::oracle::Panel;
-use banrye_harness::puzzle::Puzzle;
-use banrye_harness::puzzle::scope::Scope;
-use banrye_harness::puzzles::{Bricks, Pinball};
+use banrye_harness::{Panel, Puzzle, Sample, Scope};
+use banrye_puzzles::{Bricks, Pinball};
 use quickcheck::{Gen, QuickCheck, Testable};
 
 fn setting(name: &str, default: u64) -> u64 {

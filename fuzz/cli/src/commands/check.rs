@@ -4,11 +4,10 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use banrye_harness::outcome::report::{ReportingCommand, Verdict};
-use banrye_harness::puzzle::Puzzle;
-use banrye_harness::puzzle::rules::Rules;
-use banrye_harness::puzzles::name::PuzzleName;
-use banrye_runner::solution::{self, CheckPlan, Solution};
+use banrye_check::{CheckPlan, Solution};
+use banrye_harness::{Puzzle, Rules};
+use banrye_puzzles::PuzzleName;
+use banrye_report::{ReportingCommand, Verdict};
 
 use crate::args::Out;
 use crate::console::{Console, quoted};
@@ -84,7 +83,7 @@ pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Ve
     Recorder::open(&options.out.out, &|_, input| reproduce::<P>(options, input))?.record(
         ReportingCommand::Check,
         console,
-        |journal| solution::check(&solution, plan, journal),
+        |journal| banrye_check::check(&solution, plan, journal),
     )
 }
 

@@ -2,13 +2,9 @@
 
 use std::path::PathBuf;
 
-use banrye_harness::outcome::render::outline::{Block, TextTable};
-use banrye_harness::outcome::render::terminal;
-use banrye_harness::outcome::report::Verdict;
-use banrye_harness::outcome::words::number;
-use banrye_runner::libfuzzer::{self, Merged};
-use banrye_runner::process::interrupt;
-use banrye_runner::source::checkout::Checkout;
+use banrye_gate::{Checkout, Merged, libfuzzer};
+use banrye_process::interrupt;
+use banrye_report::{Block, TextTable, Verdict, number, terminal};
 
 use crate::console::{Console, Follower};
 use crate::error::Result;

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use banrye_harness::outcome::report::{ReportingCommand, Verdict};
-use banrye_runner::coverage;
-use banrye_runner::source::checkout::Checkout;
+use banrye_gate::{Checkout, coverage};
+use banrye_report::{ReportingCommand, Verdict};
 
 use crate::args::Out;
 use crate::console::Console;

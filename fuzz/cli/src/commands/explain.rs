@@ -2,13 +2,9 @@
 
 use std::path::PathBuf;
 
-use banrye_harness::outcome::render::style::{BOLD, RED};
-use banrye_harness::outcome::report::Verdict;
-use banrye_harness::outcome::words::counted;
-use banrye_harness::puzzle::engine::{Engines, Solved};
-use banrye_harness::puzzles::draw::drawing;
-use banrye_harness::puzzles::draw::scene::Draw;
-use banrye_harness::puzzles::name::PuzzleName;
+use banrye_harness::{Engines, Solved};
+use banrye_puzzles::{Draw, PuzzleName, drawing};
+use banrye_report::{BOLD, RED, Verdict, counted};
 
 use crate::console::Console;
 use crate::error::{Error, Result};
@@ -63,7 +59,7 @@ fn drawn<P: Draw>(case: &P::Case, solved: &Solved<P>) -> std::result::Result<Str
 #[cfg(test)]
 mod tests {
     use banrye_core::bricks::Board;
-    use banrye_harness::puzzles::Bricks;
+    use banrye_puzzles::Bricks;
 
     use super::*;
 

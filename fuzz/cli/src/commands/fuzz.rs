@@ -3,10 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use banrye_harness::outcome::report::{ReportingCommand, Verdict};
-use banrye_harness::puzzles::target::Target;
-use banrye_runner::libfuzzer::{self, FuzzPlan};
-use banrye_runner::source::checkout::Checkout;
+use banrye_gate::{Checkout, FuzzPlan, libfuzzer};
+use banrye_puzzles::Target;
+use banrye_report::{ReportingCommand, Verdict};
 
 use crate::args::{self, Out};
 use crate::console::Console;

@@ -3,9 +3,8 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use banrye_harness::outcome::report::{ReportingCommand, Verdict};
-use banrye_runner::gate::{self, Allowance, GatePlan};
-use banrye_runner::source::checkout::Checkout;
+use banrye_gate::{Allowance, Checkout, GatePlan};
+use banrye_report::{ReportingCommand, Verdict};
 
 use crate::args::Out;
 use crate::console::Console;
@@ -65,6 +64,6 @@ pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
     Recorder::for_checkout(&out.out, &checkout)?.record(
         ReportingCommand::Gate,
         console,
-        |journal| gate::run(&checkout, &plan, journal),
+        |journal| banrye_gate::gate(&checkout, &plan, journal),
     )
 }

@@ -5,15 +5,9 @@ use std::io::Write;
 use std::path::PathBuf;
 
 use banrye_core::text::{self, MAX_CASES};
-use banrye_harness::generate::bulk::Source;
-use banrye_harness::outcome::error::Context;
-use banrye_harness::outcome::finding::judge_output;
-use banrye_harness::outcome::report::Verdict;
-use banrye_harness::puzzle::breeding::Breeding;
-use banrye_harness::puzzle::oracles::Oracles;
-use banrye_harness::puzzle::rules::Standing;
-use banrye_harness::puzzle::shape;
-use banrye_harness::puzzles::name::PuzzleName;
+use banrye_harness::{Breeding, Oracles, Source, Standing, shape};
+use banrye_puzzles::PuzzleName;
+use banrye_report::{Context, Verdict, judge_output};
 
 use crate::console::Console;
 use crate::error::{Error, Result};

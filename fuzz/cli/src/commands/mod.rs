@@ -18,8 +18,8 @@ mod verify;
 
 use std::path::Path;
 
-use banrye_harness::outcome::report::Verdict;
-use banrye_harness::with_puzzle;
+use banrye_puzzles::with_puzzle;
+use banrye_report::Verdict;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::console::Console;

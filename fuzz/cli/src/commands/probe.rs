@@ -1,12 +1,9 @@
 //! `banrye probe`, which the runner starts to try a case where an engine may die.
 
-use banrye_harness::outcome::error::Context;
-use banrye_harness::outcome::report::Verdict;
-use banrye_harness::puzzle::hint::Hints;
-use banrye_harness::puzzle::oracles::Oracles;
-use banrye_harness::puzzles::name::PuzzleName;
-use banrye_harness::with_puzzle;
+use banrye_harness::{Hints, Oracles};
 use banrye_probe::{AnswerFn, Request};
+use banrye_puzzles::{PuzzleName, with_puzzle};
+use banrye_report::{Context, Verdict};
 
 use crate::error::{Error, Result};
 

@@ -3,22 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use banrye_core::text;
-use banrye_harness::oracle::Panel;
-use banrye_harness::oracle::failure::Failure;
-use banrye_harness::outcome::journal::Event;
-use banrye_harness::outcome::render::outline::{Block, TextTable};
-use banrye_harness::outcome::render::terminal;
-use banrye_harness::outcome::report::Verdict;
-use banrye_harness::puzzle::Puzzle;
-use banrye_harness::puzzle::guard::guard;
-use banrye_harness::puzzle::oracles::Oracles;
-use banrye_harness::puzzles::form::{Form, form};
-use banrye_harness::puzzles::name::PuzzleName;
-use banrye_harness::puzzles::target::Target;
-use banrye_harness::run::replay;
-use banrye_harness::with_puzzle;
-use banrye_runner::source::checkout::Checkout;
-use banrye_runner::{files, gate};
+use banrye_gate::{Allowance, Checkout, replay_checked, replay_costs};
+use banrye_harness::{Failure, Oracles, Panel, Puzzle, guard, replay};
+use banrye_puzzles::{Form, PuzzleName, Target, form, with_puzzle};
+use banrye_report::{Block, Event, TextTable, Verdict, files, terminal};
 
 use crate::console::{Console, Follower};
 use crate::error::{Error, Result};
@@ -157,7 +145,7 @@ fn checked(puzzles: &[PuzzleName], input: &[u8], options: &Options) -> Result<Op
         return Ok(None);
     }
     let (checkout, follower) = (Checkout::find("replay --checked")?, Follower::default());
-    Ok(gate::replay_checked(&checkout, puzzles, input, &|event: Event<'_>| follower.show(&event))?)
+    Ok(replay_checked(&checkout, puzzles, input, &|event: Event<'_>| follower.show(&event))?)
 }
 
 fn costs<P: Puzzle>(
@@ -167,8 +155,8 @@ fn costs<P: Puzzle>(
     let Some(base) = &options.base else { return Ok(Ok(Vec::new())) };
     let (checkout, follower) = (Checkout::find("replay --base")?, Follower::default());
     let allowance =
-        gate::Allowance { factor: options.worst_factor, is_accepted: false, inputs: Vec::new() };
-    Ok(gate::replay_costs::<P>(&checkout, base, &allowance, cases, &|event: Event<'_>| {
+        Allowance { factor: options.worst_factor, is_accepted: false, inputs: Vec::new() };
+    Ok(replay_costs::<P>(&checkout, base, &allowance, cases, &|event: Event<'_>| {
         follower.show(&event)
     })?)
 }

@@ -2,13 +2,8 @@
 
 use std::path::PathBuf;
 
-use banrye_harness::outcome::journal::Event;
-use banrye_harness::outcome::merge::merge;
-use banrye_harness::outcome::render::{sections, terminal};
-use banrye_harness::outcome::report::{Report, Verdict};
-use banrye_harness::puzzles::draw::illustrate;
-use banrye_harness::puzzles::shortfall;
-use banrye_runner::store;
+use banrye_puzzles::{illustrate, shortfall};
+use banrye_report::{Event, Report, Verdict, merge, sections, store, terminal};
 
 use crate::args::Out;
 use crate::console::{self, Console};

@@ -2,9 +2,8 @@
 
 use std::path::PathBuf;
 
-use banrye_harness::outcome::report::Verdict;
-use banrye_harness::puzzles::target::Target;
-use banrye_runner::files;
+use banrye_puzzles::Target;
+use banrye_report::{Verdict, files};
 
 use crate::error::Result;
 

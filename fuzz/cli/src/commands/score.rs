@@ -3,16 +3,11 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use banrye_harness::outcome::journal::{Event, Listener};
-use banrye_harness::outcome::render::scores::{self, ScoreRow};
-use banrye_harness::outcome::render::terminal;
-use banrye_harness::outcome::report::Verdict;
-use banrye_harness::puzzles::name::PuzzleName;
-use banrye_harness::run::score::{self, Strategy};
-use banrye_runner::libfuzzer::Planted;
-use banrye_runner::process::interrupt;
-use banrye_runner::source::checkout::Checkout;
-use banrye_runner::{faults, files};
+use banrye_gate::{Checkout, Planted, faults};
+use banrye_harness::{Strategy, score};
+use banrye_process::interrupt;
+use banrye_puzzles::PuzzleName;
+use banrye_report::{Event, Listener, ScoreRow, Verdict, files, scores, terminal};
 
 use crate::console::{Console, Follower};
 use crate::error::Result;

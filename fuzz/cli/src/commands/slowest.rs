@@ -4,23 +4,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::outcome::journal::Event;
-use banrye_harness::outcome::render::outline::Block;
-use banrye_harness::outcome::render::terminal;
-use banrye_harness::outcome::report::Verdict;
-use banrye_harness::outcome::words::counted;
-use banrye_harness::puzzle::Puzzle;
-use banrye_harness::puzzle::engine::Role;
-use banrye_harness::puzzles::draw::drawing;
-use banrye_harness::puzzles::draw::scene::Draw;
-use banrye_harness::puzzles::name::PuzzleName;
-use banrye_harness::with_puzzle;
-use banrye_runner::process::interrupt;
-use banrye_runner::{probe, store};
+use banrye_harness::{Puzzle, Role};
+use banrye_process::interrupt;
+use banrye_puzzles::{Draw, PuzzleName, drawing, with_puzzle};
+use banrye_report::{Block, Event, Verdict, counted, store, terminal};
 
 use crate::console::{Console, Follower};
 use crate::error::Result;
 use crate::{args, deaths};
+use banrye_gate::probe;
 
 /// Search for the cases that cost the core the most time
 #[derive(clap::Args)]

@@ -2,12 +2,10 @@
 
 use std::path::PathBuf;
 
-use banrye_harness::outcome::finding::judge_output;
-use banrye_harness::outcome::report::Verdict;
-use banrye_harness::puzzle::engine::{Engine, Engines};
-use banrye_harness::puzzles::name::PuzzleName;
-use banrye_harness::with_puzzle;
+use banrye_harness::{Engine, Engines};
 use banrye_probe::back_ends::DEFAULT;
+use banrye_puzzles::{PuzzleName, with_puzzle};
+use banrye_report::{Verdict, judge_output};
 
 use crate::console::Console;
 use crate::error::Result;

@@ -3,15 +3,10 @@
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
-use banrye_harness::generate::budget::DEFAULT_CASES;
-use banrye_harness::outcome::error::Context;
-use banrye_harness::outcome::report::{ReportingCommand, Verdict};
-use banrye_harness::outcome::shard::Shard;
-use banrye_harness::puzzles::name::PuzzleName;
-use banrye_harness::run::campaign::VerifyPlan;
-use banrye_harness::run::verify;
-use banrye_runner::process::interrupt;
-use banrye_runner::store;
+use banrye_harness::{DEFAULT_CASES, VerifyPlan, verify};
+use banrye_process::interrupt;
+use banrye_puzzles::PuzzleName;
+use banrye_report::{Context, ReportingCommand, Shard, Verdict, store};
 
 use crate::args::Out;
 use crate::console::Console;

@@ -4,8 +4,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use banrye_harness::outcome::error::Context;
-use banrye_runner::files;
+use banrye_report::{Context, files};
 
 use crate::error::{Error, Result};
 

@@ -6,15 +6,12 @@ mod stretch;
 use std::io::{self, IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
+use banrye_check::{GivenFile, MOST_GIVEN_BYTES, MOST_GIVEN_CASES};
 use banrye_core::text::{self, Case, MAX_BYTES};
-use banrye_harness::outcome::error::Context;
-use banrye_harness::outcome::words::counted;
-use banrye_harness::puzzle::engine::Engines;
-use banrye_harness::puzzles::name::PuzzleName;
-use banrye_harness::with_puzzle;
-use banrye_runner::files;
-use banrye_runner::process::END_OF_INPUT;
-use banrye_runner::solution::{GivenFile, MOST_GIVEN_BYTES, MOST_GIVEN_CASES};
+use banrye_harness::Engines;
+use banrye_process::END_OF_INPUT;
+use banrye_puzzles::{PuzzleName, with_puzzle};
+use banrye_report::{Context, counted, files};
 
 use self::stretch::Bounded;
 use crate::console;

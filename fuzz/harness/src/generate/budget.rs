@@ -1,7 +1,6 @@
 //! How many cases each command makes, and how large. Brute force is the cost, so it is rationed.
 
-use crate::puzzle::scope::Scope;
-use crate::puzzle::shape::Scale;
+use crate::{Scale, Scope};
 
 /// The random cases per puzzle in a default `verify`.
 pub const DEFAULT_CASES: u64 = 12_000;
@@ -28,7 +27,7 @@ pub(crate) const HEAVY_EVERY: u64 = 19;
 pub(crate) const WORKLOAD_EVERY: u64 = 251;
 
 /// The cells that brute force may look at, over all plays, on a case that counts as cheap.
-pub(crate) const CHEAP_WORK: i32 = 70_000;
+pub const CHEAP_WORK: i32 = 70_000;
 
 /// `banrye gen` draws each case's scale from these.
 pub(crate) const GEN_SCALES: [Scale; 4] = [Scale::Small, Scale::Large, Scale::Large, Scale::Heavy];

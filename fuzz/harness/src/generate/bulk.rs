@@ -3,11 +3,9 @@
 use banrye_search::Dice;
 
 use super::budget::GEN_SCALES;
-use super::pool::{Pool, study};
-use crate::puzzle::breeding::Breeding;
-use crate::puzzle::oracles::Oracles;
-use crate::puzzle::rules::{Rules, Standing};
-use crate::puzzle::shape::{self, Generator};
+use super::pool::study;
+use crate::puzzle::shape::Generator;
+use crate::{Breeding, Oracles, Pool, Rules, Standing, shape};
 
 pub enum Source<P: Rules> {
     Shape(Generator<P>),

@@ -8,12 +8,8 @@ use std::marker::PhantomData;
 use banrye_reference::Grid;
 use banrye_search::{Dice, Domain};
 
-use super::pool::variation;
-use crate::puzzle::breeding::Breeding;
-use crate::puzzle::engine::Engines;
-use crate::puzzle::features::{FEATURES, Profile, SINGLES};
-use crate::puzzle::rules::{Rules, Standing};
-use crate::puzzle::shape::{self, Scale};
+use crate::puzzle::features::SINGLES;
+use crate::{Breeding, Engines, FEATURES, Profile, Rules, Scale, Standing, shape, variation};
 
 /// What timing a case showed.
 #[derive(Clone, Copy)]

@@ -3,10 +3,7 @@
 use banrye_reference::Grid;
 use banrye_search::Dice;
 
-use crate::puzzle::breeding::Breeding;
-use crate::puzzle::rules::{File, Rules};
-use crate::puzzle::shape::{self, Scale, Shapes};
-use crate::puzzle::shrinking::Shrinking;
+use crate::{Breeding, File, Rules, Scale, Shapes, Shrinking, shape};
 
 /// The moves allowed, the height and the width of every valid case. A square puzzle stays square.
 fn sizes<P: Rules>() -> impl Iterator<Item = (usize, i32, i32)> {

@@ -4,8 +4,8 @@
 use banrye_search::Dice;
 
 use super::budget::{MARATHONS, MIXED_MARATHON};
-use crate::puzzle::rules::{File, Rules};
-use crate::puzzle::shape::{self, Generator, Scale, Shapes};
+use crate::puzzle::shape::Generator;
+use crate::{File, Rules, Scale, Shapes, shape};
 
 const TINY_CASES: usize = 4;
 const TINY_CELLS: usize = 25;

@@ -3,13 +3,7 @@
 use banrye_search::Dice;
 
 use super::budget::{BYTE_MUTATION_PERCENT, POOL_PERCENT, SMALL_SAMPLE_PERCENT};
-use super::pool::{Pool, variation};
-use super::sample::Sample;
-use crate::puzzle::breeding::Breeding;
-use crate::puzzle::engine::Engines;
-use crate::puzzle::guard::guard;
-use crate::puzzle::rules::Standing;
-use crate::puzzle::shape::{self, Shapes};
+use crate::{Breeding, Engines, Pool, Sample, Shapes, Standing, guard, shape, variation};
 
 /// The longest input that a sample needs: three full-size tables.
 pub const MOST_BYTES: usize = 1 << 15;

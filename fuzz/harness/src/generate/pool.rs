@@ -2,11 +2,8 @@
 
 use banrye_search::{Dice, Domain};
 
-use crate::puzzle::breeding::Breeding;
-use crate::puzzle::engine::RunningEngine;
-use crate::puzzle::features::{FEATURES, SINGLES};
-use crate::puzzle::oracles::{Oracles, Study};
-use crate::puzzle::rules::{Rules, Standing};
+use crate::puzzle::features::SINGLES;
+use crate::{Breeding, FEATURES, Oracles, Rules, RunningEngine, Standing, Study};
 
 /// Keeps the cases whose best plays show rare features, and varies them.
 pub type Pool<P> = banrye_search::Pool<Boards<P>>;

@@ -7,10 +7,7 @@ use banrye_core::text;
 use banrye_reference::Grid;
 use banrye_search::Dice;
 
-use crate::puzzle::rules::{Rules, Standing};
-use crate::puzzle::shape::{self, MOST_CASES, Scale, Shapes};
-use crate::puzzle::shrinking::Shrinking;
-use crate::shrink;
+use crate::{MOST_CASES, Rules, Scale, Shapes, Shrinking, Standing, shape, shrink};
 
 /// The most moves, rows or columns that a verbatim case can ask for.
 const VERBATIM_LIMITS: [usize; 3] = [4, 128, 128];

@@ -1,17 +1,14 @@
 //! The suites that follow from a seed.
 
+use banrye_report::SHAPES;
 use banrye_search::Dice;
 
 use super::budget::{
     HEAVY_EVERY, LONG_FILES, MARATHONS, RANDOM_BATCH, SCOPES, WORKLOAD_EVERY, WRAPPING_GAPS,
 };
 use super::marathon::Marathon;
-use crate::outcome::tally::SHAPES;
-use crate::puzzle::breeding::Breeding;
-use crate::puzzle::rules::Standing;
-use crate::puzzle::scope::Scope;
-use crate::puzzle::shape::{self, Generator, Scale, Shapes};
-use crate::puzzle::suite::{Batch, Suite};
+use crate::puzzle::shape::Generator;
+use crate::{Batch, Breeding, Scale, Scope, Shapes, Standing, Suite, shape};
 
 impl<P: Breeding> Suite<P> {
     /// The first `cases` of the mix of shapes for this seed.

@@ -5,14 +5,12 @@ use std::sync::Mutex;
 use banrye_search::Dice;
 
 use super::budget::{
-    self, CHEAP_WORK, COSTLY_TRIAL_CASES, FULL_TRIAL_EVERY, GUIDED_TRIAL_AREA, GUIDED_TRIAL_TRIES,
-    HEAVY_TRIAL_CASES, LONGEST_PLAY_TRIAL, TRIAL_CASES,
+    self, COSTLY_TRIAL_CASES, FULL_TRIAL_EVERY, GUIDED_TRIAL_AREA, GUIDED_TRIAL_TRIES,
+    HEAVY_TRIAL_CASES, LONGEST_PLAY_TRIAL,
 };
-use super::pool::{Boards, Pool, study};
-use crate::puzzle::Puzzle;
-use crate::puzzle::breeding::Breeding;
-use crate::puzzle::rules::Standing;
-use crate::puzzle::shape::{self, Generator, Scale, Shapes};
+use super::pool::{Boards, study};
+use crate::puzzle::shape::Generator;
+use crate::{Breeding, CHEAP_WORK, Pool, Puzzle, Scale, Shapes, Standing, TRIAL_CASES, shape};
 
 pub struct Trials<P: Breeding> {
     seed: u64,

@@ -1,15 +1,10 @@
 //! One solver's answers over a very long file of a few different cases, against a fresh solver's.
 
 use banrye_core::text;
+use banrye_report::{Kind, Tally};
 
-use super::failure::Failure;
-use super::panel::Panel;
 use super::watchdog::Watch;
-use crate::outcome::finding::Kind;
-use crate::outcome::tally::Tally;
-use crate::puzzle::engine::{Engine, Role};
-use crate::puzzle::guard::guard;
-use crate::puzzle::rules::Rules;
+use crate::{Engine, Failure, Panel, Role, Rules, guard};
 
 impl<P: Rules> Panel<P> {
     /// The core's first failure on the cases in this order. These answers count as relations, since

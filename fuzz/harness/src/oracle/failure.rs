@@ -1,11 +1,10 @@
 //! One failed check of one engine.
 
 use banrye_core::text;
+use banrye_report::{Finding, Kind, judge_output};
 use serde::{Deserialize, Serialize};
 
-use crate::outcome::finding::{Finding, Kind, judge_output};
-use crate::puzzle::engine::Engine;
-use crate::puzzle::rules::Rules;
+use crate::{Engine, Rules};
 
 /// How an engine failed on a file of cases.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

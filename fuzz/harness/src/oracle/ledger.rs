@@ -2,15 +2,10 @@
 
 use banrye_core::text;
 use banrye_reference::c_array::{self, Stray};
+use banrye_report::{Finding, Kind, Tally};
 
-use super::failure::Failure;
 use super::regressions::FILES;
-use crate::outcome::finding::{Finding, Kind};
-use crate::outcome::tally::Tally;
-use crate::puzzle::engine::Engine;
-use crate::puzzle::guard::guard;
-use crate::puzzle::oracles::Defect;
-use crate::puzzle::rules::Rules;
+use crate::{Defect, Engine, Failure, Rules, guard};
 
 /// The defect that allows this access, or why none does.
 pub fn excuse<'l, P: Rules>(

@@ -2,16 +2,11 @@
 //!
 //! Each puzzle has its own way, in its `study.rs`. None shares reasoning with the core's pruning.
 
-use super::failure::Failure;
-use super::panel::Panel;
+use banrye_report::{Compared, Kind, Tally};
+
 use super::watchdog::Watch;
 use super::{play, step};
-use crate::outcome::finding::Kind;
-use crate::outcome::tally::{Compared, Tally};
-use crate::puzzle::engine::{Role, RunningEngine, Solved};
-use crate::puzzle::guard::guard;
-use crate::puzzle::oracles::{Oracles, Proof, Study};
-use crate::puzzle::rules::Rules;
+use crate::{Failure, Oracles, Panel, Proof, Role, Rules, RunningEngine, Solved, Study, guard};
 
 /// Which of the core's variants solve a case in full. All make the steps of its best play.
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,14 +1,12 @@
 //! Runs engines on a file of cases and applies every oracle to their results.
 
-use super::failure::Failure;
+use banrye_report::{Compared, Tally};
+
 use super::watchdog::Watch;
-use super::{ledger, play, relation, step, text};
-use crate::outcome::tally::{Compared, Tally};
-use crate::puzzle::engine::{Engine, Role, RunningEngine};
-use crate::puzzle::guard::guard;
-use crate::puzzle::oracles::{Defect, Oracles, StepCheck};
-use crate::puzzle::rules::Rules;
-use crate::puzzle::scope::Scope;
+use super::{play, relation, step, text};
+use crate::{
+    Defect, Engine, Failure, Oracles, Role, Rules, RunningEngine, Scope, StepCheck, guard, ledger,
+};
 
 /// Engines to compare with `spec`, and the accesses that they are allowed.
 #[derive(Clone)]

@@ -1,8 +1,8 @@
 //! A best play, replayed on `spec`. It shows that an answer can be reached, not that it is the best.
 
-use super::failure::Failure;
-use crate::outcome::finding::Kind;
-use crate::puzzle::rules::Rules;
+use banrye_report::Kind;
+
+use crate::{Failure, Rules};
 
 pub(super) fn check<P: Rules>(case: &P::Case, answer: i64, play: &[P::Move]) -> Option<Failure> {
     let achieved = P::replay(case, play);

@@ -1,10 +1,9 @@
 //! The cases in `regressions/PUZZLE/`, which every run tries first.
 
 use banrye_core::text;
+use banrye_report::{Finding, Kind, REGRESSION_CASE, judge_output};
 
-use super::failure::Failure;
-use crate::outcome::finding::{Finding, Kind, REGRESSION_CASE, judge_output};
-use crate::puzzle::engine::Engines;
+use crate::{Engines, Failure};
 
 /// Each file's puzzle, name and contents.
 pub const FILES: &[(&str, &str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/regressions.rs"));

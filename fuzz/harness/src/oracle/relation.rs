@@ -2,11 +2,9 @@
 
 use banrye_core::text;
 use banrye_reference::Grid;
+use banrye_report::Kind;
 
-use super::failure::Failure;
-use crate::outcome::finding::Kind;
-use crate::puzzle::engine::RunningEngine;
-use crate::puzzle::oracles::Oracles;
+use crate::{Failure, Oracles, RunningEngine};
 
 /// Adds the relations that it tries to `count`.
 pub(super) fn check<P: Oracles>(
@@ -30,7 +28,7 @@ pub(super) fn check<P: Oracles>(
 }
 
 /// The grid flipped left to right, with each value mapped.
-pub(crate) fn mirrored(grid: &Grid, map: impl Fn(i8) -> i8) -> Grid {
+pub fn mirrored(grid: &Grid, map: impl Fn(i8) -> i8) -> Grid {
     Grid::from_fn(grid.height(), grid.width(), |(row, column)| {
         map(grid[(row, grid.width() - 1 - column)])
     })

@@ -1,12 +1,10 @@
 //! Single shots and launches against `spec`'s.
 
-use super::failure::Failure;
-use crate::outcome::finding::Kind;
-use crate::puzzle::engine::RunningEngine;
-use crate::puzzle::oracles::{Oracles, StepCheck};
-use crate::puzzle::rules::Rules;
+use banrye_report::Kind;
 
-pub(super) fn step_checks<P: Oracles>(
+use crate::{Failure, Oracles, Rules, RunningEngine, StepCheck};
+
+pub fn step_checks<P: Oracles>(
     spec: &mut dyn RunningEngine<P>,
     case: &P::Case,
     play: &[P::Move],

@@ -1,11 +1,10 @@
 //! Writing a case and reading it back. The text reader is part of the core, and is optimized too.
 
 use banrye_core::text;
+use banrye_report::Kind;
 use xxhash_rust::xxh64::xxh64;
 
-use super::failure::Failure;
-use crate::outcome::finding::Kind;
-use crate::puzzle::rules::Rules;
+use crate::{Failure, Rules};
 
 /// Of the cases, one in this many is also read as part of a long stream.
 const STREAMED_EVERY: u64 = 1500;

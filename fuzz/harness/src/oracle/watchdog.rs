@@ -8,11 +8,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
 
 use banrye_core::text;
+use banrye_report::{Context, Error, Finding, Kind, Result};
 
-use crate::outcome::error::{Context, Error, Result};
-use crate::outcome::finding::{Finding, Kind};
-use crate::puzzle::engine::{Engine, Role, STACK};
-use crate::puzzle::rules::Rules;
+use crate::{Engine, Role, Rules, STACK};
 
 static WATCHES: Mutex<Vec<Weak<Watch>>> = Mutex::new(Vec::new());
 

@@ -2,7 +2,7 @@
 
 use banrye_search::Dice;
 
-use super::shape::Shapes;
+use crate::Shapes;
 
 /// A puzzle's ways to make and change large cases.
 pub trait Breeding: Shapes {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use banrye_reference::c_array::Stray;
 
-use super::rules::Rules;
+use crate::Rules;
 
 /// The stack on which every engine runs, in bytes, so that an overflow repeats.
 pub const STACK: usize = 2 << 20;

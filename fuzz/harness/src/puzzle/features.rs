@@ -30,14 +30,14 @@ struct Level {
 
 impl Profile {
     /// A quantity from 0 to `most` whose steps all count alike. Both ends have a level to themselves.
-    pub(crate) fn even(&mut self, value: usize, most: usize) {
+    pub fn even(&mut self, value: usize, most: usize) {
         let value = value.min(most);
         let fine = if most < 32 { value } else { value * 32 / most };
         self.push(fine, coarse(value, most));
     }
 
     /// A count up to about `most`, for which a doubling is one step.
-    pub(crate) fn count(&mut self, value: usize, most: usize) {
+    pub fn count(&mut self, value: usize, most: usize) {
         let bits = |value: usize| (usize::BITS - value.leading_zeros()) as usize;
         let fine = match bits(value) {
             ..=5 => value,
@@ -48,7 +48,7 @@ impl Profile {
     }
 
     /// Quantities that this play does not have.
-    pub(crate) fn skip(&mut self, quantities: u8) {
+    pub fn skip(&mut self, quantities: u8) {
         self.measured += quantities;
     }
 

@@ -3,8 +3,7 @@
 //! A planted fault names a mistake only if it gives the very same answers. A hint goes by where
 //! the solution fails and where it does not. A wrong hint is worse than none, so each needs both.
 
-use super::engine::Engine;
-use super::rules::Rules;
+use crate::{Engine, Rules};
 
 /// The mistakes that people make in a puzzle.
 pub trait Hints: Rules {

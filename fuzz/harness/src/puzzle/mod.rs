@@ -13,10 +13,7 @@ pub mod shape;
 pub mod shrinking;
 pub mod suite;
 
-use self::breeding::Breeding;
-use self::hint::Hints;
-use self::oracles::Oracles;
-use self::shrinking::Shrinking;
+use crate::{Breeding, Hints, Oracles, Shrinking};
 
 /// All of a puzzle's traits, for code that needs most of them.
 pub trait Puzzle: Oracles + Breeding + Shrinking + Hints {}

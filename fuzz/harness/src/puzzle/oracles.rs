@@ -4,11 +4,9 @@ use std::cmp::Ordering;
 
 use banrye_reference::c_array::Stray;
 use banrye_reference::{Cell, c_array};
+use banrye_report::Coverage;
 
-use super::engine::{Engines, RunningEngine};
-use super::features::Profile;
-use super::rules::Rules;
-use crate::outcome::tally::Coverage;
+use crate::{Engines, Profile, Rules, RunningEngine};
 
 /// A puzzle's part in deciding whether an engine is right.
 pub trait Oracles: Engines {
@@ -69,13 +67,13 @@ pub struct Study<P: Rules> {
     pub play: Vec<P::Move>,
     pub profile: Profile,
     /// About how long the case takes to check, next to others of its puzzle. At least 1.
-    pub(crate) effort: u32,
+    pub effort: u32,
 }
 
 /// A study, with the steps of its play where `spec` has worked them out anyway.
 pub struct Proof<P: Rules> {
     pub study: Study<P>,
-    pub(crate) step_checks: Vec<StepCheck<P>>,
+    pub step_checks: Vec<StepCheck<P>>,
 }
 
 /// Why an answer cannot stand. Only `spec` can say on which case the engine is wrong.

@@ -1,6 +1,6 @@
 //! How much checking a file of cases gets.
 
-use super::engine::Role;
+use crate::Role;
 
 /// Which engines and oracles a file goes through. Brute force is thousands of times slower than
 /// the core, so leaving some out buys many more cases.

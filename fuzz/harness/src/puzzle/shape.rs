@@ -2,8 +2,7 @@
 
 use banrye_search::Dice;
 
-use super::rules::{File, Rules, Standing};
-use super::suite::Suite;
+use crate::{File, Rules, Standing, Suite};
 
 /// Of the cheap cases, those in 100 that are at the limit in some dimension.
 const LARGE_PERCENT: usize = 30;
@@ -98,13 +97,13 @@ pub fn legal<P: Rules>(
 }
 
 /// A case of any shape at full scale, within the judge's limits.
-pub(crate) fn full<P: Shapes>(dice: &mut Dice<'_>) -> P::Case {
+pub fn full<P: Shapes>(dice: &mut Dice<'_>) -> P::Case {
     legal::<P>(dice, mixed::<P>, Scale::Full, Standing::Corner)
         .expect("most shapes keep to the limits")
 }
 
 /// The number at this share of a range, from 0 to 1. Each has an equal part.
-pub(crate) fn at_share(range: std::ops::RangeInclusive<i32>, share: f64) -> i32 {
+pub fn at_share(range: std::ops::RangeInclusive<i32>, share: f64) -> i32 {
     let (least, most) = range.into_inner();
     most.min(least + (f64::from(most - least + 1) * share) as i32)
 }

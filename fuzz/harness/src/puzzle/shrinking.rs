@@ -1,6 +1,6 @@
 //! How a case is made simpler.
 
-use super::rules::Rules;
+use crate::Rules;
 
 /// A change to a case. `None` where it would leave the limits.
 pub type Edit<P> = Box<dyn Fn(&<P as Rules>::Case) -> Option<<P as Rules>::Case>>;

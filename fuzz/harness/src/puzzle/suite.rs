@@ -1,8 +1,7 @@
 //! Numbered batches of cases. A batch depends on its number alone, so threads and shards can
 //! take them in any order.
 
-use super::rules::Rules;
-use super::scope::Scope;
+use crate::{Rules, Scope};
 
 const ENUMERATED_BATCH: u64 = 128;
 
@@ -60,7 +59,7 @@ impl<P: Rules> Suite<P> {
 }
 
 /// Splits a case's number into the choices that make it.
-pub(crate) struct Digits(pub u64);
+pub struct Digits(pub u64);
 
 impl Digits {
     pub fn next(&mut self, base: usize) -> usize {

@@ -5,22 +5,15 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
+use banrye_report::{Finding, Shard, Tally};
 use rayon::prelude::*;
 
-use super::investigate::investigate;
-use crate::generate::budget::{DEFAULT_CASES, PORTS_EVERY, pools};
+use crate::generate::budget::{PORTS_EVERY, pools};
 use crate::generate::marathon::Marathon;
-use crate::oracle::failure::Failure;
-use crate::oracle::{Panel, ledger, regressions};
-use crate::outcome::finding::Finding;
-use crate::outcome::shard::Shard;
-use crate::outcome::tally::Tally;
-use crate::puzzle::Puzzle;
-use crate::puzzle::breeding::Breeding;
-use crate::puzzle::engine::{Engines, Role};
-use crate::puzzle::rules::Rules;
-use crate::puzzle::scope::Scope;
-use crate::puzzle::suite::Suite;
+use crate::{
+    Breeding, DEFAULT_CASES, Engines, Failure, Panel, Puzzle, Role, Rules, Scope, Suite,
+    investigate, ledger, regressions,
+};
 
 /// What to run.
 #[derive(Clone, Copy)]

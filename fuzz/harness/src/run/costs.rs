@@ -6,10 +6,8 @@ use banrye_search::{Budget, Search};
 use rayon::prelude::*;
 
 use crate::generate::budget::{COST_BATCH, COST_LEADERS};
-use crate::generate::costly::{Costly, Notes, Reading};
-use crate::puzzle::breeding::Breeding;
-use crate::puzzle::engine::Engines;
-use crate::puzzle::rules::File;
+use crate::generate::costly::{Costly, Notes};
+use crate::{Breeding, Engines, File, Reading};
 
 pub struct CostSearch<'s, P: Breeding> {
     search: [Search<'s, Costly<P>>; 1],

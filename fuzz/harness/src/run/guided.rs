@@ -3,27 +3,19 @@
 use std::collections::HashSet;
 use std::sync::atomic::AtomicBool;
 
+use banrye_report::{FULL_SIZE, GUIDED_SMALLER, Point, Tally};
 use banrye_search::{Budget, Search};
 
-use super::campaign::{Bugs, Round, VerifyPlan};
-use super::investigate::investigate;
+use super::campaign::{Bugs, Round};
 use crate::generate::budget::{
-    self, ALL_VARIANTS_EVERY, BRUTE_FORCE_EVERY, DEFAULT_CASES, GUIDED_ROUND, KEPT_PAIRS_EVERY,
-    TRACTABLE_WORK,
+    self, ALL_VARIANTS_EVERY, BRUTE_FORCE_EVERY, GUIDED_ROUND, KEPT_PAIRS_EVERY, TRACTABLE_WORK,
 };
 use crate::generate::pool::Boards;
-use crate::oracle::Panel;
-use crate::oracle::failure::Failure;
-use crate::oracle::optimum::Variants;
-use crate::outcome::search::Point;
-use crate::outcome::tally::{FULL_SIZE, GUIDED_SMALLER, Tally};
-use crate::puzzle::Puzzle;
-use crate::puzzle::breeding::Breeding;
-use crate::puzzle::features::{FEATURES, SINGLES};
-use crate::puzzle::oracles::{Oracles, Study};
-use crate::puzzle::rules::File;
-use crate::puzzle::scope::Scope;
-use crate::puzzle::suite::Batch;
+use crate::puzzle::features::SINGLES;
+use crate::{
+    Batch, Breeding, DEFAULT_CASES, FEATURES, Failure, File, Oracles, Panel, Puzzle, Scope, Study,
+    Variants, VerifyPlan, investigate,
+};
 
 /// Yields rounds until the plan is done or `stop` is set. Its pools do not affect each other, so a
 /// shard can take some of them.

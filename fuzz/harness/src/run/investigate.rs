@@ -3,21 +3,13 @@
 
 use std::sync::atomic::AtomicBool;
 
+use banrye_report::{Finding, Kind, Tally};
 use banrye_search::{Budget, Dice};
 
-use super::retrial::FailingFile;
-use crate::generate::pool::variation;
-use crate::oracle::Panel;
-use crate::oracle::failure::Failure;
-use crate::oracle::optimum::Variants;
-use crate::outcome::finding::{Finding, Kind};
-use crate::outcome::tally::Tally;
-use crate::puzzle::Puzzle;
-use crate::puzzle::guard::guard;
-use crate::puzzle::rules::{File, Rules};
-use crate::puzzle::scope::Scope;
-use crate::puzzle::suite::Batch;
 use crate::shrink::LONG_FILE;
+use crate::{
+    Batch, FailingFile, Failure, File, Panel, Puzzle, Rules, Scope, Variants, guard, variation,
+};
 
 /// Shrinks a failure into a finding. Where the bug can give a wrong answer, the finding shows one.
 pub fn investigate<P: Puzzle>(

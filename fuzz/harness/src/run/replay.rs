@@ -1,12 +1,8 @@
 //! Runs given cases through every engine and oracle, whatever that costs.
 
-use crate::oracle::failure::Failure;
-use crate::oracle::optimum::Variants;
-use crate::oracle::{Panel, ledger};
-use crate::outcome::tally::Tally;
-use crate::puzzle::guard::guard;
-use crate::puzzle::oracles::Oracles;
-use crate::puzzle::scope::Scope;
+use banrye_report::Tally;
+
+use crate::{Failure, Oracles, Panel, Scope, Variants, guard, ledger};
 
 /// What one engine made of one case.
 pub struct Attempt {

@@ -3,15 +3,13 @@
 use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
+use banrye_report::Finding;
 use banrye_search::Budget;
 use rayon::prelude::*;
 
-use crate::oracle::failure::Failure;
 use crate::oracle::relation::relatives;
-use crate::outcome::finding::Finding;
-use crate::puzzle::Puzzle;
-use crate::puzzle::rules::{File, Rules};
-use crate::shrink::{LONG_FILE, Shrinker};
+use crate::shrink::LONG_FILE;
+use crate::{Failure, File, Puzzle, Rules, Shrinker};
 
 /// Only a fault that needs a huge board comes near this.
 const PATIENCE: Duration = Duration::from_secs(120);

@@ -3,21 +3,13 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
+use banrye_report::{Catch, Catches, Event, Listener, Result, ScoreRow};
 use quickcheck::{Arbitrary, Gen};
 use rayon::prelude::*;
 
-use crate::generate::budget::DEFAULT_CASES;
-use crate::generate::sample::Sample;
-use crate::oracle::Panel;
-use crate::outcome::error::Result;
-use crate::outcome::journal::{Event, Listener};
-use crate::outcome::render::scores::{Catch, Catches, ScoreRow};
-use crate::puzzle::Puzzle;
-use crate::puzzle::breeding::Breeding;
-use crate::puzzle::engine::Engine;
-use crate::puzzle::scope::Scope;
-use crate::puzzle::shrinking::Shrinking;
-use crate::puzzle::suite::{Batch, Suite};
+use crate::{
+    Batch, Breeding, DEFAULT_CASES, Engine, Panel, Puzzle, Sample, Scope, Shrinking, Suite,
+};
 
 /// A source of cases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]

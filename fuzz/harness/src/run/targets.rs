@@ -3,22 +3,14 @@
 use std::sync::atomic::AtomicBool;
 
 use banrye_core::text;
+use banrye_report::Tally;
 use xxhash_rust::xxh64::xxh64;
 
-use super::investigate::investigate;
-use crate::generate::budget::{ALL_VARIANTS_EVERY, CHEAP_WORK};
-use crate::generate::sample::Sample;
-use crate::oracle::failure::Failure;
-use crate::oracle::optimum::Variants;
-use crate::oracle::{Panel, misreading};
-use crate::outcome::tally::Tally;
-use crate::puzzle::Puzzle;
-use crate::puzzle::engine::Role;
-use crate::puzzle::hint::Hints;
-use crate::puzzle::oracles::{Oracles, Study};
-use crate::puzzle::rules::Rules;
-use crate::puzzle::scope::Scope;
-use crate::puzzle::suite::Batch;
+use crate::generate::budget::ALL_VARIANTS_EVERY;
+use crate::{
+    Batch, CHEAP_WORK, Failure, Hints, Oracles, Panel, Puzzle, Role, Rules, Sample, Scope, Study,
+    Variants, investigate, misreading,
+};
 
 /// With this variable set, a target only has the core solve the sample's own cases.
 pub const CORE_ALONE: &str = "BANRYE_CORE_ALONE";

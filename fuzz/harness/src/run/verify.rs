@@ -5,18 +5,10 @@ use std::sync::mpsc::Sender;
 use std::time::{Duration, Instant};
 
 use banrye_core::text;
+use banrye_report::{Finding, Journal, Point, Result, counted};
 
-use super::campaign::{Campaign, Round, VerifyPlan};
-use super::guided::Guided;
-use crate::generate::budget::DEFAULT_CASES;
-use crate::oracle::Panel;
-use crate::oracle::watchdog::{self, LostEngine};
-use crate::outcome::error::Result;
-use crate::outcome::finding::Finding;
-use crate::outcome::journal::Journal;
-use crate::outcome::search::Point;
-use crate::outcome::words::counted;
-use crate::puzzle::Puzzle;
+use super::campaign::Round;
+use crate::{Campaign, DEFAULT_CASES, Guided, LostEngine, Panel, Puzzle, VerifyPlan, watchdog};
 
 /// How long a request to stop waits for the cases under way.
 const GRACE: Duration = Duration::from_secs(5);

@@ -4,8 +4,7 @@ use std::ops::Range;
 
 use banrye_reference::{Cell, Grid};
 
-use crate::puzzle::rules::Rules;
-use crate::puzzle::shrinking::Edit;
+use crate::{Edit, Rules};
 
 /// An edit that changes only the grid.
 pub fn of_grid<P: Rules>(change: impl Fn(Grid) -> Grid + 'static) -> Edit<P> {

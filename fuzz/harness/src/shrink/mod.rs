@@ -1,6 +1,6 @@
 //! Makes a failing file as small as it can be while it stays valid and fails the same way.
 
-pub(crate) mod edit;
+pub mod edit;
 
 use std::collections::HashSet;
 use std::marker::PhantomData;
@@ -10,9 +10,7 @@ use std::rc::Rc;
 use banrye_search::{Dice, Domain, Step, spans};
 
 use self::edit::rank;
-use crate::puzzle::rules::{File, Rules, Standing};
-use crate::puzzle::shape::{self, Shapes};
-use crate::puzzle::shrinking::Shrinking;
+use crate::{File, Rules, Shapes, Shrinking, Standing, shape};
 
 /// Trying each case of a longer file on its own would take hours.
 pub(crate) const LONG_FILE: usize = 300;

@@ -1,0 +1,51 @@
+//! `banrye slowest`: the case that costs one of this program's own engines the most.
+
+use std::time::Duration;
+
+use banrye_harness::{CostSearch, Puzzle, Rules, spectrum};
+use banrye_process::interrupt;
+use banrye_report::{Context, Error, Event, Finding, Listener, Result, counted};
+use banrye_search::Budget;
+
+use super::launch::Probe;
+use super::race::{Lost, Race};
+
+pub struct WorstCase<P: Rules> {
+    pub case: P::Case,
+    pub time: Duration,
+    /// The mean on full-size cases of the typical workload.
+    pub typical: Duration,
+    pub tried: u64,
+}
+
+/// This program must be `banrye`. The inner error is the engine's death.
+pub fn slowest<P: Puzzle>(
+    engine: &str,
+    seed: u64,
+    time: Duration,
+    listener: Listener<'_>,
+) -> Result<std::result::Result<WorstCase<P>, Box<Finding>>> {
+    let program = std::env::current_exe().or_inconclusive("find this program")?;
+    // Ctrl-C ends the search, but the leaders must still be timed.
+    let probe = Probe { is_banrye: true, outlasts_ctrl_c: true, ..Probe::new(program, engine) };
+    let race = Race::<P>::new(probe, None, 1.0);
+    let mut starts = spectrum::<P>(seed);
+    // A short run then meets full-size cases too.
+    starts.sort_by_cached_key(|case| !P::is_full_size(case));
+    let started = std::time::Instant::now();
+    let mut search = CostSearch::new(&starts, seed, Budget::lasting(time, Some(&interrupt::FLAG)));
+    let progress = |tried: u64| {
+        let message = &format!("{} {engine}: {}", P::NAME, counted(tried, "case"));
+        listener(Event::Progress { fraction: started.elapsed().div_duration_f64(time), message });
+    };
+    let leaders = match race.search(&mut search, progress) {
+        Ok(leaders) => leaders,
+        Err(Lost::Died(finding)) => return Ok(Err(finding)),
+        Err(Lost::Error(error)) => return Err(error),
+    };
+    let worst = leaders.into_iter().max_by(|a, b| a.1.candidate.total_cmp(&b.1.candidate));
+    let (case, timing) = worst.ok_or(Error::Inconclusive("no case was timed".into()))?;
+    let [time, typical] =
+        [timing.candidate, timing.typical].map(|it| Duration::from_nanos(it as u64));
+    Ok(Ok(WorstCase { case, time, typical, tried: search.tried() }))
+}

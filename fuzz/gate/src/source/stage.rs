@@ -1,0 +1,273 @@
+//! The one folder in which every tree is built.
+//!
+//! Sharing it means that cargo rebuilds only what differs, and that equal code gives equal
+//! binaries, since no path differs. A different layout alone can shift a timing by percents.
+
+use std::collections::BTreeMap;
+use std::env::consts::EXE_SUFFIX;
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use banrye_report::{Context, Error, Listener, Result, files_under, lock_folder};
+
+use super::cargo::Cargo;
+use super::incremental;
+use super::tree::{Tree, is_compiled};
+use crate::Checkout;
+
+const KEPT_BINARIES: usize = 32;
+
+const CORE_ROOT: &str = "core/src/lib.rs";
+const PROBE: &str = "banrye-probe";
+
+pub struct Stage<'l> {
+    checkout: Checkout,
+    binaries: PathBuf,
+    listener: Listener<'l>,
+    /// Two gates on one cache take turns.
+    _lock: File,
+}
+
+pub fn hash(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}
+
+impl<'l> Stage<'l> {
+    /// The builds go into `cache`. The source goes into the user's own cache folder, because cargo
+    /// and rustup read their settings from every folder above it, and so would read the checkout's.
+    pub fn open(source: &Checkout, cache: &Path, listener: Listener<'l>) -> Result<Self> {
+        let open = || -> io::Result<Self> {
+            let cache = std::path::absolute(cache)?;
+            let [target, binaries] =
+                ["target", "binaries"].map(|name| cache.join("stage").join(name));
+            fs::create_dir_all(&binaries)?;
+            let root = dirs::cache_dir()
+                .ok_or(io::ErrorKind::NotFound)?
+                .join(format!("banrye/stage-{:016x}", hash(cache.canonicalize()?)));
+            let _lock = lock_folder(&cache.join("stage"))?;
+            if !target.exists() {
+                borrow_dependencies(&source.target.join("release"), &target.join("release"))?;
+            }
+            incremental::drop_unfinished(&target)?;
+            pair(&root, &cache.join("stage/source"))?;
+            Ok(Self { checkout: Checkout { root, target }, binaries, listener, _lock })
+        };
+        let stage = open()
+            .or_inconclusive(format_args!("use {} and the user's cache folder", cache.display()))?;
+        if stage.root().starts_with(&source.root) {
+            return Err(Error::Inconclusive("the user's cache folder lies inside the checkout: set XDG_CACHE_HOME to one outside it".into()));
+        }
+        Ok(stage)
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.checkout.root
+    }
+
+    pub fn checkout(&self) -> &Checkout {
+        &self.checkout
+    }
+
+    /// A command on the stage. A `banrye` that builds uses the stage's own folder for that.
+    pub fn command(&self, program: impl AsRef<OsStr>) -> Command {
+        let mut command = self.checkout.command(program);
+        command.env("CARGO_TARGET_DIR", &self.checkout.target);
+        command
+    }
+
+    /// A call of cargo on the tree that is on the stage.
+    pub fn cargo(&self, arguments: &str) -> Cargo {
+        Cargo::new(&self.checkout, &self.checkout.target, arguments)
+    }
+
+    /// The tree's `banrye`, from the cache if it was built before.
+    pub fn binary(&self, tree: &Tree) -> Result<PathBuf> {
+        let path = self.cached_path(tree, "")?;
+        if is_kept(&path) { Ok(path) } else { self.build(tree) }
+    }
+
+    /// The tree's probe, with these flags for it and the core alone. The rest is built once for all.
+    pub fn probe(&self, tree: &Tree, flags: &[&str]) -> Result<PathBuf> {
+        let path = self.cached_path(tree, &format!("probe {flags:?}"))?;
+        if !is_kept(&path) {
+            self.put(tree)?;
+            self.keep(tree, &self.probe_build(flags).program(PROBE, self.listener)?, &path)?;
+        }
+        Ok(path)
+    }
+
+    /// All probes share their dependencies, but each has a folder of its own to end up in.
+    pub fn probe_build(&self, flags: &[&str]) -> Cargo {
+        let folder = self.checkout.target.join("probe");
+        let mut cargo = Cargo::with_flags(&self.checkout, &folder, &["banrye-core", PROBE], flags);
+        cargo.command.args([
+            "-p",
+            PROBE,
+            "--features=program",
+            "--config=profile.release.strip=false",
+        ]);
+        cargo.command.arg("--target-dir").arg(folder.join(format!("{:016x}", hash(flags))));
+        cargo
+    }
+
+    /// Puts the tree on the stage, and returns its `banrye`.
+    pub fn build(&self, tree: &Tree) -> Result<PathBuf> {
+        self.put(tree)?;
+        let built = self.cargo("build --release").program("banrye", self.listener)?;
+        let path = self.cached_path(tree, "")?;
+        self.keep(tree, &built, &path)?;
+        Ok(path)
+    }
+
+    pub fn put(&self, tree: &Tree) -> Result<()> {
+        self.sync(tree).or_inconclusive("copy the source")
+    }
+
+    /// Named after all that cargo's own choice to rebuild goes by.
+    fn cached_path(&self, tree: &Tree, build: &str) -> Result<PathBuf> {
+        let compiler = self.checkout.ask("rustc", &["-vV"])?;
+        let sources: Vec<_> = tree.0.iter().filter(|(path, _)| is_compiled(path)).collect();
+        let variables: BTreeMap<_, _> = std::env::vars_os()
+            .filter(|(name, _)| affects_builds(&name.to_string_lossy()))
+            .collect();
+        let home = std::env::var_os("CARGO_HOME")
+            .map(PathBuf::from)
+            .or_else(|| Some(dirs::home_dir()?.join(".cargo")));
+        let folders =
+            self.root().ancestors().skip(1).map(|folder| folder.join(".cargo")).chain(home);
+        let settings: Vec<_> = folders
+            .flat_map(|folder| {
+                ["config.toml", "config"].map(|name| fs::read(folder.join(name)).ok())
+            })
+            .collect();
+        let name = hash((sources, stamp(tree), compiler, variables, settings, build));
+        Ok(self.binaries.join(format!("{name:016x}{EXE_SUFFIX}")))
+    }
+
+    /// Only a binary that has the tree's stamp is taken for the tree's.
+    fn keep(&self, tree: &Tree, built: &Path, path: &Path) -> Result<()> {
+        let binary = fs::read(built).or_inconclusive("read the binary")?;
+        if memchr::memmem::find(&binary, stamp(tree).as_bytes()).is_none() {
+            return Err(Error::Inconclusive(format!(
+                "cargo's binary is not built from the core in {}. Look for a `paths` or `patch` setting of cargo's, or delete {}",
+                self.root().display(),
+                self.checkout.target.display()
+            )));
+        }
+        self.store(built, path).or_inconclusive("keep the binary")
+    }
+
+    fn store(&self, built: &Path, path: &Path) -> io::Result<()> {
+        let draft = self.binaries.join("draft");
+        fs::copy(built, &draft)?;
+        fs::rename(draft, path)?;
+        let mut kept = files_under(&self.binaries)?;
+        kept.sort_by_cached_key(|path| {
+            std::cmp::Reverse(path.metadata().and_then(|about| about.modified()).ok())
+        });
+        kept.iter().skip(KEPT_BINARIES).try_for_each(fs::remove_file)
+    }
+
+    /// Writes only the files that differ, since cargo goes by their times.
+    fn sync(&self, tree: &Tree) -> io::Result<()> {
+        for file in files_under(self.root())? {
+            if tree.get(file.strip_prefix(self.root()).expect("found under the root")).is_none() {
+                fs::remove_file(&file)?;
+            }
+        }
+        for (path, bytes) in &tree.0 {
+            let (file, mut bytes) = (self.root().join(path), bytes.clone());
+            if path == CORE_ROOT {
+                let stamp = stamp(tree);
+                bytes.extend(
+                    format!(
+                        "\n#[used]\nstatic BANRYE_STAMP: [u8; {}] = *b{stamp:?};\n",
+                        stamp.len()
+                    )
+                    .bytes(),
+                );
+            }
+            if fs::read(&file).ok().as_ref() != Some(&bytes) {
+                fs::create_dir_all(file.parent().expect("under the root"))?;
+                fs::write(file, bytes)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Names a tree's core. It is compiled into that core, and so shows which one a binary has.
+fn stamp(tree: &Tree) -> String {
+    let core: Vec<_> = tree.0.iter().filter(|(path, _)| path.starts_with("core/src")).collect();
+    format!("banrye-core {:016x}", hash(core))
+}
+
+/// Saves the first build from compiling other people's crates again. Cargo rebuilds any that do not fit.
+fn borrow_dependencies(from: &Path, to: &Path) -> io::Result<()> {
+    // The fingerprints go last, so that none vouches for a file that is missing.
+    for folder in ["deps", "build", ".fingerprint"] {
+        for file in files_under(&from.join(folder)).unwrap_or_default() {
+            let path = file.strip_prefix(from).expect("found under it");
+            if !path.to_string_lossy().contains("banrye") {
+                let copy = to.join(path);
+                fs::create_dir_all(copy.parent().expect("under the folder"))?;
+                fs::copy(&file, &copy)?;
+                filetime::set_file_mtime(copy, file.metadata()?.modified()?.into())?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// Also marks it as used, so that it stays.
+fn is_kept(binary: &Path) -> bool {
+    filetime::set_file_mtime(binary, filetime::FileTime::now()).is_ok()
+}
+
+/// Empties the source folder unless `record` says that the last build was of it. Cargo goes by the
+/// files' times, so it would take a later build of another folder for one of this.
+fn pair(root: &Path, record: &Path) -> io::Result<()> {
+    let name = root.as_os_str().as_encoded_bytes();
+    if root.exists() && fs::read(record).ok().as_deref() != Some(name) {
+        fs::remove_dir_all(root)?;
+    }
+    fs::create_dir_all(root)?;
+    fs::write(record, name)
+}
+
+fn affects_builds(variable: &str) -> bool {
+    let prefixes = [
+        "RUSTFLAGS",
+        "RUSTC",
+        "CARGO_BUILD_",
+        "CARGO_ENCODED_RUSTFLAGS",
+        "CARGO_PROFILE_",
+        "CARGO_TARGET_",
+        "CARGO_UNSTABLE_",
+    ];
+    prefixes.iter().any(|prefix| variable.starts_with(prefix))
+        && !["CARGO_TARGET_DIR", "CARGO_BUILD_JOBS"].contains(&variable)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn old_sources_do_not_outlast_a_build_of_another_folder() {
+        let scratch = tempfile::tempdir().unwrap();
+        let [ours, other, record] = ["a", "b", "record"].map(|name| scratch.path().join(name));
+        pair(&ours, &record).unwrap();
+        fs::write(ours.join("lib.rs"), "").unwrap();
+        pair(&ours, &record).unwrap();
+        assert!(ours.join("lib.rs").exists());
+
+        pair(&other, &record).unwrap();
+        pair(&ours, &record).unwrap();
+        assert!(!ours.join("lib.rs").exists());
+    }
+}

@@ -1,0 +1,224 @@
+//! Source trees in memory. Git is only ever read, so the user's tree, index and branches stay as they are.
+
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Component, Path, PathBuf};
+use std::process::Command;
+
+use banrye_process::{self as process, system};
+use banrye_report::{Context, Error, Result, files};
+
+use crate::Checkout;
+
+const BACK_ENDS: &str = "fuzz/probe/src/back_ends.rs";
+const MOST_FILE_BYTES: u64 = 64 << 20;
+
+/// A version's files, by their paths from the root.
+pub struct Tree(pub BTreeMap<PathBuf, Vec<u8>>);
+
+pub fn merge_base(checkout: &Checkout, revision: &str) -> Result<String> {
+    // Git's own words tell a missing repository from one that it refuses, such as another user's.
+    let head = process::run(checkout.command("git").args(["rev-parse", "HEAD"]))?;
+    if !head.succeeded() {
+        return Err(Error::Usage(format!(
+            "`banrye gate` needs a git checkout, and of {} git says:\n{}",
+            checkout.root.display(),
+            head.stderr.trim_end()
+        )));
+    }
+    let find = |revision: &str| {
+        checkout.ask(
+            "git",
+            &["rev-parse", "--verify", "--end-of-options", &format!("{revision}^{{commit}}")],
+        )
+    };
+    let commit = find(revision).map_err(|_| {
+        let likely =
+            [&format!("origin/{revision}"), "main", "master", "origin/HEAD", "origin/master"];
+        let advice = likely.into_iter().find(|name| find(name).is_ok());
+        let advice = advice.map_or(String::new(), |name| format!("; try `--base {name}`"));
+        Error::Usage(format!("there is no revision `{revision}`{advice}"))
+    })?;
+    checkout.ask("git", &["merge-base", &commit, "HEAD"]).map_err(|_| {
+        Error::Usage(format!("`{revision}` shares no history with HEAD; is this a shallow clone?"))
+    })
+}
+
+/// Whether a file that git does not track counts. This leaves out reports, and notes at the root.
+fn is_source(path: &Path) -> bool {
+    let folders = ["core", "reference", "fuzz", "snapshots", ".cargo", ".ci", ".config", ".github"];
+    is_root_setting(path) || folders.iter().any(|folder| path.starts_with(folder))
+}
+
+fn is_root_setting(path: &Path) -> bool {
+    ["Cargo.toml", "Cargo.lock", "rust-toolchain.toml", "rust-toolchain"]
+        .iter()
+        .any(|name| path == *name)
+}
+
+/// Whether the file can affect the `banrye` binary.
+pub fn is_compiled(path: &Path) -> bool {
+    let is_apart = ["snapshots", "fuzz/faults", "docs", ".ci", ".github"]
+        .iter()
+        .any(|folder| path.starts_with(folder));
+    let is_test = path.components().any(|part| part == Component::Normal("tests".as_ref()))
+        && !path.components().any(|part| part == Component::Normal("src".as_ref()));
+    !is_apart && !is_test && path.extension().is_none_or(|extension| extension != "md")
+}
+
+/// Text with Unix line ends. Files are compared in this form, so that `core.autocrlf` makes no difference.
+pub fn normalized(bytes: &[u8]) -> Cow<'_, [u8]> {
+    match str::from_utf8(bytes) {
+        Ok(text) if text.contains('\r') => text.replace("\r\n", "\n").into_bytes().into(),
+        _ => bytes.into(),
+    }
+}
+
+fn listed(output: &[u8]) -> impl Iterator<Item = &[u8]> {
+    output.split(|&byte| byte == 0).filter(|entry| !entry.is_empty())
+}
+
+impl Tree {
+    /// The working tree, with uncommitted changes and new files that git does not ignore.
+    pub fn working(checkout: &Checkout) -> Result<Self> {
+        let list = |options: &[&str]| -> Result<Vec<PathBuf>> {
+            let run = process::run(checkout.command("git").args(["ls-files", "-z"]).args(options))?
+                .or_fail("list the working tree")?;
+            Ok(listed(&run.stdout).map(system::path_from_bytes).collect())
+        };
+        let new =
+            list(&["--others", "--exclude-standard"])?.into_iter().filter(|path| is_source(path));
+        Self::read(&checkout.root, list(&["--cached"])?.into_iter().chain(new))
+    }
+
+    /// A commit's files, checked out through an index of our own into a temporary folder.
+    pub fn at(checkout: &Checkout, commit: &str) -> Result<Self> {
+        let scratch = files::scratch()?;
+        let root = scratch.path().join("files");
+        let prefix = format!("--prefix={}/", root.display());
+        let git = |arguments: &[&str]| {
+            let mut git = checkout.command("git");
+            git.env("GIT_INDEX_FILE", scratch.path().join("index")).args(arguments);
+            process::run(&mut git)?.or_fail(&format!("read commit {commit:.12}"))
+        };
+        // The project may be a folder of a larger repository now, and have had its own back then.
+        let up = git(&["rev-parse", "--show-cdup"])?.stdout_text();
+        let top = if up.trim().is_empty() { "." } else { up.trim() };
+        git(&["read-tree", &format!("{commit}:./")]).or_else(|_| git(&["read-tree", commit]))?;
+        git(&[
+            "-C",
+            top,
+            "-c",
+            "core.autocrlf=false",
+            "-c",
+            "core.eol=lf",
+            "checkout-index",
+            "--all",
+            &prefix,
+        ])?;
+        Self::under(&root)
+    }
+
+    fn under(root: &Path) -> Result<Self> {
+        let files = files::files_under(root).or_inconclusive("list the source")?;
+        Self::read(root, files.iter().filter_map(|file| Some(file.strip_prefix(root).ok()?.into())))
+    }
+
+    fn read(root: &Path, paths: impl Iterator<Item = PathBuf>) -> Result<Self> {
+        let read = |path: PathBuf| {
+            let bytes = files::read(&root.join(&path), MOST_FILE_BYTES)?;
+            // rustc reads both kinds of line end alike, but to a test they may be data.
+            let is_rust = path.extension() == Some("rs".as_ref());
+            Ok((path, if is_rust { normalized(&bytes).into() } else { bytes }))
+        };
+        let sources = paths.filter(|path| root.join(path).is_file());
+        sources.map(read).collect::<Result<_>>().map(Self)
+    }
+
+    pub fn get(&self, path: &Path) -> Option<&[u8]> {
+        self.0.get(path).map(Vec::as_slice)
+    }
+
+    /// Empty if there is no such file.
+    pub fn text(&self, path: &Path) -> String {
+        files::decoded(&normalized(self.get(path).unwrap_or_default())).into()
+    }
+
+    /// The folders of `core/src` in which the other tree differs. `None` if any other compiled file does.
+    pub fn changed_parts<'t>(&'t self, other: &'t Self) -> Option<BTreeSet<&'t str>> {
+        let part = |path: &'t Path| path.strip_prefix("core/src").ok()?.parent()?.iter().next();
+        self.compiled_differences(other).map(|path| part(path)?.to_str()).collect()
+    }
+
+    /// This tree after a patch of its `core/`.
+    pub fn patched(&self, patch: &Path) -> Result<Self> {
+        let scratch = files::scratch()?;
+        for (path, bytes) in self.0.iter().filter(|(path, _)| path.starts_with("core")) {
+            files::write(&scratch.path().join(path), bytes)?;
+        }
+        let mut git = Command::new("git");
+        // Inside a repository, git would take the patch's paths from that one's root.
+        git.current_dir(&scratch).env("GIT_DIR", "none").arg("apply").arg(patch);
+        process::run(&mut git)?.or_fail(&format!("apply {}", patch.display()))?;
+        Ok(self.with_core_of(&Self::under(scratch.path())?))
+    }
+
+    /// This tree with its `core/` replaced by the other's, less any back end that the other lacks.
+    pub fn with_core_of(&self, other: &Self) -> Self {
+        let ours = self.0.iter().filter(|(path, _)| !path.starts_with("core"));
+        let theirs = other.0.iter().filter(|(path, _)| path.starts_with("core"));
+        let mut tree =
+            Self(ours.chain(theirs).map(|(path, bytes)| (path.clone(), bytes.clone())).collect());
+        let table = tree.text(BACK_ENDS.as_ref());
+        let rows: String = table.split_inclusive('\n').filter(|row| other.can_make(row)).collect();
+        tree.0.entry(BACK_ENDS.into()).and_modify(|table| *table = rows.into());
+        tree
+    }
+
+    /// False for a row of the table of back ends whose constructor this core does not have.
+    fn can_make(&self, row: &str) -> bool {
+        let Some((_, call)) = row.split_once("::Solver::") else { return true };
+        let name =
+            call.split(|c: char| !c.is_alphanumeric() && c != '_').next().unwrap_or_default();
+        let mut core = self.0.keys().filter(|path| path.starts_with("core/src"));
+        core.any(|path| self.text(path).contains(&format!("pub fn {name}(")))
+    }
+
+    /// The paths that were added, deleted or changed.
+    pub fn differences<'t>(&'t self, other: &'t Self) -> impl Iterator<Item = &'t Path> {
+        let paths: BTreeSet<&Path> =
+            self.0.keys().chain(other.0.keys()).map(PathBuf::as_path).collect();
+        paths
+            .into_iter()
+            .filter(|path| self.get(path).map(normalized) != other.get(path).map(normalized))
+    }
+
+    /// Those of them that can change what the other tree's solvers do. Of the files at the root,
+    /// those are the settings, and any that the core names, as it would to include it.
+    pub fn compiled_differences<'t>(&'t self, other: &'t Self) -> impl Iterator<Item = &'t Path> {
+        let is_named = |path: &Path| {
+            let mut core = other.0.keys().filter(|file| file.starts_with("core"));
+            core.any(|file| other.text(file).contains(&format!("../{}\"", path.display())))
+        };
+        let is_stray = move |path: &Path| {
+            path.components().count() == 1 && !is_root_setting(path) && !is_named(path)
+        };
+        self.differences(other).filter(move |path| is_compiled(path) && !is_stray(path))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_harness_builds_around_an_older_core_without_its_newer_back_ends() {
+        let table = "[\n(a, bricks::Solver::neon),\n(b, || Some(bricks::Solver::new())),\n]";
+        let today = Tree([(BACK_ENDS.into(), table.into())].into());
+        let older = Tree([("core/src/a.rs".into(), "pub fn new() {}".into())].into());
+        assert_eq!(
+            today.with_core_of(&older).text(BACK_ENDS.as_ref()),
+            table.replace("(a, bricks::Solver::neon),\n", "")
+        );
+    }
+}

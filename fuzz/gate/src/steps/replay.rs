@@ -1,0 +1,85 @@
+//! Shows a finding again in the build that it needs.
+
+use banrye_harness::{Engines, Failure, Puzzle};
+use banrye_probe::Task;
+use banrye_puzzles::{PuzzleName, with_puzzle};
+use banrye_report::{Error, Kind, Listener, Result};
+
+use super::back_ends;
+use super::checked::CheckedBuild;
+use super::costs::{PlainBuilds, highest};
+use crate::probe::memory::HeapMeter;
+use crate::probe::race::{Lost, Race};
+use crate::probe::{Checks, Expected, Probe};
+use crate::source::stage::Stage;
+use crate::source::tree::{self, Tree};
+use crate::{Allowance, Checkout};
+
+/// How the working tree's checked build fails on an input, which need not be a valid one.
+pub fn replay_checked(
+    checkout: &Checkout,
+    puzzles: &[PuzzleName],
+    input: &[u8],
+    listener: Listener<'_>,
+) -> Result<Option<Failure>> {
+    fn failure<P: Engines>(probe: &Probe, input: &[u8]) -> Result<Option<Failure>> {
+        let death = probe.run_on(P::NAME, Task::Read, 1, &[input])?.death;
+        let cases = death.is_none().then(|| banrye_core::text::read::<P::Case>(input).ok());
+        let Some(cases) = cases.flatten() else { return Ok(death) };
+        Ok(Checks { probe, expected: Expected::Spec }
+            .first::<P>(&[cases])?
+            .map(|(_, failure)| failure))
+    }
+    let stage = Stage::open(checkout, &checkout.target.join("gate"), listener)?;
+    let build = CheckedBuild::of(&stage, &Tree::working(checkout)?)?;
+    for &puzzle in puzzles {
+        for engine in back_ends::of(&build.program, puzzle.name())? {
+            let probe = Probe { traces: true, ..Probe::new(&build.program, &engine) };
+            if let Some(failure) = with_puzzle!(puzzle, P => failure::<P>(&probe, input))? {
+                return Ok(Some(failure));
+            }
+        }
+    }
+    build.shortfall.map_or(Ok(None), |why| Err(Error::Inconclusive(why)))
+}
+
+/// Times and weighs the working tree against a base. Gives a line on each back end's worst case, or
+/// else the failure.
+pub fn replay_costs<P: Puzzle>(
+    checkout: &Checkout,
+    base: &str,
+    allowance: &Allowance,
+    cases: &[P::Case],
+    listener: Listener<'_>,
+) -> Result<std::result::Result<Vec<String>, Failure>> {
+    let commit = tree::merge_base(checkout, base)?;
+    let (base, candidate) = (Tree::at(checkout, &commit)?, Tree::working(checkout)?);
+    let stage = Stage::open(checkout, &checkout.target.join("gate"), listener)?;
+    let (mut lines, base) = (Vec::new(), PlainBuilds::base(&stage, &base, &candidate)?);
+    for [base, candidate] in
+        PlainBuilds::against(&stage, (&commit, base), &candidate, allowance)?.probes::<P>()?
+    {
+        let race = Race::<P>::new(candidate.clone(), Some(base.clone()), allowance.factor);
+        let timings: Vec<_> = match race.time_with_care(cases) {
+            Ok(timings) => timings.into_iter().enumerate().collect(),
+            Err(Lost::Error(error)) => return Err(error),
+            Err(Lost::Died(it)) => {
+                return Ok(
+                    Err(Failure::new(Kind::Crash, it.summary).of_core(&candidate.engine, 0)),
+                );
+            }
+        };
+        let worst = highest(&timings, |timing| timing.excess(race.factor));
+        let (case, timing) = worst.ok_or(Error::Inconclusive("the base dies on it".into()))?;
+        if race.fails(timing) {
+            return Ok(Err(race.failure_of(*case, timing)));
+        }
+        if let Some(failure) = HeapMeter(&candidate).growth::<P>(cases)?
+            && HeapMeter(&base).growth::<P>(cases)?.is_none()
+        {
+            return Ok(Err(failure));
+        }
+        lines.push(format!("Case {}, {}: {timing}.", case + 1, candidate.engine));
+    }
+    Ok(Ok(lines))
+}

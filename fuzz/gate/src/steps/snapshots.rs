@@ -1,0 +1,103 @@
+//! The gate's snapshot step.
+
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use banrye_report::{
+    Context, Error, Journal, SnapshotChange, Status, counted, files, files_under, summary,
+};
+
+use super::step::StepResult;
+use super::suites::TestSuite;
+use crate::source::stage::Stage;
+use crate::source::tree::Tree;
+
+/// Runs the snapshot tests of the candidate, which is on the stage, and sets their output beside the base's.
+pub fn check(
+    stage: &Stage<'_>,
+    base: &Tree,
+    candidate: &Tree,
+    journal: &mut Journal<'_>,
+) -> StepResult {
+    let scratch = files::scratch()?;
+    let references = scratch.path().join("references");
+    // Forcing a pass makes insta write every new snapshot instead of stopping at the first.
+    let settings = [("INSTA_UPDATE", "new"), ("INSTA_FORCE_PASS", "1"), ("INSTA_OUTPUT", "none")]
+        .map(|(name, value)| (name, OsStr::new(value)));
+    let places = [
+        ("INSTA_WORKSPACE_ROOT", stage.root().as_os_str()),
+        ("INSTA_SNAPSHOT_REFERENCES_FILE", references.as_os_str()),
+    ];
+    let Some(passed) =
+        TestSuite::Snapshots.run(stage, &[&settings[..], &places].concat(), journal)?
+    else {
+        let detail = "a snapshot test fails or hangs, which no review can accept";
+        return Ok((Status::Failed, detail.into()));
+    };
+    let report = &mut journal.report;
+
+    let is_snapshot = |path: &&PathBuf| {
+        path.starts_with("snapshots") && path.extension() == Some("snap".as_ref())
+    };
+    let references = fs::read_to_string(references).unwrap_or_default();
+    let accepted: Vec<&PathBuf> = candidate.0.keys().filter(is_snapshot).collect();
+    let untested = accepted
+        .iter()
+        .filter(|path| {
+            !references.lines().any(|line| Path::new(line).file_name() == path.file_name())
+        })
+        .count();
+    if passed == 0 || accepted.is_empty() || untested > 0 {
+        return Err(Error::Inconclusive(format!(
+            "{} passed, and {untested} of {} were not compared",
+            counted(passed, "test"),
+            counted(accepted.len(), "snapshot")
+        )));
+    }
+
+    let written =
+        files_under(&stage.root().join("snapshots")).or_inconclusive("list the snapshots")?;
+    let pending = written.iter().filter(|file| file.extension() == Some("new".as_ref()));
+    let pending: BTreeSet<PathBuf> = pending
+        .filter_map(|file| Some(file.strip_prefix(stage.root()).ok()?.with_extension("")))
+        .collect();
+    for path in base
+        .0
+        .keys()
+        .filter(is_snapshot)
+        .chain(accepted.iter().copied())
+        .chain(&pending)
+        .collect::<BTreeSet<_>>()
+    {
+        let printed = fs::read_to_string(stage.root().join(path).with_extension("snap.new")).ok();
+        let (old, new) =
+            (body(&base.text(path)), body(printed.as_deref().unwrap_or(&candidate.text(path))));
+        if old != new || printed.is_some() {
+            let name = path
+                .file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .trim_end_matches(".txt")
+                .to_owned();
+            report.snapshots.push(SnapshotChange { name, accepted: printed.is_none(), old, new });
+        }
+    }
+    let meaning = summary(&report.snapshots);
+    Ok(match pending.len() {
+        0 if report.snapshots.is_empty() => {
+            (Status::Passed, format!("{} unchanged", counted(accepted.len(), "snapshot")))
+        }
+        0 => (Status::Review, format!("{meaning}; accepted in the working tree")),
+        count => (
+            Status::Failed,
+            format!("{meaning}; to accept {count}, run `cargo insta test; cargo insta review`"),
+        ),
+    })
+}
+
+/// A snapshot file without its header.
+fn body(file: &str) -> String {
+    file.split_once("\n---\n").map_or(file, |(_, body)| body).into()
+}

@@ -1,0 +1,37 @@
+//! The numbers by which one report is set beside another.
+
+use crate::search::SearchRecord;
+use crate::{Report, lines};
+
+/// Merged runs of one search count as the sum of their runs, and the best of the rest.
+pub fn figures(report: &Report) -> Vec<(String, u64)> {
+    let mut figures = vec![("findings".to_owned(), report.findings.len() as u64)];
+    figures.extend(
+        report
+            .puzzles
+            .iter()
+            .map(|(puzzle, tally)| (format!("{puzzle}: answers checked"), tally.answers())),
+    );
+    for SearchRecord { name, end, .. } in &report.searches {
+        for (what, count) in
+            [("runs", Some(end.runs)), ("edges", end.edges), ("features", Some(end.features))]
+        {
+            let (name, Some(count)) =
+                (format!("{}: {what}", name.split(" in ").next().unwrap_or(name)), count)
+            else {
+                continue;
+            };
+            match figures.iter_mut().find(|(other, _)| *other == name) {
+                Some((_, total)) => {
+                    *total = if what == "runs" { *total + count } else { count.max(*total) }
+                }
+                None => figures.push((name, count)),
+            }
+        }
+    }
+    figures.extend(
+        (!report.lines.is_empty())
+            .then(|| ("lines of the core that ran".into(), lines::total(&report.lines).0)),
+    );
+    figures
+}

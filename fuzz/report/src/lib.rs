@@ -1,0 +1,40 @@
+//! What a run leaves behind. [`report`] and the types that it holds make up `report.json`, so a
+//! change to their fields must still open the reports that users have stored.
+
+mod change;
+mod error;
+mod figures;
+pub mod files;
+mod finding;
+mod journal;
+pub mod lines;
+mod merge;
+mod render;
+pub mod store;
+
+mod raw_input;
+mod report;
+mod search;
+mod shard;
+mod tally;
+mod words;
+
+pub use self::change::{ChangedFile, SnapshotChange, never_ran, summary};
+pub use self::error::{Context, Error, Result};
+pub use self::files::{files_under, lock_folder, read_ends, write};
+pub use self::finding::{Finding, Kind, REGRESSION_CASE, judge_output};
+pub use self::journal::{Event, Journal, Listener};
+pub use self::lines::{FileLines, Line};
+pub use self::merge::merge;
+pub use self::render::outline::{Block, Drawing, TextTable, is_long};
+pub use self::render::scores::{Catch, Catches, ScoreRow};
+pub use self::render::sections::Illustration;
+pub use self::render::style::{BOLD, GREEN, RED, YELLOW, inert};
+pub use self::render::{html, markdown, scores, sections, terminal};
+pub use self::report::{
+    Pace, Provenance, Ratio, Report, ReportingCommand, Revision, Saved, Speed, Status, Verdict,
+};
+pub use self::search::Point;
+pub use self::shard::Shard;
+pub use self::tally::{Compared, Coverage, FULL_SIZE, GUIDED_SMALLER, SHAPES, Tally};
+pub use self::words::{counted, number};
