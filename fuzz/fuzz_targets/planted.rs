@@ -5,8 +5,10 @@ use banrye_harness::{mutate, targets};
 use banrye_puzzles::{Bricks, Pinball};
 
 libfuzzer_sys::fuzz_target!(init: banrye_fuzz::catch_stack_overflows(), |bytes: &[u8]| {
-    let known = targets::planted::<Bricks>(bytes) || targets::planted::<Pinball>(bytes);
-    assert!(known, "set {} to the name of a planted fault", targets::PLANTED);
+    match targets::is_planted::<Bricks>() {
+        true => targets::planted::<Bricks>(bytes),
+        false => targets::planted::<Pinball>(bytes),
+    }
 });
 
 libfuzzer_sys::fuzz_mutator!(|data: &mut [u8], size: usize, most: usize, seed: u32| {

@@ -20,8 +20,8 @@ pub fn explain<P: Puzzle>(
 ) {
     let trouble = match &shown.symptom {
         _ if finding.kind() == Some(Kind::Unsteady) => return,
-        Symptom::Wrong { .. } => Trouble::WrongAnswer,
-        Symptom::Crash { cause } => explain_crash(finding, shown, cause, search),
+        Symptom::Wrong(_) => Trouble::WrongAnswer,
+        Symptom::Crash(cause) => explain_crash(finding, shown, cause, search),
         _ => return,
     };
     finding.notes.extend(hint::likely_mistake(shown, trouble, search, trials));

@@ -46,7 +46,7 @@ fn pin<P: Engines>(program: &Program, stuck: &Suspect<P>, quick: Duration) -> Op
     for alone in stuck.input.cases.chunks(1).map(|case| stuck.input.with(case)) {
         // A larger case may well take longer than `quick`, and finish.
         let run = program.run(Mode::Plain, &alone, if alone.is_small() { quick } else { PATIENCE });
-        if matches!(run.symptom, Some(Symptom::Stuck | Symptom::Wrong { .. })) {
+        if matches!(run.symptom, Some(Symptom::Stuck | Symptom::Wrong(_))) {
             return Suspect::of(alone, Mode::Plain, run);
         }
         times.push(run.time);

@@ -1,5 +1,6 @@
 //! A file of cases, as a solution is given it.
 
+use std::borrow::Cow;
 use std::collections::{HashMap, VecDeque};
 use std::sync::Arc;
 
@@ -14,8 +15,8 @@ pub const MOST_GIVEN_CASES: usize = 100_000;
 #[derive(Clone)]
 pub struct Input<P: Rules> {
     pub cases: Arc<[P::Case]>,
-    /// In the judge's layout, but for blank lines and blank space at the ends of lines.
-    pub text: Arc<str>,
+    /// What the solution reads.
+    pub bytes: Arc<[u8]>,
 }
 
 /// Which lines of each case end in a space. Some rows do in the judge's samples.
@@ -43,7 +44,7 @@ impl<P: Rules> Input<P> {
         if let Ok(file) = str::from_utf8(file) {
             let lines = file.lines().map(str::trim_ascii_end).filter(|line| !line.is_empty());
             if lines.eq(text::write(&cases).lines()) {
-                return Self { cases: cases.into(), text: file.into() };
+                return Self { cases: cases.into(), bytes: file.as_bytes().into() };
             }
         }
         let (file, mut ends) = (files::decoded(file), HashMap::<_, VecDeque<_>>::new());
@@ -63,21 +64,26 @@ impl<P: Rules> Input<P> {
                 text.extend([line, if ends_in_space(line, index > 0) { " \n" } else { "\n" }]);
             }
         }
-        Self { cases: cases.into(), text: text.into() }
+        Self { cases: cases.into(), bytes: text.as_bytes().into() }
+    }
+
+    pub fn text(&self) -> Cow<'_, str> {
+        files::decoded(&self.bytes)
     }
 
     /// `None` for blank space that only a user's own file has.
     pub(super) fn spaces(&self) -> Option<Spaces> {
         [Spaces::None, Spaces::AfterRows, Spaces::AfterHeaders]
             .into_iter()
-            .find(|&spaces| Self::new(self.cases.to_vec(), spaces).text == self.text)
+            .find(|&spaces| Self::new(self.cases.to_vec(), spaces).bytes == self.bytes)
     }
 
     /// Other cases, with the same spaces as far as that can be done.
     pub(super) fn with(&self, cases: &[P::Case]) -> Self {
-        let spaces = match self.text.lines().nth(1) {
+        let text = self.text();
+        let spaces = match text.lines().nth(1) {
             Some(header) if header.ends_with(' ') => Spaces::AfterHeaders,
-            _ if self.text.contains(" \n") => Spaces::AfterRows,
+            _ if text.contains(" \n") => Spaces::AfterRows,
             _ => Spaces::None,
         };
         Self::new(cases.to_vec(), spaces)
@@ -96,16 +102,19 @@ impl<P: Rules> Input<P> {
 /// One of the user's own inputs, which the solution gets byte for byte.
 pub struct GivenFile<P: Rules> {
     pub(super) name: String,
+    /// In the judge's layout, but for blank lines and blank space at the ends of lines.
     pub(super) input: Input<P>,
     /// The file itself, if it has what the judge never gives, such as comments.
-    pub(super) foreign_bytes: Option<Vec<u8>>,
+    pub(super) foreign: Option<Input<P>>,
 }
 
 impl<P: Rules> GivenFile<P> {
     /// `cases` are those that `bytes` hold.
     pub fn new(name: String, cases: Vec<P::Case>, bytes: Vec<u8>) -> Self {
         let input = Input::as_in_file(cases, &bytes);
-        Self { name, foreign_bytes: (input.text.as_bytes() != bytes).then_some(bytes), input }
+        let foreign =
+            (*input.bytes != bytes).then(|| Input { bytes: bytes.into(), ..input.clone() });
+        Self { name, input, foreign }
     }
 }
 

@@ -91,7 +91,7 @@ impl Inquiry<'_> {
 
     /// The suspect's largest case that crashes by itself, if it does so every time.
     fn steady_crash<P: Engines>(&self, suspect: &Suspect<P>) -> Option<Suspect<P>> {
-        if !matches!(suspect.symptom, Symptom::Crash { .. }) {
+        if !matches!(suspect.symptom, Symptom::Crash(_)) {
             return None;
         }
         let mut cases = suspect.input.cases.to_vec();
@@ -203,7 +203,7 @@ impl Inquiry<'_> {
 
     /// One that opens a file by name leaves standard input unread too, but prints something else for other cases.
     fn ignores_its_input<P: Puzzle>(&self, shown: &Suspect<P>) -> bool {
-        let is_answer = matches!(shown.symptom, Symptom::Wrong { .. } | Symptom::Unreadable);
+        let is_answer = matches!(shown.symptom, Symptom::Wrong(_) | Symptom::Unreadable);
         if !is_answer || shown.run.read_standard_input || shown.run.output.text.is_empty() {
             return false;
         }

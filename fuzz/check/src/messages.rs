@@ -47,6 +47,11 @@ pub fn exception(stderr: &str) -> Option<Cause> {
     })
 }
 
+/// For the patterns that are written in this crate, which are valid.
+pub fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("a valid pattern")
+}
+
 fn exception_name(stderr: &str) -> Option<&str> {
     static NAMED: LazyLock<Regex> = LazyLock::new(|| {
         let forms = [
@@ -55,7 +60,7 @@ fn exception_name(stderr: &str) -> Option<&str> {
             r"after throwing an instance of '(.+)'",
             r"uncaught exception of type ([\w:]+\w)",
         ];
-        Regex::new(&forms.join("|")).expect("a valid pattern")
+        pattern(&forms.join("|"))
     });
     if stderr.contains("Traceback (most recent call last)") {
         let below_frames =

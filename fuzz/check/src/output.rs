@@ -89,8 +89,7 @@ fn shown(text: &str) -> String {
     if shown.len() < text.len() { format!("{shown}\n(cut off)\n") } else { shown.into() }
 }
 
-static NUMBER: LazyLock<Regex> =
-    LazyLock::new(|| Regex::new(r"-?\d+(\.\d+)?").expect("a valid pattern"));
+static NUMBER: LazyLock<Regex> = LazyLock::new(|| crate::messages::pattern(r"-?\d+(\.\d+)?"));
 
 /// Answers after `#1`, `# 1` or, counting from zero, `#0`, with anything between them.
 fn labelled(text: &str, cases: usize) -> Option<Vec<String>> {

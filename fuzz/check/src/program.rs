@@ -97,10 +97,10 @@ pub enum Mode {
 }
 
 /// What ends a run that does not end by itself.
-pub struct Until<'u> {
-    pub limit: Duration,
-    pub cancel: &'u dyn Fn() -> bool,
-    pub wrong_answer: bool,
+struct Until<'u> {
+    limit: Duration,
+    cancel: &'u dyn Fn() -> bool,
+    wrong_answer: bool,
 }
 
 #[derive(Clone, Default)]
@@ -142,10 +142,6 @@ impl Program {
         self.source.as_ref().map_or("the command", |(_, name)| name)
     }
 
-    pub fn has_sanitizer(&self) -> bool {
-        matches!(self.build.sanitizer, Sanitizer::Built(_))
-    }
-
     pub fn time_left(&self) -> Duration {
         let is_ended = interrupt::requested() || self.trouble.get().is_some();
         if is_ended { Duration::ZERO } else { self.end.saturating_sub(clock::now()) }
@@ -181,18 +177,13 @@ impl Program {
     /// Runs it until it is done, has had `limit` of time, or the check is over.
     pub fn run<P: Engines>(&self, mode: Mode, input: &Input<P>, limit: Duration) -> Run {
         let until = Until { limit, cancel: &|| self.is_stopped(), wrong_answer: false };
-        self.run_on(mode, input.text.as_bytes(), input, until)
+        self.run_on(mode, input, until)
     }
 
     /// The same for a run that a verdict hangs on, which may go a little past the end.
     pub fn confirm<P: Engines>(&self, mode: Mode, input: &Input<P>, limit: Duration) -> Run {
         let cancel = &|| clock::now().saturating_sub(self.end) > PATIENCE;
-        self.run_on(
-            mode,
-            input.text.as_bytes(),
-            input,
-            Until { limit, cancel, wrong_answer: false },
-        )
+        self.run_on(mode, input, Until { limit, cancel, wrong_answer: false })
     }
 
     /// Runs it until it is done, has had `limit` of time, prints a wrong answer, or `cancel` says so.
@@ -205,19 +196,12 @@ impl Program {
     ) -> Run {
         // A sanitizer may yet say why the answer is wrong.
         let until = Until { limit, cancel, wrong_answer: mode != Mode::Sanitized };
-        self.run_on(mode, input.text.as_bytes(), input, until)
+        self.run_on(mode, input, until)
     }
 
-    /// `bytes` hold the input's cases, in any layout.
-    pub fn run_on<P: Engines>(
-        &self,
-        mode: Mode,
-        bytes: &[u8],
-        input: &Input<P>,
-        until: Until<'_>,
-    ) -> Run {
+    fn run_on<P: Engines>(&self, mode: Mode, input: &Input<P>, until: Until<'_>) -> Run {
         if !interrupt::requested() && self.trouble.get().is_none() && !(until.cancel)() {
-            match self.attempt(mode, bytes, &P::core().answers(&input.cases), until) {
+            match self.attempt(mode, &input.bytes, &P::core().answers(&input.cases), until) {
                 Ok(run) => return run,
                 Err(error) => {
                     let cause = surroundings::check_folder(&self.scratch, &self.built).err();

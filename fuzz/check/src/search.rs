@@ -10,12 +10,12 @@ use banrye_report::{Event, Listener, Tally, counted};
 
 use crate::input::{Input, Spaces};
 use crate::output::Answers;
-use crate::program::{Mode, PATIENCE, Program, Run, Until};
+use crate::program::{Mode, PATIENCE, Program, Run, Sanitizer};
 use crate::record::{FLOOR, Record};
 use crate::suspect::Suspect;
 use crate::symptom::Symptom;
 use crate::timing::TimedFile;
-use crate::wording;
+use crate::{GivenFile, wording};
 
 /// The cases in a file for a program that is slow even on small boards.
 const SHORT_FILE: usize = 3;
@@ -71,7 +71,7 @@ impl<'s, P: Puzzle> SuspectSearch<'s, P> {
             running: 0,
             timed_due: (TIMED..).take(timed.len()).collect(),
             timed_runs: vec![None; timed.len()],
-            sanitizing: program.has_sanitizer(),
+            sanitizing: matches!(program.build.sanitizer, Sanitizer::Built(_)),
             suspects: BTreeMap::new(),
             spent: BTreeMap::new(),
             record: Record::default(),
@@ -105,7 +105,7 @@ impl<'s, P: Puzzle> SuspectSearch<'s, P> {
         let mut state = self.state();
         let first = state.suspects.pop_first();
         // What is made of the first may change what the others mean, but a wrong answer stays one.
-        let is_open = |_: &u64, it: &mut Suspect<P>| !matches!(it.symptom, Symptom::Wrong { .. });
+        let is_open = |_: &u64, it: &mut Suspect<P>| !matches!(it.symptom, Symptom::Wrong(_));
         let open: Vec<_> = state.suspects.extract_if(.., is_open).collect();
         open.into_iter().for_each(|(number, _)| state.repeat(number));
         first
@@ -173,7 +173,7 @@ impl<'s, P: Puzzle> SuspectSearch<'s, P> {
 
     fn file(&self, number: u64) -> Input<P> {
         match (self.timed_file(number), self.trials) {
-            (Some(timed), _) => timed.input.clone(),
+            (Some(timed), _) => timed.given.input.clone(),
             (None, trials) => Input::new(
                 trials.expect("only trials have such numbers").file(number),
                 if number % 4 == 1 { Spaces::AfterRows } else { Spaces::None },
@@ -233,10 +233,9 @@ impl<'s, P: Puzzle> SuspectSearch<'s, P> {
         let (mode, limit) = timed.map_or((Mode::Plain, PATIENCE), |it| (Mode::Timed, it.cut_off));
 
         // A cheap file may overrun the deadline, since it is either about to finish or a hang.
-        let run = match timed.filter(|file| file.foreign_bytes.is_some()) {
-            Some(file) => self.run_foreign(file, &|| is_moot(false)),
-            None => self.program.run_unless(mode, &input, limit, &|| is_moot(is_costly)),
-        };
+        let cancel = &|| is_moot(is_costly);
+        let run = |input: &Input<P>| self.program.run_unless(mode, input, limit, cancel);
+        let run = timed.map_or_else(|| run(&input), |file| self.run_given(&file.given, run));
         self.count(number, &input, &run);
         let mut suspect = match run.symptom {
             _ if run.cancelled => return self.state().repeat(number),
@@ -266,15 +265,13 @@ impl<'s, P: Puzzle> SuspectSearch<'s, P> {
     }
 
     /// Runs a user's file as it is. A failure counts only if the judge's layout brings it too.
-    fn run_foreign(&self, file: &TimedFile<P>, cancel: &dyn Fn() -> bool) -> Run {
-        let TimedFile { name, input, foreign_bytes, cut_off, .. } = file;
-        let until = Until { limit: *cut_off, cancel, wrong_answer: true };
-        let bytes = foreign_bytes.as_deref().unwrap_or_default();
-        let as_it_is = self.program.run_on(Mode::Timed, bytes, input, until);
-        if as_it_is.is_right() || as_it_is.cancelled {
+    fn run_given(&self, file: &GivenFile<P>, run: impl Fn(&Input<P>) -> Run) -> Run {
+        let GivenFile { name, input, foreign } = file;
+        let as_it_is = run(foreign.as_ref().unwrap_or(input));
+        if foreign.is_none() || as_it_is.is_right() || as_it_is.cancelled {
             return as_it_is;
         }
-        let run = self.program.run_unless(Mode::Timed, input, *cut_off, cancel);
+        let run = run(input);
         if run.is_right() {
             let failure = wording::headline(self.program, input, &as_it_is);
             self.state().record.layout_failures.push(format!("{failure}, on {name}"));
@@ -330,7 +327,7 @@ impl<'s, P: Puzzle> SuspectSearch<'s, P> {
             Some(Symptom::Undefined { .. }) => return Suspect::of(input, Mode::Sanitized, run),
             // It is several times slower than the plain build.
             None | Some(Symptom::Stuck | Symptom::OutOfMemory) => return None,
-            Some(Symptom::Crash { cause }) => {
+            Some(Symptom::Crash(cause)) => {
                 format!("that build ends with {cause}, and says {said:.120}")
             }
             Some(_) => {

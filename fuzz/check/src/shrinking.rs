@@ -67,7 +67,7 @@ impl<P: Puzzle> SuspectShrinker<'_, P> {
     fn start(&self, end: Duration) -> Option<Suspect<P>> {
         let Suspect { input, symptom, .. } = self.suspect;
         let cases = match *symptom {
-            Symptom::Wrong { case } => &input.cases[..=case],
+            Symptom::Wrong(case) => &input.cases[..=case],
             _ => &input.cases[..],
         };
         let own = input.spaces();
@@ -114,7 +114,7 @@ impl<P: Puzzle> SuspectShrinker<'_, P> {
                 Symptom::Misformatted if self.suspect.symptom != Symptom::Misformatted => {
                     return None;
                 }
-                Symptom::Wrong { case } => {
+                Symptom::Wrong(case) => {
                     if let Some(alone) = self.failure(model.with(&files[case]), end) {
                         return Some((case, alone));
                     }

@@ -75,7 +75,7 @@ pub fn check_start(said: &str) -> Result<()> {
             r"sh: (\d+: cannot open|.*: No such file or directory)",
             r": (line )?\d+: .*: (command )?not found$",
         ];
-        Regex::new(&forms.join("|")).expect("a valid pattern")
+        crate::messages::pattern(&forms.join("|"))
     });
 
     match said.lines().take(10).find(|line| line.len() < 1000 && REFUSAL.is_match(line)) {

@@ -28,11 +28,6 @@ impl<P: Rules> Suspect<P> {
         again.filter(|again| again.symptom.kind() == self.symptom.kind())
     }
 
-    /// The suspect for another run on the same input.
-    pub fn instead(self, run: Run) -> Option<Self> {
-        Self::of(self.input, self.mode, run)
-    }
-
     /// Enough for another run on the same input to get as far.
     pub fn ample_time(&self) -> Duration {
         2 * self.run.time + PATIENCE

@@ -8,14 +8,9 @@ use crate::output::Output;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Symptom {
-    /// `case` counts from 0.
-    Wrong {
-        case: usize,
-    },
-
-    Crash {
-        cause: Cause,
-    },
+    /// On this case, counted from 0.
+    Wrong(usize),
+    Crash(Cause),
     OutOfMemory,
     /// It ran out of time.
     Stuck,
@@ -34,7 +29,7 @@ pub enum Symptom {
 
 impl Symptom {
     pub fn of(run: &Finished, output: &Output, expected: &[i64]) -> Option<Self> {
-        let wrong = output.first_wrong(expected).map(|case| Self::Wrong { case });
+        let wrong = output.first_wrong(expected).map(Self::Wrong);
         let status = match run.ending {
             Ending::Stopped => return wrong,
             Ending::TimedOut => return wrong.or(Some(Self::Stuck)),
@@ -48,15 +43,15 @@ impl Symptom {
         // An exception that is caught and printed, or that ends one thread, leaves exit code 0.
         Some(match messages::exception(&run.stderr) {
             Some(Cause::OutOfMemory(_)) => Self::OutOfMemory,
-            Some(cause) => Self::Crash { cause },
+            Some(cause) => Self::Crash(cause),
             None if status.success() => Self::Unreadable,
-            None => Self::Crash { cause: Cause::Ending(status) },
+            None => Self::Crash(Cause::Ending(status)),
         })
     }
 
     /// Whether it ended by a signal that comes from outside.
     pub fn is_kill(&self) -> bool {
-        matches!(self, Self::Crash { cause: Cause::Ending(status) } if system::is_kill(*status))
+        matches!(self, Self::Crash(Cause::Ending(status)) if system::is_kill(*status))
     }
 
     /// What a sanitizer reports, if anything.
@@ -83,15 +78,15 @@ impl Symptom {
     pub fn is_like(&self, other: &Self) -> bool {
         match (self, other) {
             (Self::Undefined { line, .. }, Self::Undefined { line: other, .. }) => line == other,
-            (Self::Wrong { .. }, Self::Wrong { .. }) => true,
+            (Self::Wrong(_), Self::Wrong(_)) => true,
             _ => self == other,
         }
     }
 
     pub fn kind(&self) -> Kind {
         match self {
-            Self::Wrong { .. } => Kind::WrongAnswer,
-            Self::Crash { .. } | Self::OutOfMemory => Kind::Crash,
+            Self::Wrong(_) => Kind::WrongAnswer,
+            Self::Crash(_) | Self::OutOfMemory => Kind::Crash,
             Self::Stuck | Self::Flooded(_) => Kind::Hang,
             Self::Undefined { .. } => Kind::UndefinedBehaviour,
             Self::Misformatted | Self::Unreadable => Kind::OutputFormat,

@@ -5,19 +5,17 @@ use std::time::Duration;
 
 use banrye_core::text;
 use banrye_harness::{Engines, Rules, Shapes, TRIAL_CASES, like_the_judges};
-use banrye_report::{Finding, Kind, Report, Saved, Status, counted, judge_output, store};
+use banrye_report::{Finding, Kind, Report, Saved, Status, counted, store};
 
 use crate::input::Input;
 use crate::program::{Mode, PATIENCE, Program, Run};
 use crate::symptom::Symptom;
-use crate::{GivenFile, judge};
+use crate::{GivenFile, judge, wording};
 
 const STEP: &str = "time and memory";
 
 pub struct TimedFile<P: Rules> {
-    pub name: String,
-    pub input: Input<P>,
-    pub foreign_bytes: Option<Vec<u8>>,
+    pub given: GivenFile<P>,
     /// Whether its cases are known to be ordinary. A user's own may be worst cases.
     pub is_ordinary: bool,
     limit: Duration,
@@ -40,7 +38,7 @@ fn timings<'t, P: Rules>(
 ) -> impl Iterator<Item = (&'t TimedFile<P>, &'t Run)> {
     let ran = files.iter().zip(runs).filter_map(|(file, run)| Some((file, run.as_ref()?)));
     ran.filter(|(file, run)| {
-        run.is_right() || run.symptom == Some(Symptom::Stuck) && !file.input.is_small()
+        run.is_right() || run.symptom == Some(Symptom::Stuck) && !file.given.input.is_small()
     })
 }
 
@@ -73,7 +71,7 @@ pub fn describe<P: Engines + Shapes>(
     report.note(note);
     if file.is_ordinary {
         report.note(
-            match store::write_input(out, &format!("timed-{}", P::NAME), &file.input.text) {
+            match store::write_input(out, &format!("timed-{}", P::NAME), &file.given.input.text()) {
                 Ok(path) => format!("To profile it, run it on {}.", path.display()),
                 Err(error) => format!("The timed input could not be saved: {error}"),
             },
@@ -86,23 +84,14 @@ impl<P: Engines + Shapes> TimedFile<P> {
     pub fn all(mut given: Vec<GivenFile<P>>, limit: Duration) -> Vec<Self> {
         let ordinary = like_the_judges::<P>();
         if given.is_empty() {
-            given.push(GivenFile {
-                name: "the input".into(),
-                input: Input::plain(&ordinary),
-                foreign_bytes: None,
-            });
+            let input = Input::plain(&ordinary);
+            given.push(GivenFile { name: "the input".into(), input, foreign: None });
         }
-        let timed = |GivenFile { name, input, foreign_bytes }: GivenFile<P>| {
+        let timed = |given: GivenFile<P>| {
+            let input = &given.input;
             let limit = limit * input.cases.len().div_ceil(TRIAL_CASES).max(1) as u32;
             let cut_off = if input.is_small() { PATIENCE } else { limit * judge::LEEWAY };
-            Self {
-                name,
-                is_ordinary: *input.cases == ordinary,
-                input,
-                foreign_bytes,
-                limit,
-                cut_off,
-            }
+            Self { is_ordinary: *input.cases == ordinary, given, limit, cut_off }
         };
         given.into_iter().map(timed).collect()
     }
@@ -119,7 +108,7 @@ impl<P: Engines + Shapes> TimedFile<P> {
         } else {
             format!("over {}", self.cut_off.as_secs_f64())
         };
-        let cases = counted(self.input.cases.len(), "case");
+        let cases = counted(self.given.input.cases.len(), "case");
         format!(
             "{time} s of CPU time (the limit is {} s) and {} MB ({} MB), on {}",
             self.limit.as_secs_f64(),
@@ -128,7 +117,7 @@ impl<P: Engines + Shapes> TimedFile<P> {
             if self.is_ordinary {
                 format!("{cases} like the judge's")
             } else {
-                format!("{cases} in {}", self.name)
+                format!("{cases} in {}", self.given.name)
             },
         )
     }
@@ -171,7 +160,7 @@ impl<P: Engines + Shapes> TimedFile<P> {
     pub fn look_into(&self, program: &Program, run: &Run) -> Overdue {
         // Under CPython only an endless loop is a fault, and finding that is a second run in itself.
         let is_handicapped = program.build.is_handicapped;
-        let rerun = || program.confirm(Mode::Timed, &self.input, self.cut_off);
+        let rerun = || program.confirm(Mode::Timed, &self.given.input, self.cut_off);
         let (again, slowest) =
             rayon::join(|| (!is_handicapped).then(rerun), || self.slowest(program));
         let is_confirmed = match again {
@@ -179,30 +168,26 @@ impl<P: Engines + Shapes> TimedFile<P> {
             Some(run) if !run.cancelled => return Overdue::Finished(run),
             _ => slowest.as_ref().is_some_and(|slowest| slowest.is_loop),
         };
-        if !is_confirmed || !program.runs_trivial_program(&self.input) {
+        if !is_confirmed || !program.runs_trivial_program(&self.given.input) {
             return Overdue::Unproven;
         }
+        let summary = format!(
+            "Time limit: {} takes over {} s on {} like the judge's, and the limit is {} s",
+            program.name(),
+            self.cut_off.as_secs_f64(),
+            counted(self.given.input.cases.len(), "case"),
+            self.limit.as_secs_f64()
+        );
+        let notes = Vec::from_iter(slowest.map(|slowest| self.diagnosis(slowest)));
         Overdue::Blamed(Finding {
-            puzzle: P::NAME.into(),
-            kind: Kind::TimeLimit.to_string(),
-            bug: Kind::TimeLimit.to_string(),
-            summary: format!(
-                "Time limit: {} takes over {} s on {} like the judge's, and the limit is {} s",
-                program.name(),
-                self.cut_off.as_secs_f64(),
-                counted(self.input.cases.len(), "case"),
-                self.limit.as_secs_f64()
-            ),
-            input: self.input.text.to_string(),
-            expected: judge_output(&P::core().answers(&self.input.cases)),
-            actual: run.output.text.clone(),
-            minimal: false,
-            notes: Vec::from_iter(slowest.map(|slowest| self.diagnosis(slowest))),
+            summary,
+            notes,
+            ..wording::bare(Kind::TimeLimit, &self.given.input, run)
         })
     }
 
     fn diagnosis(&self, SlowestAlone { case, time, is_loop }: SlowestAlone) -> String {
-        let header = text::write_case(&self.input.cases[case]);
+        let header = text::write_case(&self.given.input.cases[case]);
         let header = header.lines().next().unwrap_or_default();
         let case = format!("case {} (header `{header}`)", case + 1);
         match time {
@@ -224,14 +209,14 @@ impl<P: Engines + Shapes> TimedFile<P> {
     /// Times the cases alone, the smallest first, until one is cut off or they have taken long.
     /// Then the largest is tried too. `None` if the check ends first.
     fn slowest(&self, program: &Program) -> Option<SlowestAlone> {
-        let (cases, mut times) = (&self.input.cases, Vec::<(usize, Duration)>::new());
+        let (cases, mut times) = (&self.given.input.cases, Vec::<(usize, Duration)>::new());
         for (index, case) in cases.chunks(1).enumerate() {
             let start_up = times.iter().map(|&(_, time)| time).min().unwrap_or_default();
             let worked: Duration = times.iter().map(|&(_, time)| time - start_up).sum();
             if worked > PATIENCE && index + 1 < cases.len() {
                 continue;
             }
-            let run = program.run(Mode::Timed, &self.input.with(case), PATIENCE);
+            let run = program.run(Mode::Timed, &self.given.input.with(case), PATIENCE);
             if run.cancelled {
                 return None;
             } else if run.symptom == Some(Symptom::Stuck) {

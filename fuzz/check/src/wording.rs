@@ -2,7 +2,7 @@
 
 use banrye_harness::{Engines, Standing, shrink};
 use banrye_process::{OUTPUT_LIMIT, Stream};
-use banrye_report::{Finding, judge_output};
+use banrye_report::{Finding, Kind, judge_output};
 
 use crate::input::Input;
 use crate::program::{PATIENCE, Program, Run};
@@ -16,8 +16,8 @@ pub fn finding<P: Engines>(program: &Program, shown: &Suspect<P>) -> Finding {
     let (mut actual, mut notes) = (run.output.text.clone(), Vec::new());
     let (said, exception) = (messages::gist(&run.stderr), messages::exception(&run.stderr));
     match (symptom, exception) {
-        (Symptom::Crash { .. }, _) => actual += &program.renamed(&said),
-        (Symptom::Wrong { .. } | Symptom::Stuck, Some(name)) => {
+        (Symptom::Crash(_), _) => actual += &program.renamed(&said),
+        (Symptom::Wrong(_) | Symptom::Stuck, Some(name)) => {
             notes.push(format!("It also wrote {name}{} to standard error.", at_line(program, run)))
         }
         (Symptom::Unreadable, _) if !said.is_empty() => {
@@ -25,7 +25,7 @@ pub fn finding<P: Engines>(program: &Program, shown: &Suspect<P>) -> Finding {
         }
         _ => {}
     }
-    if matches!(symptom, Symptom::Wrong { .. }) {
+    if matches!(symptom, Symptom::Wrong(_)) {
         if !run.is_complete {
             notes.push("It had printed this when the run was cut off.".into());
         } else if !run.output.is_well_formed {
@@ -46,15 +46,23 @@ pub fn finding<P: Engines>(program: &Program, shown: &Suspect<P>) -> Finding {
         ),
     }
     Finding {
-        puzzle: P::NAME.into(),
-        kind: symptom.kind().to_string(),
-        bug: symptom.kind().to_string(),
         summary: headline(program, input, run),
-        input: input.text.to_string(),
-        expected: judge_output(&P::core().answers(&input.cases)),
         actual,
-        minimal: false,
         notes,
+        ..bare(symptom.kind(), input, run)
+    }
+}
+
+/// A finding that has its input and both outputs, but no words yet.
+pub fn bare<P: Engines>(kind: Kind, input: &Input<P>, run: &Run) -> Finding {
+    Finding {
+        puzzle: P::NAME.into(),
+        kind: kind.to_string(),
+        bug: kind.to_string(),
+        input: input.text().into(),
+        expected: judge_output(&P::core().answers(&input.cases)),
+        actual: run.output.text.clone(),
+        ..Finding::default()
     }
 }
 
@@ -62,14 +70,14 @@ pub fn finding<P: Engines>(program: &Program, shown: &Suspect<P>) -> Finding {
 pub fn headline<P: Engines>(program: &Program, input: &Input<P>, run: &Run) -> String {
     let source = program.name();
     match run.symptom.as_ref().expect("the run went wrong") {
-        &Symptom::Wrong { case } => {
+        &Symptom::Wrong(case) => {
             let answer = run.output.answers.as_ref().map_or("?", |answers| &answers[case]);
             let right = P::core().answers(&input.cases[case..=case])[0];
             let is_last = case + 1 == input.cases.len();
             let place = if is_last { String::new() } else { format!(" for case {}", case + 1) };
             format!("Wrong answer: {source} prints {answer:.40}{place}, but the answer is {right}")
         }
-        Symptom::Crash { cause } => {
+        Symptom::Crash(cause) => {
             format!("Crash: {source} ends with {cause}{}", at_line(program, run))
         }
         Symptom::OutOfMemory => format!(

@@ -27,7 +27,7 @@ pub struct Out {
 }
 
 /// Reads `--time` and its like. The limit keeps every deadline representable.
-pub fn duration(text: &str) -> std::result::Result<std::time::Duration, String> {
+pub fn duration(text: &str) -> Result<std::time::Duration, String> {
     const YEAR: u64 = 365 * 24 * 60 * 60;
     let duration =
         humantime::parse_duration(text).map_err(|error| format!("{error}; try 30s, 10m or 2h"))?;
@@ -38,7 +38,7 @@ pub fn duration(text: &str) -> std::result::Result<std::time::Duration, String> 
 }
 
 /// Reads `--worst-factor`.
-pub fn factor(text: &str) -> std::result::Result<f64, String> {
+pub fn factor(text: &str) -> Result<f64, String> {
     let factor = text.parse().ok().filter(|factor: &f64| *factor > 1.0 && factor.is_finite());
     factor.ok_or("must be a number above 1, such as 2.5".into())
 }

@@ -67,20 +67,18 @@ fn say(message: impl Display) {
     _ = writeln!(anstream::stderr(), "{message}");
 }
 
-/// Shows a run's events on standard error.
-#[derive(Default)]
-pub struct Follower(Mutex<Option<Progress>>);
-
-impl Follower {
-    pub fn show(&self, event: &Event<'_>) {
-        let mut progress = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+/// A listener that shows a run's events on standard error. Dropping it clears the progress bar.
+pub fn follower() -> impl Fn(Event<'_>) + Sync {
+    let progress = Mutex::new(None::<Progress>);
+    move |event| {
+        let mut progress = progress.lock().unwrap_or_else(PoisonError::into_inner);
         match event {
             Event::Status(message) => {
                 *progress = None;
                 status(message);
             }
             Event::Progress { fraction, message } => {
-                progress.get_or_insert_with(Progress::new).update(*fraction, message.to_string())
+                progress.get_or_insert_with(Progress::new).update(fraction, message.to_string())
             }
             Event::Draft(_) => {}
             Event::Found(saved) => {

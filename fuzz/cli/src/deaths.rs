@@ -5,9 +5,7 @@ use std::path::Path;
 use banrye_gate::probe;
 use banrye_harness::{LostEngine, watchdog};
 use banrye_puzzles::illustrate;
-use banrye_report::{
-    Block, Finding, Journal, Report, ReportingCommand, Verdict, sections, terminal,
-};
+use banrye_report::{Block, Event, Finding, Saved, Verdict, sections, terminal};
 
 use crate::console::{self, Console, quoted};
 use crate::error::Result;
@@ -50,19 +48,9 @@ pub fn attend<T: Send + 'static>(
 
 /// Prints such a finding, and saves it in `out`.
 pub fn show(finding: Finding, out: &Path, console: &mut Console<'_>) -> Result<()> {
-    let recorder = Recorder::open(out, &replay_command)?;
-    let mut journal = Journal {
-        report: Report::new(ReportingCommand::Verify),
-        listener: &|event| recorder.save(event),
-    };
-    journal.found(finding);
+    let mut saved = Saved { id: finding.id(), reproduce: String::new(), finding };
+    Recorder::open(out, &replay_command)?.save(Event::Found(&mut saved));
     let mut blocks = vec![Block::Verdict(Verdict::Fail, "an engine was lost".into())];
-    blocks.extend(
-        journal
-            .report
-            .findings
-            .iter()
-            .flat_map(|it| sections::finding(it, illustrate(&it.finding))),
-    );
+    blocks.extend(sections::finding(&saved, illustrate(&saved.finding)));
     console.conclude(&terminal::render(&blocks))
 }

@@ -21,7 +21,7 @@ mod console;
 mod deaths;
 mod error;
 mod input;
-mod provenance;
+
 mod recorder;
 
 use std::ffi::OsString;
@@ -54,7 +54,7 @@ pub fn run(
     let typed: Vec<String> = arguments.iter().skip(1).map(console::quoted).collect();
     let out = command.out().map(Path::to_owned);
     match command.run(&mut Console::new(output, format!("banrye {}", typed.join(" ")))) {
-        Ok(verdict) => verdict.exit_code(),
+        Ok(verdict) => verdict as u8,
         Err(Error::ClosedPipe) => 0,
         Err(error) => {
             console::error(&error);

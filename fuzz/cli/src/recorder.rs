@@ -2,19 +2,19 @@
 
 use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
-use std::time::Instant;
+use std::time::{Instant, SystemTime};
 
 use banrye_gate::Checkout;
 use banrye_process::interrupt;
-use banrye_puzzles::{illustrate, shortfall};
+use banrye_puzzles::{PuzzleName, illustrate, shortfall};
 use banrye_report::{
-    Event, Finding, Journal, Report, ReportingCommand, Revision, Verdict, html, markdown, sections,
-    store, terminal,
+    Event, Finding, Journal, Provenance, Report, ReportingCommand, Revision, Verdict, html,
+    markdown, sections, store, terminal,
 };
 
-use crate::console::{self, Console, Follower, quoted};
+use crate::console::{self, Console, quoted};
 use crate::error::{Error, Result};
-use crate::provenance::provenance;
+use std::collections::BTreeSet;
 
 /// The command that shows a finding again, given the path of its input.
 pub type Reproduce<'r> = &'r (dyn Fn(&Finding, &Path) -> String + Sync);
@@ -30,7 +30,7 @@ pub fn replay_command(finding: &Finding, input: &Path) -> String {
 }
 
 /// The same for a finding in a checkout, whose edits the running binary may predate.
-pub fn checkout_replay_command(finding: &Finding, input: &Path) -> String {
+fn checkout_replay_command(finding: &Finding, input: &Path) -> String {
     format!("cargo run --release -- {}", replay_arguments(finding, input))
 }
 
@@ -75,20 +75,33 @@ impl<'r> Recorder<'r> {
         &self,
         command: ReportingCommand,
         console: &mut Console<'_>,
-        work: impl FnOnce(&mut Journal<'_>) -> std::result::Result<(), E>,
+        work: impl FnOnce(&mut Journal<'_>) -> Result<(), E>,
     ) -> Result<Verdict>
     where
         Error: From<E>,
     {
         interrupt::listen();
         store::retire(self.folder)?;
-        let (started, follower) = (Instant::now(), Follower::default());
-        let listener = |event: Event<'_>| {
-            follower.show(&event);
-            self.save(event);
+        let (started, follower) = (Instant::now(), console::follower());
+        let listener = |event: Event<'_>| match event {
+            Event::Found(saved) => {
+                follower(Event::Found(saved));
+                self.save(Event::Found(saved));
+            }
+            Event::Draft(_) => self.save(event),
+            _ => follower(event),
         };
         let mut journal = Journal { report: Report::new(command), listener: &listener };
-        journal.report.runs.push(provenance(console.typed.clone(), self.revision.clone()));
+        let back_ends =
+            BTreeSet::from_iter(PuzzleName::ALL.into_iter().flat_map(PuzzleName::back_ends));
+        journal.report.runs.push(Provenance {
+            command: console.typed.clone(),
+            date: humantime::format_rfc3339_seconds(SystemTime::now()).to_string(),
+            revision: self.revision.clone(),
+            cpu: banrye_process::cpu_name(),
+            threads: rayon::current_num_threads(),
+            back_ends: back_ends.into_iter().map(String::from).collect(),
+        });
         work(&mut journal)?;
         let mut report = journal.report;
         drop(follower);

@@ -44,19 +44,15 @@ pub struct ScorePlan {
     pub fuzz_time: Option<Duration>,
 }
 
-/// The faults whose names contain one of the filters, or all of them.
+/// The faults that have a witness, and whose names contain one of the filters, or all of them.
 pub fn list(checkout: &Checkout, filters: &[String]) -> Result<Vec<CoreFault>> {
     let folder = checkout.root.join("fuzz/faults");
     let fault = |patch: PathBuf| {
-        let (set, stem) = (
-            patch.parent()?.file_name()?.to_str()?,
-            patch.file_name()?.to_str()?.strip_suffix(".patch")?,
-        );
-        Some(CoreFault {
-            name: format!("{set}/{stem}"),
-            puzzle: PuzzleName::parse(stem.split('-').next()?)?,
-            patch,
-        })
+        let set = patch.parent()?.file_name()?.to_str()?;
+        let stem = patch.file_name()?.to_str()?.strip_suffix(".patch")?;
+        let puzzle = PuzzleName::parse(stem.split('-').next()?)?;
+        let name = format!("{set}/{stem}");
+        patch.with_extension("txt").exists().then_some(CoreFault { name, puzzle, patch })
     };
     let files = files_under(&folder).or_usage(format_args!("list {}", folder.display()))?;
     let is_wanted = |fault: &CoreFault| {
@@ -78,7 +74,7 @@ pub fn score(
     let tree = Tree::working(checkout).map_err(|error| {
         Error::Inconclusive(format!("the faults need a clone with its whole history; {error}"))
     })?;
-    let stage = Stage::open(checkout, &checkout.target.join("gate"), listener)?;
+    let stage = Stage::open(checkout, None, listener)?;
     let mut sound: BTreeMap<Option<String>, Tree> = BTreeMap::new();
     for commit in faults.iter().map(CoreFault::commit).collect::<BTreeSet<_>>() {
         let core = match &commit {
@@ -99,19 +95,13 @@ pub fn score(
         }
         sound.insert(commit, tree);
     }
-    // There is one stage.
-    score::each(
-        faults,
-        |fault| &fault.name,
-        1,
-        listener,
-        |fault| {
-            listener(Event::Status(&format!("Scoring {}", fault.name)));
-            let tree = sound[&fault.commit()].patched(&fault.patch)?;
-            FaultyBuild { stage: &stage, binary: stage.build(&tree)? }
-                .catches(fault, plan, listener)
-        },
-    )
+    let catches = |fault: &CoreFault| {
+        listener(Event::Status(&format!("Scoring {}", fault.name)));
+        let tree = sound[&fault.commit()].patched(&fault.patch)?;
+        FaultyBuild { stage: &stage, binary: stage.build(&tree)? }.catches(fault, plan, listener)
+    };
+    // There is one stage, so they take turns.
+    score::each(faults, |fault| &fault.name, 1, listener, catches)
 }
 
 /// The `banrye` of the tree that is on the stage.

@@ -241,7 +241,7 @@ fn the_watchdog_names_the_case_that_an_engine_is_stuck_on() {
             .failures(&text::read(BOARD.as_bytes()).unwrap(), Scope::Everything)
     });
     let polls = (0..3000).inspect(|_| std::thread::sleep(Duration::from_millis(10)));
-    let mut stalled = polls.filter_map(|_| watchdog::stalled(Duration::from_millis(200)));
+    let mut stalled = polls.filter_map(|_| watchdog::stalled(|_| Duration::from_millis(200)));
     let finding = stalled.find(|lost| lost.engine == "stuck").expect("it is noticed").finding;
     assert_eq!((finding.kind.as_str(), finding.input.as_str()), ("hang", BOARD));
 }

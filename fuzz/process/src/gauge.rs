@@ -15,8 +15,9 @@ const INTERVAL: Duration = Duration::from_millis(60);
 /// Even a very busy machine gives a waiting process a tick of CPU time in this long.
 const SPELL: Duration = Duration::from_millis(240);
 
+#[derive(Default)]
 pub struct Gauge {
-    child: Pid,
+    child: u32,
     system: System,
     last_look: Duration,
     /// That of the processes that were alive at the last look.
@@ -30,17 +31,8 @@ pub struct Gauge {
 
 impl Gauge {
     pub fn new(child: u32) -> Self {
-        let (now, zero) = (clock::now(), Duration::ZERO);
-        Self {
-            child: Pid::from_u32(child),
-            system: System::new(),
-            last_look: now,
-            live_cpu: zero,
-            spell: (now, zero),
-            cpu: zero,
-            asleep: zero,
-            peak_memory: 0,
-        }
+        let now = clock::now();
+        Self { child, last_look: now, spell: (now, Duration::ZERO), ..Self::default() }
     }
 
     pub fn update(&mut self, group: &Group) {
@@ -57,7 +49,7 @@ impl Gauge {
             match &members {
                 Some(members) => members.contains(&process.pid().as_u32()),
                 // The list is not made in one instant, so a reused ID can close a circle.
-                None => line.take(processes.len()).any(|id| id == self.child),
+                None => line.take(processes.len()).any(|id| id.as_u32() == self.child),
             }
         };
         let ours: Vec<&Process> = processes.values().filter(is_ours).collect();

@@ -1,16 +1,13 @@
 //! Ctrl-C and its like, as a flag that long commands poll.
 
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicBool, Ordering};
 
-use crate::system;
+pub use crate::system::handle_stop_requests as listen;
 
-pub use crate::limits::STOP_REQUESTED as FLAG;
+/// Set by a request to stop, once [`listen`] has been called. Until then such a request ends the process.
+pub static FLAG: AtomicBool = AtomicBool::new(false);
 
-/// From now on a request to stop sets the flag instead of ending the process.
-pub fn listen() {
-    system::handle_stop_requests();
-}
-
+/// Whether the user has asked banrye to stop.
 pub fn requested() -> bool {
     FLAG.load(Ordering::Relaxed)
 }

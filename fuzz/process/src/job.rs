@@ -80,17 +80,12 @@ impl Finished {
 
     /// Itself if it succeeded, and otherwise an error with what it said.
     pub fn or_fail(self, attempt: &str) -> Result<Self> {
-        match self.ending {
-            _ if self.succeeded() => Ok(self),
-            Ending::Stopped => Err(Error::Inconclusive("interrupted".into())),
-            Ending::TimedOut => {
-                Err(Error::Inconclusive(format!("cannot {attempt}: it takes too long")))
-            }
-            _ => Err(Error::Inconclusive(format!(
-                "cannot {attempt}:\n{}",
-                last_lines(&self.stderr, 40)
-            ))),
-        }
+        Err(Error::Inconclusive(match self.ending {
+            _ if self.succeeded() => return Ok(self),
+            Ending::Stopped => "interrupted".into(),
+            Ending::TimedOut => format!("cannot {attempt}: it takes too long"),
+            _ => format!("cannot {attempt}:\n{}", last_lines(&self.stderr, 40)),
+        }))
     }
 }
 

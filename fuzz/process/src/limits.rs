@@ -1,10 +1,6 @@
 //! What may end a child before it ends itself.
 
-use std::sync::atomic::AtomicBool;
 use std::time::Duration;
-
-/// Whether the user has asked banrye to stop.
-pub static STOP_REQUESTED: AtomicBool = AtomicBool::new(false);
 
 /// Sizes are in bytes.
 #[derive(Clone, Copy, Default)]

@@ -54,7 +54,7 @@ mod tests {
             report.conclude_runs();
             report.end(0.0, true);
             withhold_pass(&mut report);
-            report.verdict.exit_code()
+            report.verdict as u8
         };
         assert_eq!(
             [[Some(900.0), Some(30.0)], [Some(900.0), Some(1.0)], [Some(900.0), None]].map(verdict),

@@ -13,14 +13,11 @@ pub fn figures(report: &Report) -> Vec<(String, u64)> {
             .map(|(puzzle, tally)| (format!("{puzzle}: answers checked"), tally.answers())),
     );
     for SearchRecord { name, end, .. } in &report.searches {
-        for (what, count) in
-            [("runs", Some(end.runs)), ("edges", end.edges), ("features", Some(end.features))]
-        {
-            let (name, Some(count)) =
-                (format!("{}: {what}", name.split(" in ").next().unwrap_or(name)), count)
-            else {
-                continue;
-            };
+        let search = name.split(" in ").next().unwrap_or(name);
+        let counts =
+            [("runs", Some(end.runs)), ("edges", end.edges), ("features", Some(end.features))];
+        for (what, count) in counts.into_iter().filter_map(|(what, count)| Some((what, count?))) {
+            let name = format!("{search}: {what}");
             match figures.iter_mut().find(|(other, _)| *other == name) {
                 Some((_, total)) => {
                     *total = if what == "runs" { *total + count } else { count.max(*total) }

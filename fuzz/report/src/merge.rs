@@ -1,15 +1,10 @@
 //! Joins the shards of one `verify`, or any number of `fuzz` runs, into one report.
 
 use crate::report::Step;
-use crate::{Journal, Listener, Report, ReportingCommand, Shard, Verdict, counted};
-
-/// Why some reports do not belong together.
-#[derive(Debug, thiserror::Error)]
-#[error("{0}")]
-pub struct Mismatch(String);
+use crate::{Error, Journal, Listener, Report, ReportingCommand, Result, Shard, Verdict, counted};
 
 /// Takes each report with the name of its folder. The listener hears of each finding that is kept.
-pub fn merge(mut parts: Vec<(String, Report)>, listener: Listener<'_>) -> Result<Report, Mismatch> {
+pub fn merge(mut parts: Vec<(String, Report)>, listener: Listener<'_>) -> Result<Report> {
     let is_alone =
         matches!(&parts[..], [(_, only)] if only.shard.is_none_or(|shard| shard == Shard::WHOLE));
     if is_alone {
@@ -87,7 +82,7 @@ fn add(merged: &mut Report, folder: &str, mut report: Report) {
     }
 }
 
-/// Release 0.1.0 stored the count only in words, at the start of each step's detail.
+/// A stored report may have no `searches`. Its count is then only in words, in each step's detail.
 fn fuzz_runs(report: &Report) -> u64 {
     let has_search = |step: &&Step| report.searches.iter().any(|search| search.name == step.name);
     let in_words = report.steps.iter().filter(|step| !has_search(step)).filter_map(runs_in);
@@ -106,7 +101,7 @@ fn overlap(this: &Report, that: &Report) -> bool {
     if !is_merge(this) && !is_merge(that) {
         return (this.seconds, &this.runs) == (that.seconds, &that.runs);
     }
-    // Two machines can start one command in the same second, and release 0.1.0 stored no start.
+    // Two machines can start one command in the same second, and a stored report may name no start.
     let share_start = this.runs.iter().any(|run| that.runs.contains(run))
         || this.runs.is_empty()
         || that.runs.is_empty();
@@ -114,23 +109,23 @@ fn overlap(this: &Report, that: &Report) -> bool {
     share_start && this.steps.iter().any(|step| runs_in(step).is_some() && is_shared(step))
 }
 
-fn check_distinct(parts: &[(String, Report)]) -> Result<(), Mismatch> {
+fn check_distinct(parts: &[(String, Report)]) -> Result<()> {
     for (index, (folder, report)) in parts.iter().enumerate() {
         if let Some((first, _)) = parts[..index].iter().find(|(_, other)| overlap(other, report)) {
-            return Err(Mismatch(format!("{first} and {folder} hold the same run")));
+            return Err(Error::Usage(format!("{first} and {folder} hold the same run")));
         }
     }
     Ok(())
 }
 
 /// One verdict can only be about one version of the code.
-fn check_commits(parts: &[(String, Report)]) -> Result<(), Mismatch> {
+fn check_commits(parts: &[(String, Report)]) -> Result<()> {
     let mut commits = parts.iter().filter_map(|(folder, report)| {
         Some((folder, &report.runs.first()?.revision.as_ref()?.commit))
     });
     let Some((first, that)) = commits.next() else { return Ok(()) };
     match commits.find(|(_, this)| *this != that) {
-        Some((folder, this)) => Err(Mismatch(format!(
+        Some((folder, this)) => Err(Error::Usage(format!(
             "mixed commits: {folder} is from {this:.12}, but {first} from {that:.12}; to compare them, use --against"
         ))),
         None => Ok(()),
@@ -138,7 +133,7 @@ fn check_commits(parts: &[(String, Report)]) -> Result<(), Mismatch> {
 }
 
 /// Refuses anything but each shard of one campaign exactly once.
-fn check_shards(parts: &[(String, Report)]) -> Result<(), Mismatch> {
+fn check_shards(parts: &[(String, Report)]) -> Result<()> {
     let campaign = |report: &Report| {
         let (seed, count) = (report.seed.unwrap_or(0), report.shard.map_or(1, |shard| shard.count));
         format!("seed {seed}, {} in {count} shards, banrye {}", report.budget, report.version)
@@ -147,19 +142,19 @@ fn check_shards(parts: &[(String, Report)]) -> Result<(), Mismatch> {
     let mut shards = Vec::new();
     for (folder, report) in parts {
         let shard = report.shard.ok_or_else(|| {
-            Mismatch(format!(
+            Error::Usage(format!(
                 "{folder} is from `{}`, which does not merge with these",
                 report.command
             ))
         })?;
         let this = campaign(report);
         if this != that {
-            return Err(Mismatch(format!(
+            return Err(Error::Usage(format!(
                 "mixed campaigns: {folder} has {this}, but {first} has {that}"
             )));
         }
         if shards.contains(&shard) {
-            return Err(Mismatch(format!(
+            return Err(Error::Usage(format!(
                 "shard {shard} is given twice, the second time in {folder}"
             )));
         }
@@ -167,7 +162,7 @@ fn check_shards(parts: &[(String, Report)]) -> Result<(), Mismatch> {
     }
     let count = shards[0].count;
     match (1..=count).map(|index| Shard { index, count }).find(|shard| !shards.contains(shard)) {
-        Some(missing) => Err(Mismatch(format!(
+        Some(missing) => Err(Error::Usage(format!(
             "shard {missing} is missing: only {} of {count} were given",
             shards.len()
         ))),

@@ -1,14 +1,15 @@
 //! `report.json`, from which every other form of a report is made.
 
 use std::collections::BTreeMap;
-use std::io::{BufReader, Read};
+use std::io::{self, BufReader, Read};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
 use crate::search::SearchRecord;
 use crate::{
-    ChangedFile, FileLines, Finding, Point, Shard, SnapshotChange, Tally, counted, number,
+    ChangedFile, Context, Error, FileLines, Finding, Point, Result, Shard, SnapshotChange, Tally,
+    counted, files, number,
 };
 
 /// Raise this, and add a migration to `Report::load`, when a stored report would stop loading.
@@ -16,31 +17,18 @@ const FORMAT: u64 = 1;
 /// A finding holds its whole input, so this is twice the largest that `check` takes.
 const MOST_BYTES: u64 = 512 << 20;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+/// How a command ended. Its number is the exit code.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, strum::Display)]
 #[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "UPPERCASE")]
 pub enum Verdict {
-    Pass,
-    Fail,
+    /// Everything ran, and nothing was found.
+    Pass = 0,
+    /// There is a finding.
+    Fail = 1,
+    /// Something could not run, or too little did.
     #[default]
-    Inconclusive,
-}
-
-impl Verdict {
-    pub fn exit_code(self) -> u8 {
-        match self {
-            Self::Pass => 0,
-            Self::Fail => 1,
-            Self::Inconclusive => 3,
-        }
-    }
-
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Pass => "PASS",
-            Self::Fail => "FAIL",
-            Self::Inconclusive => "INCONCLUSIVE",
-        }
-    }
+    Inconclusive = 3,
 }
 
 /// The commands that make a report.
@@ -54,13 +42,6 @@ pub enum ReportingCommand {
     Gate,
     Check,
     Coverage,
-}
-
-#[derive(Debug, thiserror::Error)]
-#[error("cannot read {path}: {cause}")]
-pub struct Unreadable {
-    path: String,
-    cause: Box<dyn std::error::Error + Send + Sync>,
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
@@ -205,24 +186,19 @@ impl Report {
     }
 
     /// Reads the `report.json` in a folder.
-    pub fn load(folder: &Path) -> Result<Self, Unreadable> {
+    pub fn load(folder: &Path) -> Result<Self> {
         let path = folder.join("report.json");
-        let read = || -> Result<Self, Box<dyn std::error::Error + Send + Sync>> {
-            let file = std::fs::File::open(&path)?;
-            if file.metadata()?.len() > MOST_BYTES {
-                return Err(format!("it is over the limit of {} MiB", MOST_BYTES >> 20).into());
+        let read = || -> io::Result<Self> {
+            let file = files::open(&path, MOST_BYTES)?.take(MOST_BYTES);
+            let json: serde_json::Value = serde_json::from_reader(BufReader::new(file))?;
+            let format = &json["format"];
+            if *format != FORMAT {
+                let refusal = format!("its format is {format}, and this banrye reads {FORMAT}");
+                return Err(io::Error::other(refusal));
             }
-            let json: serde_json::Value =
-                serde_json::from_reader(BufReader::new(file.take(MOST_BYTES)))?;
-            match json["format"].as_u64() {
-                Some(FORMAT) => Ok(serde_json::from_value(json)?),
-                _ => {
-                    Err(format!("its format is {}, and this banrye reads {FORMAT}", json["format"])
-                        .into())
-                }
-            }
+            Ok(serde_json::from_value(json)?)
         };
-        read().map_err(|cause| Unreadable { path: path.display().to_string(), cause })
+        read().or_usage(format_args!("read {}", path.display()))
     }
 
     pub fn note(&mut self, note: impl Into<String>) {
@@ -238,7 +214,7 @@ impl Report {
     }
 
     /// The first line of the error goes into the step's row, and the rest below the table.
-    pub fn could_not_run(&mut self, name: &str, error: &dyn std::error::Error) {
+    pub fn could_not_run(&mut self, name: &str, error: &Error) {
         let message = error.to_string();
         let (summary, log) = message.split_once('\n').unwrap_or((&message, ""));
         self.step(name, Status::CouldNotRun, summary.trim_end_matches(':'));
@@ -247,14 +223,15 @@ impl Report {
         }
     }
 
+    /// How the latest step went. With none, nothing could run.
+    pub fn last_status(&self) -> Status {
+        self.steps.last().map_or(Status::CouldNotRun, |step| step.status)
+    }
+
     /// The names of the steps with this status, if there are any.
     pub fn steps_that(&self, status: Status) -> Option<String> {
-        let names: Vec<&str> = self
-            .steps
-            .iter()
-            .filter(|step| step.status == status)
-            .map(|step| step.name.as_str())
-            .collect();
+        let steps = self.steps.iter().filter(|step| step.status == status);
+        let names: Vec<&str> = steps.map(|step| step.name.as_str()).collect();
         (!names.is_empty()).then(|| names.join(", "))
     }
 
@@ -283,7 +260,7 @@ impl Report {
     pub fn observe(&mut self, name: &str, now: Point) -> &SearchRecord {
         let index =
             self.searches.iter().position(|search| search.name == name).unwrap_or_else(|| {
-                self.searches.push(SearchRecord::new(name));
+                self.searches.push(SearchRecord { name: name.into(), ..SearchRecord::default() });
                 self.searches.len() - 1
             });
         self.searches[index].observe(now);

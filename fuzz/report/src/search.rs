@@ -32,10 +32,6 @@ pub struct Point {
 }
 
 impl SearchRecord {
-    pub fn new(name: impl Into<String>) -> Self {
-        Self { name: name.into(), ..Self::default() }
-    }
-
     pub fn observe(&mut self, mut now: Point) {
         now.seconds = (now.seconds * 1000.0).round() / 1000.0;
         let is_new = now.features > self.end.features || now.edges > self.end.edges;
@@ -102,7 +98,7 @@ mod tests {
     use super::*;
 
     fn after_100_seconds(features: fn(u64) -> u64) -> SearchRecord {
-        let mut search = SearchRecord::new("it");
+        let mut search = SearchRecord { name: "it".into(), ..SearchRecord::default() };
         for second in 1..=100 {
             search.observe(Point {
                 seconds: second as f64,
@@ -125,6 +121,10 @@ mod tests {
         );
         assert!(after_100_seconds(|second| 10_000 + second).outlook().contains("levelling off"));
         assert!(after_100_seconds(|second| second).outlook().contains("still finding new things"));
-        assert!(SearchRecord::new("it").outlook().contains("too briefly"));
+        assert!(
+            SearchRecord { name: "it".into(), ..SearchRecord::default() }
+                .outlook()
+                .contains("too briefly")
+        );
     }
 }

@@ -1,8 +1,8 @@
 //! C and C++: an ordinary build, and one with the sanitizers.
 
+use crate::messages::pattern;
 use banrye_process::system;
 use banrye_report::{Error, Result};
-use regex_lite::Regex;
 
 use super::compiler::Compiler;
 use super::folder::{BuildFolder, read_source, replace};
@@ -36,8 +36,7 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     let (mut errors, mut is_clang) = (Vec::new(), false);
     for (index, (dialect, refused)) in DIALECTS.into_iter().enumerate().skip(usize::from(!may_be_c))
     {
-        let compiler =
-            if index == 0 { Compiler::for_c(folder) } else { Compiler::for_cpp(folder) }?;
+        let compiler = Compiler::find(index == 0, folder)?;
         if errors.is_empty() {
             compiler.compile_shims()?;
         }
@@ -206,7 +205,6 @@ fn lines_from(file: &str, preprocessed: &str) -> String {
 /// No flag makes clang take `int a[n] = {0}`, so on each line where it refuses that, a second
 /// declarator fills the array. `None` if there is no such line.
 fn with_arrays_zeroed(source: &str, error: &str) -> Option<String> {
-    let pattern = |text: &str| Regex::new(text).expect("a valid pattern");
     let refusal = pattern(r":(\d+):\d+: error: variable-sized object may not be initialized");
     let of_numbers = pattern(r"^\s*(unsigned|int|long|short|char|bool|float|double|ll)\b");
     let zeroed = r"(\w+)((?:\s*\[[^;=]*?\])+)\s*=?\s*\{[\s{]*(?:0|false)?[\s,}]*\}";

@@ -15,15 +15,8 @@ pub struct Compiler<'c> {
 }
 
 impl<'c> Compiler<'c> {
-    pub fn for_c(folder: &'c BuildFolder<'c>) -> Result<Self> {
-        Self::named_by(&["CC", "CXX"], folder)
-    }
-
-    pub fn for_cpp(folder: &'c BuildFolder<'c>) -> Result<Self> {
-        Self::named_by(&["CXX"], folder)
-    }
-
-    fn named_by(variables: &[&str], folder: &'c BuildFolder<'c>) -> Result<Self> {
+    pub fn find(is_for_c: bool, folder: &'c BuildFolder<'c>) -> Result<Self> {
+        let variables: &[&str] = if is_for_c { &["CC", "CXX"] } else { &["CXX"] };
         let mut values = variables.iter().filter_map(|name| std::env::var(name).ok());
         let value = values.find(|value| !value.trim().is_empty()).unwrap_or("g++".into());
         let mut words: Vec<String> = match Path::new(&value).is_file() {

@@ -8,7 +8,6 @@ use std::time::Duration;
 
 use banrye_process::{Finished, Job, system};
 use banrye_report::{Error, Result, files, write};
-use regex_lite::Regex;
 
 use crate::program::{Build, QUICK_SEARCH, ROOMY_STACK};
 use crate::{judge, messages, surroundings};
@@ -95,5 +94,5 @@ pub fn read_source(path: &Path) -> Result<String> {
 }
 
 pub fn replace(source: &str, pattern: &str, replacement: &str) -> String {
-    Regex::new(pattern).expect("a valid pattern").replace_all(source, replacement).into_owned()
+    messages::pattern(pattern).replace_all(source, replacement).into_owned()
 }

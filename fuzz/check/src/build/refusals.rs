@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use regex_lite::{Captures, Regex};
+use crate::messages::pattern;
+use regex_lite::Captures;
 
 use super::folder::replace;
 use crate::refusal::Refusal;
@@ -100,10 +101,6 @@ pub fn stray_character(code: &str) -> Option<String> {
             Some(format!("line {number} has U+{:04X}, {what}", u32::from(c)))
         })
     })
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(text).expect("a valid pattern")
 }
 
 #[cfg(test)]

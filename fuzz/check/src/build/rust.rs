@@ -18,7 +18,7 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     if cfg!(windows) {
         notes.push("On this system the judge's 1 MB stack is not applied to Rust, and it must use standard input and output.".into());
     } else {
-        Compiler::for_c(folder)?.compile_shims()?;
+        Compiler::find(true, folder)?.compile_shims()?;
     }
     let build = |stack: u64, output: &str| {
         let link = ["files.o".into()].into_iter().chain(system::stack_flag(stack));

@@ -64,18 +64,10 @@ pub struct Options {
 }
 
 pub fn run<P: Puzzle>(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let given = options.input.as_deref().map(input::for_solution::<P>).transpose()?;
+    let given = options.input.as_deref().map_or(Ok(Vec::new()), input::for_solution::<P>)?;
     let Options { seed, time, corners, time_limit, .. } = *options;
     let (flags, out) = (options.flags.clone(), options.out.out.clone());
-    let plan = CheckPlan::<P> {
-        seed,
-        time,
-        corners,
-        given: given.unwrap_or_default(),
-        flags,
-        time_limit,
-        out,
-    };
+    let plan = CheckPlan::<P> { seed, time, corners, given, flags, time_limit, out };
     let solution =
         options.solution.as_deref().map_or(Solution::Command(&options.command), |path| {
             Solution::Source(path, options.python.as_deref())

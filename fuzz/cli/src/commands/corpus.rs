@@ -6,7 +6,7 @@ use banrye_gate::{Checkout, Merged, libfuzzer};
 use banrye_process::interrupt;
 use banrye_report::{Block, TextTable, Verdict, number, terminal};
 
-use crate::console::{Console, Follower};
+use crate::console::{self, Console};
 use crate::error::Result;
 
 /// Merge other corpora into this one, and keep only the inputs that add something (needs a checkout and cargo-fuzz)
@@ -22,13 +22,13 @@ pub struct Options {
 }
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let (checkout, follower) = (Checkout::find("corpus")?, Follower::default());
-    let into = options.corpus.clone().unwrap_or(checkout.corpus());
+    let checkout = Checkout::find("corpus")?;
+    let into = checkout.corpus(options.corpus.as_deref());
     interrupt::listen();
     let mut table =
         TextTable::new(["target", "inputs", "kept", "edges", "kept", "features", "kept"]);
     for Merged { target, before, after } in
-        libfuzzer::merge(&checkout, &options.others, &into, &|event| follower.show(&event))?
+        libfuzzer::merge(&checkout, &options.others, &into, &console::follower())?
     {
         let counts = [
             before.inputs as u64,

@@ -23,7 +23,7 @@ pub struct Options {
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let checkout = Checkout::find("coverage")?;
-    let corpus = options.corpus.clone().unwrap_or(checkout.corpus());
+    let corpus = checkout.corpus(options.corpus.as_deref());
     Recorder::for_checkout(&options.out.out, &checkout)?.record(
         ReportingCommand::Coverage,
         console,

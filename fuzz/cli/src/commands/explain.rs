@@ -44,7 +44,7 @@ pub fn run<P: Engines + Draw>(options: &Options, console: &mut Console<'_>) -> R
 }
 
 /// The play as `spec` runs it. An error if that does not give the answer.
-fn drawn<P: Draw>(case: &P::Case, solved: &Solved<P>) -> std::result::Result<String, String> {
+fn drawn<P: Draw>(case: &P::Case, solved: &Solved<P>) -> Result<String, String> {
     let play = solved.play.as_deref().unwrap_or_default();
     let picture = || drawing::<P>(case, play).text;
     let complaint =

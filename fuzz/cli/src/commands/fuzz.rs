@@ -46,14 +46,8 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     }
     let checkout = Checkout::find("fuzz")?;
     let Options { time, asan, seed, coverage, .. } = *options;
-    let plan = FuzzPlan {
-        targets,
-        time,
-        asan,
-        seed,
-        coverage,
-        corpus: options.corpus.clone().unwrap_or(checkout.corpus()),
-    };
+    let corpus = checkout.corpus(options.corpus.as_deref());
+    let plan = FuzzPlan { targets, time, asan, seed, coverage, corpus };
     Recorder::for_checkout(&options.out.out, &checkout)?.record(
         ReportingCommand::Fuzz,
         console,

@@ -1,6 +1,6 @@
 //! The command line. Each command has a file with its name, its options and its help.
 
-mod check;
+pub mod check;
 mod corpus;
 mod coverage;
 mod explain;

@@ -3,14 +3,14 @@
 use std::path::{Path, PathBuf};
 
 use banrye_core::text;
-use banrye_gate::{Allowance, Checkout, replay_checked, replay_costs};
+use banrye_gate::{Checkout, replay_checked, replay_costs};
 use banrye_harness::{Failure, Oracles, Panel, Puzzle, guard, replay};
 use banrye_puzzles::{Form, PuzzleName, Target, form, with_puzzle};
-use banrye_report::{Block, Event, TextTable, Verdict, files, terminal};
+use banrye_report::{Block, Verdict, files, terminal};
 
-use crate::console::{Console, Follower};
+use crate::console::Console;
 use crate::error::{Error, Result};
-use crate::{args, deaths, input};
+use crate::{args, console, deaths, input};
 
 /// Run inputs through every engine and oracle
 #[derive(clap::Args)]
@@ -45,9 +45,6 @@ pub struct Options {
 /// What to print of one input, and whether all was well.
 type Replayed = (Vec<Block>, bool);
 type Replay = Box<dyn FnOnce() -> Replayed + Send>;
-
-/// Of a longer input, the table has only the last cases.
-const MOST_ROWS: usize = 1000;
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let puzzle = options.words[0].to_str().and_then(PuzzleName::parse);
@@ -105,33 +102,31 @@ fn prepare(file: &Path, form: Form, options: &Options) -> Result<Replay> {
     let (name, strict) = (file.display().to_string(), options.strict);
     let bytes = || files::read(file, files::SMALL_FILE);
     let (puzzle, target) = match form {
-        Form::Text(puzzle) => (Some(puzzle), None),
-        Form::Fuzzed(target) => (target.puzzle(), Some(target)),
-    };
-    match (puzzle, target) {
-        (Some(puzzle), _) => with_puzzle!(puzzle, P => {
-            let (name, cases) = match target {
-                Some(target) => (name.clone(), target.decode::<P>(&bytes()?)),
-                None => input::all::<P>(Some(file)).map(|(input, cases)| (input.name, cases))?,
-            };
-            let failure = checked(&[puzzle], text::write(&cases).as_bytes(), options)?;
-            match failure.map_or_else(|| costs::<P>(&cases, options), |it| Ok(Err(it)))? {
-                Err(failure) => Ok(failing(name, failure)),
-                Ok(lines) => Ok(Box::new(move || {
-                    let (mut blocks, agrees) = replay::<P>(&name, &cases, target, strict);
-                    blocks.extend(lines.into_iter().map(Block::Text));
-                    (blocks, agrees)
-                })),
-            }
-        }),
-        (None, target) => {
-            let (name, bytes, target) = (name.clone(), bytes()?, target.expect("it is no text"));
-            Ok(match checked(&PuzzleName::ALL, &bytes, options)? {
+        Form::Text(puzzle) => (puzzle, None),
+        Form::Fuzzed(target) if let Some(puzzle) = target.puzzle() => (puzzle, Some(target)),
+        Form::Fuzzed(target) => {
+            let bytes = bytes()?;
+            return Ok(match checked(&PuzzleName::ALL, &bytes, options)? {
                 Some(failure) => failing(name, failure),
                 None => Box::new(move || replay_bytes(&name, &bytes, target)),
-            })
+            });
         }
-    }
+    };
+    with_puzzle!(puzzle, P => {
+        let (name, cases) = match target {
+            Some(target) => (name, target.decode::<P>(&bytes()?)),
+            None => input::all::<P>(Some(file)).map(|(input, cases)| (input.name, cases))?,
+        };
+        let failure = checked(&[puzzle], text::write(&cases).as_bytes(), options)?;
+        Ok(match failure.map_or_else(|| costs::<P>(&cases, options), |it| Ok(Err(it)))? {
+            Err(failure) => failing(name, failure),
+            Ok(lines) => Box::new(move || {
+                let (mut blocks, agrees) = replay::<P>(&name, &cases, target, strict);
+                blocks.extend(lines.into_iter().map(Block::Text));
+                (blocks, agrees)
+            }),
+        })
+    })
 }
 
 /// For an input that has failed in another build.
@@ -144,21 +139,15 @@ fn checked(puzzles: &[PuzzleName], input: &[u8], options: &Options) -> Result<Op
     if !options.checked {
         return Ok(None);
     }
-    let (checkout, follower) = (Checkout::find("replay --checked")?, Follower::default());
-    Ok(replay_checked(&checkout, puzzles, input, &|event: Event<'_>| follower.show(&event))?)
+    let checkout = Checkout::find("replay --checked")?;
+    Ok(replay_checked(&checkout, puzzles, input, &console::follower())?)
 }
 
-fn costs<P: Puzzle>(
-    cases: &[P::Case],
-    options: &Options,
-) -> Result<std::result::Result<Vec<String>, Failure>> {
+fn costs<P: Puzzle>(cases: &[P::Case], options: &Options) -> Result<Result<Vec<String>, Failure>> {
     let Some(base) = &options.base else { return Ok(Ok(Vec::new())) };
-    let (checkout, follower) = (Checkout::find("replay --base")?, Follower::default());
-    let allowance =
-        Allowance { factor: options.worst_factor, is_accepted: false, inputs: Vec::new() };
-    Ok(replay_costs::<P>(&checkout, base, &allowance, cases, &|event: Event<'_>| {
-        follower.show(&event)
-    })?)
+    let checkout = Checkout::find("replay --base")?;
+
+    Ok(replay_costs::<P>(&checkout, base, options.worst_factor, cases, &console::follower())?)
 }
 
 fn replay_bytes(name: &str, bytes: &[u8], target: Target) -> Replayed {
@@ -180,8 +169,9 @@ fn replay<P: Oracles>(
     let failures = replay::failures(&panel, cases);
     let result =
         if failures.is_empty() { "every engine and oracle agrees" } else { "DISAGREEMENT" };
-    let mut blocks = vec![Block::Heading(format!("{name}: {result}"))];
-    blocks.extend(results::<P>(cases));
+    let [answers, accesses] = replay::tables::<P>(cases);
+    let mut blocks = vec![Block::Heading(format!("{name}: {result}")), Block::Table(answers)];
+    blocks.extend(accesses.under("Flagged accesses"));
     blocks.extend(
         target.map(|target| {
             Block::code(&format!("As {} reads it", target.name()), &text::write(cases))
@@ -194,28 +184,4 @@ fn replay<P: Oracles>(
 fn described(Failure { case, engine, summary, expected, actual, .. }: &Failure) -> [Block; 3] {
     let heading = Block::Heading(format!("Case {}, {engine}: {summary}", case + 1));
     [heading, Block::code("Expected", expected), Block::code("Actual", actual)]
-}
-
-/// Each engine's answer to each case, and its out-of-bounds accesses.
-fn results<P: Oracles>(cases: &[P::Case]) -> Vec<Block> {
-    let engines = P::engines().into_iter().map(|engine| engine.name);
-    let mut answers = TextTable::new(["case"].into_iter().chain(engines));
-    let mut accesses = TextTable::new(["case", "engine", "access", "status"]);
-    for (attempts, number) in replay::attempts::<P>(cases)
-        .into_iter()
-        .zip(1_usize..)
-        .skip(cases.len().saturating_sub(MOST_ROWS))
-    {
-        let mut row = vec![number.to_string()];
-        for attempt in attempts {
-            row.push(attempt.answer.map_or("panic".into(), |answer| answer.to_string()));
-            for (access, status) in attempt.accesses {
-                accesses.push([number.to_string(), attempt.engine.into(), access, status.into()]);
-            }
-        }
-        answers.push(row);
-    }
-    let mut blocks = vec![Block::Table(answers)];
-    blocks.extend(accesses.under("Flagged accesses"));
-    blocks
 }

@@ -7,7 +7,7 @@ use banrye_report::{Event, Report, Verdict, merge, sections, store, terminal};
 
 use crate::args::Out;
 use crate::console::{self, Console};
-use crate::error::{Error, Result};
+use crate::error::Result;
 use crate::recorder::{Recorder, replay_command};
 
 /// Merge a campaign's shards or several fuzz runs into one report, or render one report again
@@ -45,18 +45,16 @@ impl Options {
 }
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
-    let load = |folder: &PathBuf| {
-        Ok((folder.display().to_string(), Report::load(folder).map_err(Error::usage)?))
-    };
+    let load = |folder: &PathBuf| Ok((folder.display().to_string(), Report::load(folder)?));
     let parts = options.folders.iter().map(load).collect::<Result<Vec<_>>>()?;
-    let earlier = options.against.as_deref().map(Report::load).transpose().map_err(Error::usage)?;
+    let earlier = options.against.as_deref().map(Report::load).transpose()?;
     let open = || Recorder::open(&options.out.out, &replay_command);
     let recorder = (!options.reads_its_out()).then(open).transpose()?;
     let listener = |event: Event<'_>| match &recorder {
         Some(recorder) => recorder.save(event),
         None => options.refer_to_source(event),
     };
-    let mut report = merge(parts, &listener).map_err(Error::usage)?;
+    let mut report = merge(parts, &listener)?;
     // A stored pass may be from a release that asked for less.
     shortfall::withhold_pass(&mut report);
     if let Some(mut earlier) = earlier {

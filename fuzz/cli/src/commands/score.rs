@@ -1,5 +1,6 @@
 //! `banrye score`
 
+use banrye_harness::PlantedFault;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -8,10 +9,11 @@ use banrye_harness::{Strategy, score};
 use banrye_process::interrupt;
 use banrye_puzzles::PuzzleName;
 use banrye_report::{Event, Listener, ScoreRow, Verdict, files, scores, terminal};
+use strum::VariantArray;
 
-use crate::console::{Console, Follower};
+use crate::console::Console;
 use crate::error::Result;
-use crate::{args, deaths};
+use crate::{args, console, deaths};
 
 /// Measure how many planted faults each way of making cases catches, and how soon
 #[derive(clap::Args, Clone)]
@@ -47,13 +49,9 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     let excused = options.known_misses.as_ref().map(read).transpose()?.unwrap_or_default();
     let excused = files::decoded(&excused);
     let ours = options.clone();
-    let score = move || {
-        let follower = Follower::default();
-        let listener = |event: Event<'_>| follower.show(&event);
-        match &ours.core {
-            Some(filters) => in_the_core(&ours, filters, &listener),
-            None => in_plain_solvers(&ours, &listener),
-        }
+    let score = move || match &ours.core {
+        Some(filters) => in_the_core(&ours, filters, &console::follower()),
+        None => in_plain_solvers(&ours, &console::follower()),
     };
     // Other programs would inherit the limit on memory, and each attends to its own engines.
     let starts_programs = options.core.is_some() || options.fuzz;
@@ -86,20 +84,15 @@ fn in_plain_solvers(options: &Options, listener: Listener<'_>) -> Result<Scores>
 
     let faults: Vec<_> = PuzzleName::ALL.into_iter().flat_map(PuzzleName::planted).collect();
     listener(Event::Status("Scoring the faults in plain solvers"));
-    let rows = score::each(
-        &faults,
-        |fault| fault.name,
-        faults.len(),
-        listener,
-        |fault| {
-            let mut catches = fault.catches(seeds, cap);
-            if let Some(fuzzer) = &fuzzer {
-                let trials = (1..=seeds).map(|seed| fuzzer.trial(fault.name, seed, cap));
-                catches.push(trials.collect::<std::result::Result<_, _>>()?);
-            }
-            Ok(catches)
-        },
-    )?;
-    let strategies = Strategy::ALL.map(Into::into).into_iter();
+    let catches = |fault: &PlantedFault| {
+        let mut catches = fault.catches(seeds, cap);
+        if let Some(fuzzer) = &fuzzer {
+            let trials = (1..=seeds).map(|seed| fuzzer.trial(fault.name, seed, cap));
+            catches.push(trials.collect::<Result<_, _>>()?);
+        }
+        Ok(catches)
+    };
+    let rows = score::each(&faults, |fault| fault.name, faults.len(), listener, catches)?;
+    let strategies = Strategy::VARIANTS.iter().map(Into::into);
     Ok((strategies.chain(options.fuzz.then_some("libFuzzer")).collect(), rows))
 }

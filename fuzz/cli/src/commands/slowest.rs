@@ -4,15 +4,15 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_core::text;
+use banrye_gate::probe::{self, Lost, WorstCase};
 use banrye_harness::{Puzzle, Role};
 use banrye_process::interrupt;
 use banrye_puzzles::{Draw, PuzzleName, drawing, with_puzzle};
-use banrye_report::{Block, Event, Verdict, counted, store, terminal};
+use banrye_report::{Block, Verdict, counted, store, terminal};
 
-use crate::console::{Console, Follower};
+use crate::console::Console;
 use crate::error::Result;
-use crate::{args, deaths};
-use banrye_gate::probe;
+use crate::{args, console, deaths};
 
 /// Search for the cases that cost the core the most time
 #[derive(clap::Args)]
@@ -52,14 +52,12 @@ fn search<P: Draw + Puzzle>(
 ) -> Result<Verdict> {
     let engines: Vec<_> = P::engines().into_iter().filter(|it| it.role == Role::Core).collect();
     for engine in &engines {
-        let (follower, time) = (Follower::default(), time / engines.len() as u32);
-        let slowest = probe::slowest::<P>(engine.name, options.seed, time, &|event: Event<'_>| {
-            follower.show(&event)
-        })?;
-        drop(follower);
-        let slowest = match slowest {
+        let time = time / engines.len() as u32;
+        let result = probe::slowest::<P>(engine.name, options.seed, time, &console::follower());
+        let slowest = match result {
             Ok(slowest) => slowest,
-            Err(finding) => {
+            Err(Lost::Error(error)) => return Err(error.into()),
+            Err(Lost::Died(finding)) => {
                 return deaths::show(*finding, &options.out, console).map(|()| Verdict::Fail);
             }
         };
@@ -69,7 +67,7 @@ fn search<P: Draw + Puzzle>(
             &stem,
             &text::write(std::slice::from_ref(&slowest.case)),
         )?;
-        let (time, typical) = (slowest.time, slowest.typical);
+        let WorstCase { time, typical, .. } = slowest;
         let (multiple, tried) = (time.div_duration_f64(typical), counted(slowest.tried, "case"));
         let play = engine.start().solve(&slowest.case).play.unwrap_or_default();
         console.print(&terminal::render(&[

@@ -42,17 +42,17 @@ impl Fuzzers {
     /// The command that builds them, which is all of them unless just one is named,
     /// and what it will have built.
     pub fn building(checkout: &Checkout, targets: &[Target], asan: bool) -> Result<(Cargo, Self)> {
-        let lack = match version(checkout) {
-            None => Some("cargo-fuzz and a C++ compiler".into()),
-            Some(version) if is_too_old(&version) => Some(format!(
-                "cargo-fuzz {}.{} or later, and this is {version}",
-                OLDEST.0, OLDEST.1
-            )),
-            Some(_) => None,
+        let needs = |tools: &str| {
+            Error::Inconclusive(format!(
+                "fuzzing needs {tools}: run `cargo install --locked cargo-fuzz`"
+            ))
         };
-        if let Some(lack) = lack {
-            let advice = format!("fuzzing needs {lack}: run `cargo install --locked cargo-fuzz`");
-            return Err(Error::Inconclusive(advice));
+        let version = version(checkout).ok_or_else(|| needs("cargo-fuzz and a C++ compiler"))?;
+        if is_too_old(&version) {
+            let (major, minor) = OLDEST;
+            return Err(needs(&format!(
+                "cargo-fuzz {major}.{minor} or later, and this is {version}"
+            )));
         }
         let host = checkout.ask("rustc", &["--print", "host-tuple"])?;
         // Microsoft's linker finds the bounds of libFuzzer's counters only in ASan's runtime.

@@ -1,7 +1,8 @@
 //! Runs libFuzzer on all cores, target by target.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
+use std::process::Command;
 use std::sync::Mutex;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
@@ -38,14 +39,8 @@ pub fn run(checkout: &Checkout, plan: &FuzzPlan, journal: &mut Journal<'_>) -> R
     let fuzzers = Fuzzers::build(checkout, &plan.targets, plan.asan, journal.listener)?;
 
     for &target in &plan.targets {
-        let campaign = TargetRun {
-            fuzzers: &fuzzers,
-            target,
-            corpus: plan.corpus.join(target.name()),
-            artifacts: checkout.root.join("fuzz/artifacts").join(target.name()),
-            time: plan.time / plan.targets.len() as u32,
-            seed: plan.seed,
-        };
+        let artifacts = checkout.root.join("fuzz/artifacts").join(target.name());
+        let campaign = TargetRun { fuzzers: &fuzzers, plan, target, artifacts };
         // One target's trouble must not cost the others' results.
         match (!interrupt::requested()).then(|| campaign.run(journal)) {
             None => journal.report.step(target.name(), Status::Skipped, "interrupted"),
@@ -67,18 +62,17 @@ pub fn run(checkout: &Checkout, plan: &FuzzPlan, journal: &mut Journal<'_>) -> R
 /// One target's turn.
 struct TargetRun<'c> {
     fuzzers: &'c Fuzzers,
+    plan: &'c FuzzPlan,
     target: Target,
-    corpus: PathBuf,
+    /// Where failing inputs are written.
     artifacts: PathBuf,
-    time: Duration,
-    seed: Option<u32>,
 }
 
 impl TargetRun<'_> {
     /// Fuzzes until the time is up or the target crashes.
     fn run(&self, journal: &mut Journal<'_>) -> Result<()> {
         let name = self.target.name();
-        corpus::seed(self.target, &self.corpus)?;
+        corpus::seed(self.target, &self.plan.corpus.join(name))?;
         fs::create_dir_all(&self.artifacts)
             .or_inconclusive(format_args!("write to {}", self.artifacts.display()))?;
         journal.status(format_args!("Fuzzing {name}"));
@@ -122,14 +116,20 @@ impl TargetRun<'_> {
             &AtomicBool::new(false),
             std::time::UNIX_EPOCH.elapsed().unwrap_or_default().as_millis(),
         );
+        let time = self.plan.time / self.plan.targets.len() as u32;
+        let (corpus, is_guided) =
+            (&self.plan.corpus.join(self.target.name()), self.target.is_guided());
         std::thread::scope(|scope| {
             let workers = points.iter().zip(0..).map(|(point, worker)| {
                 scope.spawn(move || {
                     let artifact = self.artifacts.join(format!("crash-{stamp}-{worker}"));
-                    let run = self.work(worker, &artifact, |now| {
-                        *point.lock().expect("no holder panics") = now;
-                        crashed.load(Relaxed)
-                    });
+                    let run = Worker { corpus, artifact: &artifact, time, is_guided }.run(
+                        self.fuzzer(worker),
+                        |now| {
+                            *point.lock().expect("no holder panics") = now;
+                            crashed.load(Relaxed)
+                        },
+                    );
                     crashed.fetch_or(artifact.exists(), Relaxed);
                     Ok((run?, artifact))
                 })
@@ -141,31 +141,19 @@ impl TargetRun<'_> {
                     points.iter().map(|point| *point.lock().expect("no holder panics")),
                 );
                 let line = journal.report.observe(self.target.name(), now).to_string();
-                journal.progress(started.elapsed().div_duration_f64(self.time), line);
+                journal.progress(started.elapsed().div_duration_f64(time), line);
                 std::thread::sleep(Duration::from_millis(100));
             }
             workers.into_iter().map(|worker| worker.join().expect("a worker only waits")).collect()
         })
     }
 
-    fn work(
-        &self,
-        worker: u32,
-        artifact: &Path,
-        watch: impl FnMut(Point) -> bool,
-    ) -> Result<Finished> {
+    fn fuzzer(&self, worker: u32) -> Command {
         let mut fuzzer = self.fuzzers.command(self.target.name());
         // libFuzzer takes 0 for no seed.
-        fuzzer.args(
-            self.seed.map(|seed| format!("-seed={}", seed.wrapping_add(worker << 24).max(1))),
-        );
-        Worker {
-            corpus: &self.corpus,
-            artifact,
-            time: self.time,
-            is_guided: self.target.is_guided(),
-        }
-        .run(fuzzer, watch)
+        let seed = self.plan.seed.map(|seed| seed.wrapping_add(worker << 24).max(1));
+        fuzzer.args(seed.map(|seed| format!("-seed={seed}")));
+        fuzzer
     }
 }
 

@@ -19,16 +19,12 @@ impl Planted {
 
     /// One trial from an empty corpus. Its runs count as cases.
     pub fn trial(&self, fault: &str, seed: u64, cap: Duration) -> Result<Option<Catch>> {
-        let corpus = files::scratch()?;
+        let scratch = files::scratch()?;
         let mut fuzzer = self.0.command("planted");
         fuzzer.env(PLANTED, fault).arg(format!("-seed={seed}"));
         let started = Instant::now();
-        let worker = Worker {
-            corpus: corpus.path(),
-            artifact: &corpus.path().join("crash"),
-            time: cap,
-            is_guided: true,
-        };
+        let (corpus, artifact) = (scratch.path(), &scratch.path().join("crash"));
+        let worker = Worker { corpus, artifact, time: cap, is_guided: true };
         let run = worker.run(fuzzer, |_| started.elapsed() > cap)?;
         let (cases, time) = (Some(read_log(&run.stderr, Point::default()).runs), started.elapsed());
         Ok(run.stderr.contains(FAILURE_PREFIX).then_some(Catch { cases, time, flaw: None }))

@@ -25,7 +25,7 @@ pub fn outlive_engines(memory: u64) {
 /// does not fail there too, the finding stays as it is.
 pub fn shrink_death(LostEngine { engine, mut finding }: LostEngine) -> Finding {
     fn shrunk<P: Puzzle>(engine: &str, finding: &Finding) -> Option<Finding> {
-        let probe = Probe { is_banrye: true, ..Probe::new(std::env::current_exe().ok()?, engine) };
+        let probe = Probe::in_this_program(engine).ok()?;
         // The reader may be what dies, so it first runs elsewhere.
         if let Some(death) = in_reader(&probe, P::NAME, &finding.input) {
             return Some(death.on_text(finding.input.clone()));
@@ -69,17 +69,23 @@ impl Checks<'_> {
     ) -> Result<Option<(usize, Failure)>> {
         let readings = self.probe.run::<P>(Task::Check, 1, files)?;
         let finished = &files[..readings.files.len()];
+        // Of the base's answers there are none from its death on.
         let bases = match self.expected {
-            Expected::Nothing => Vec::new(),
-            Expected::Base(base) if !finished.is_empty() => base.answers::<P>(finished)?,
-            _ => vec![Vec::new(); finished.len()],
+            Expected::Base(base) if !finished.is_empty() => {
+                base.run::<P>(Task::Check, 1, finished)?.files
+            }
+            _ => Vec::new(),
         };
-        let wrong = bases.into_iter().enumerate().find_map(|(index, base)| {
-            Some((
-                index,
-                self.wrong_answer::<P>(files[index].as_ref(), base, &readings.files[index])?,
-            ))
-        });
+        let wrong_answer = |(index, answers): (usize, &Vec<[i64; 2]>)| {
+            let base = bases.get(index).map_or(&[][..], Vec::as_slice);
+            Some((index, self.wrong_answer::<P>(files[index].as_ref(), base, answers)?))
+        };
+        let mut checked = readings
+            .files
+            .iter()
+            .filter(|_| !matches!(self.expected, Expected::Nothing))
+            .enumerate();
+        let wrong = checked.find_map(wrong_answer);
         let (None, Some(death)) = (&wrong, readings.death) else { return Ok(wrong) };
         if readings.files.len() < files.len() {
             return Ok(Some((readings.files.len(), death)));
@@ -98,7 +104,7 @@ impl Checks<'_> {
     fn wrong_answer<P: Engines>(
         &self,
         cases: &[P::Case],
-        base: Vec<[i64; 2]>,
+        base: &[[i64; 2]],
         answers: &[[i64; 2]],
     ) -> Option<Failure> {
         let (mut expected, mut known) = (Vec::new(), HashMap::new());

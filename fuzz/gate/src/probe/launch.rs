@@ -21,7 +21,7 @@ const SPARE_STACK: usize = 8 << 10;
 const MOST_MEMORY: u64 = 1 << 30;
 
 /// One engine in one build.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct Probe {
     pub program: PathBuf,
     /// `banrye` needs its command before the request.
@@ -44,26 +44,18 @@ pub(crate) struct Readings {
 
 impl Probe {
     pub fn new(program: impl Into<PathBuf>, engine: &str) -> Self {
-        let (program, engine) = (program.into(), engine.into());
-        Self {
-            program,
-            engine,
-            is_banrye: false,
-            is_hasty: false,
-            outlasts_ctrl_c: false,
-            traces: false,
-            counts: None,
-        }
+        Self { program: program.into(), engine: engine.into(), ..Self::default() }
+    }
+
+    /// This program must be `banrye`.
+    pub fn in_this_program(engine: &str) -> Result<Self> {
+        let program = std::env::current_exe().or_inconclusive("find this program")?;
+        Ok(Self { is_banrye: true, ..Self::new(program, engine) })
     }
 
     /// The back ends that this build has for a puzzle, with the default last. An older probe lists none.
     pub fn back_ends(program: &Path, puzzle: &str) -> Result<Vec<String>> {
-        let run = process::run(
-            Command::new(program)
-                .arg(puzzle)
-                .env("ASAN_OPTIONS", ASAN_OPTIONS)
-                .env_remove("LD_PRELOAD"),
-        )?;
+        let run = process::run(command(program).arg(puzzle))?;
         Ok(run.stdout_text().lines().map(String::from).collect())
     }
 
@@ -96,13 +88,6 @@ impl Probe {
         Ok(readings)
     }
 
-    /// Each file's answers, and none from a death on.
-    pub fn answers<P: Rules>(&self, files: &[impl AsRef<[P::Case]>]) -> Result<Vec<Vec<[i64; 2]>>> {
-        let mut answers = self.run::<P>(Task::Check, 1, files)?.files;
-        answers.resize(files.len(), Vec::new());
-        Ok(answers)
-    }
-
     pub fn run_on(
         &self,
         puzzle: &str,
@@ -125,12 +110,9 @@ impl Probe {
             stack: (STACK + SPARE_STACK) as u64,
             patience: if self.is_hasty { QUICK_PATIENCE } else { PATIENCE },
         };
-        let mut command = Command::new(&self.program);
+        let mut command = command(&self.program);
         command.args(self.is_banrye.then_some("probe")).args(request.words());
-        command
-            .env("RUST_BACKTRACE", if self.traces { "1" } else { "0" })
-            .env_remove("RUST_LIB_BACKTRACE");
-        command.env("ASAN_OPTIONS", ASAN_OPTIONS).env_remove("LD_PRELOAD");
+        command.env("RUST_BACKTRACE", if self.traces { "1" } else { "0" });
         command.envs(self.counts.iter().map(|file| ("LLVM_PROFILE_FILE", file)));
         let run = Job {
             input: Some(write().or_inconclusive("write a temporary file")?),
@@ -157,6 +139,16 @@ impl Probe {
         }
         Ok(Readings { files: lines, death })
     }
+}
+
+/// Less the user's settings that would keep ASan from starting, or change what a death prints.
+fn command(program: &Path) -> Command {
+    let mut command = Command::new(program);
+    command
+        .env("ASAN_OPTIONS", ASAN_OPTIONS)
+        .env_remove("LD_PRELOAD")
+        .env_remove("RUST_LIB_BACKTRACE");
+    command
 }
 
 /// The probe handles signals and names frames itself, so no symbolizer is needed. New memory is

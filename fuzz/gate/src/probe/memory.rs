@@ -2,10 +2,9 @@
 
 use std::collections::HashSet;
 
-use banrye_harness::{FailingFile, Failure, File, Puzzle, Retrial, Rules};
+use banrye_harness::{Failure, File, Retrial, Rules};
 use banrye_probe::Task;
-use banrye_process::interrupt;
-use banrye_report::{Error, Finding, Kind, Result, counted, number};
+use banrye_report::{Error, Kind, Result, counted, number};
 
 use super::launch::Probe;
 
@@ -32,12 +31,11 @@ impl HeapMeter<'_> {
     /// A solver may keep buffers for its largest cases. Then the few cases that made them grow explain
     /// all that it keeps. Memory that they do not explain, and that grows late in the run, is a leak.
     pub fn growth<P: Rules>(&self, file: &[P::Case]) -> Result<Option<Failure>> {
-        let kept =
-            |cases: &[P::Case], laps: usize| -> Result<std::result::Result<Vec<i64>, Failure>> {
-                let readings = self.0.run::<P>(Task::Weigh, laps as u64, &[cases])?;
-                let kept = readings.files.iter().flatten().map(|&[_, kept]| kept);
-                Ok(readings.death.map_or(Ok(kept.collect()), Err))
-            };
+        let kept = |cases: &[P::Case], laps: usize| -> Result<Result<Vec<i64>, Failure>> {
+            let readings = self.0.run::<P>(Task::Weigh, laps as u64, &[cases])?;
+            let kept = readings.files.iter().flatten().map(|&[_, kept]| kept);
+            Ok(readings.death.map_or(Ok(kept.collect()), Err))
+        };
         let kept_by_all = match kept(file, LAPS.max(CASES / file.len()))? {
             Ok(kept) => kept,
             Err(death) => return Ok(Some(death)),
@@ -67,10 +65,6 @@ impl HeapMeter<'_> {
         let failure = Failure::new(Kind::MemoryGrowth, summary)
             .showing(few + ", and no more later\n", all + "\n");
         Ok((most > explained + SLACK).then(|| failure.of_core(&self.0.engine, file.len() - 1)))
-    }
-
-    pub fn finding<P: Puzzle>(&self, file: File<P>, failure: Failure) -> Finding {
-        FailingFile::<P>::new(file, failure, &interrupt::FLAG).in_haste().shrunk(self)
     }
 }
 

@@ -10,4 +10,5 @@ mod slowest;
 pub(crate) use checks::{Checks, Expected};
 pub use checks::{outlive_engines, shrink_death};
 pub(crate) use launch::Probe;
+pub use race::Lost;
 pub use slowest::{WorstCase, slowest};

@@ -27,6 +27,7 @@ const CAREFUL: (usize, u64) = (4, 3);
 pub enum Lost {
     /// The candidate died or hung.
     Died(Box<Finding>),
+    /// Anything else.
     Error(Error),
 }
 
@@ -87,14 +88,8 @@ pub struct Race<P: Rules> {
 
 impl<P: Puzzle> Race<P> {
     pub fn new(candidate: Probe, base: Option<Probe>, factor: f64) -> Self {
-        let (typical, limit) = (extremes::typical::<P>(TYPICAL_CASES), 1.0);
-        Self {
-            limit: base.as_ref().map_or(f64::INFINITY, |_| limit),
-            candidate,
-            base,
-            factor,
-            typical,
-        }
+        let limit = if base.is_some() { 1.0 } else { f64::INFINITY };
+        Self { candidate, base, factor, limit, typical: extremes::typical::<P>(TYPICAL_CASES) }
     }
 
     /// Searches until a case fails or the budget is spent. Returns the leaders, timed with care.

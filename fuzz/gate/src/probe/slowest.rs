@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use banrye_harness::{CostSearch, Puzzle, Rules, spectrum};
 use banrye_process::interrupt;
-use banrye_report::{Context, Error, Event, Finding, Listener, Result, counted};
+use banrye_report::{Error, Event, Listener, Result, counted};
 use banrye_search::Budget;
 
+use super::Lost;
 use super::launch::Probe;
-use super::race::{Lost, Race};
+use super::race::Race;
 
 pub struct WorstCase<P: Rules> {
     pub case: P::Case,
@@ -18,16 +19,15 @@ pub struct WorstCase<P: Rules> {
     pub tried: u64,
 }
 
-/// This program must be `banrye`. The inner error is the engine's death.
+/// This program must be `banrye`.
 pub fn slowest<P: Puzzle>(
     engine: &str,
     seed: u64,
     time: Duration,
     listener: Listener<'_>,
-) -> Result<std::result::Result<WorstCase<P>, Box<Finding>>> {
-    let program = std::env::current_exe().or_inconclusive("find this program")?;
+) -> Result<WorstCase<P>, Lost> {
     // Ctrl-C ends the search, but the leaders must still be timed.
-    let probe = Probe { is_banrye: true, outlasts_ctrl_c: true, ..Probe::new(program, engine) };
+    let probe = Probe { outlasts_ctrl_c: true, ..Probe::in_this_program(engine)? };
     let race = Race::<P>::new(probe, None, 1.0);
     let mut starts = spectrum::<P>(seed);
     // A short run then meets full-size cases too.
@@ -38,14 +38,10 @@ pub fn slowest<P: Puzzle>(
         let message = &format!("{} {engine}: {}", P::NAME, counted(tried, "case"));
         listener(Event::Progress { fraction: started.elapsed().div_duration_f64(time), message });
     };
-    let leaders = match race.search(&mut search, progress) {
-        Ok(leaders) => leaders,
-        Err(Lost::Died(finding)) => return Ok(Err(finding)),
-        Err(Lost::Error(error)) => return Err(error),
-    };
+    let leaders = race.search(&mut search, progress)?;
     let worst = leaders.into_iter().max_by(|a, b| a.1.candidate.total_cmp(&b.1.candidate));
     let (case, timing) = worst.ok_or(Error::Inconclusive("no case was timed".into()))?;
     let [time, typical] =
         [timing.candidate, timing.typical].map(|it| Duration::from_nanos(it as u64));
-    Ok(Ok(WorstCase { case, time, typical, tried: search.tried() }))
+    Ok(WorstCase { case, time, typical, tried: search.tried() })
 }

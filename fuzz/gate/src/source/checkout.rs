@@ -44,9 +44,9 @@ impl Checkout {
         Some(Revision { commit, dirty: !changes.ok()?.is_empty() })
     }
 
-    /// Where the fuzz targets keep their inputs unless told otherwise, in a folder each.
-    pub fn corpus(&self) -> PathBuf {
-        self.root.join("fuzz/corpus")
+    /// Where the fuzz targets keep their inputs unless another is `chosen`, in a folder each.
+    pub fn corpus(&self, chosen: Option<&Path>) -> PathBuf {
+        chosen.map_or(self.root.join("fuzz/corpus"), PathBuf::from)
     }
 
     /// What a tool prints when it is run at the root.

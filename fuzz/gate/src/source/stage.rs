@@ -37,11 +37,13 @@ pub fn hash(value: impl Hash) -> u64 {
 }
 
 impl<'l> Stage<'l> {
-    /// The builds go into `cache`. The source goes into the user's own cache folder, because cargo
+    /// The builds go into `cache`, or else `target/gate`.
+    /// The source goes into the user's own cache folder, because cargo
     /// and rustup read their settings from every folder above it, and so would read the checkout's.
-    pub fn open(source: &Checkout, cache: &Path, listener: Listener<'l>) -> Result<Self> {
+    pub fn open(source: &Checkout, cache: Option<&Path>, listener: Listener<'l>) -> Result<Self> {
+        let cache = cache.map_or(source.target.join("gate"), PathBuf::from);
         let open = || -> io::Result<Self> {
-            let cache = std::path::absolute(cache)?;
+            let cache = std::path::absolute(&cache)?;
             let [target, binaries] =
                 ["target", "binaries"].map(|name| cache.join("stage").join(name));
             fs::create_dir_all(&binaries)?;

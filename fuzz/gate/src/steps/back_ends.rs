@@ -23,13 +23,9 @@ pub struct BackEndPair {
     pub is_default: bool,
 }
 
-/// One for each of the candidate's back ends.
-pub fn paired([base, candidate]: [&Path; 2], puzzle: &str) -> Result<Vec<BackEndPair>> {
-    Ok(pair(&Probe::back_ends(base, puzzle)?, &of(candidate, puzzle)?))
-}
-
-/// A new back end is held to the portable one, which is the least that its CPUs had before.
-fn pair(base: &[String], candidate: &[String]) -> Vec<BackEndPair> {
+/// One for each of the candidate's back ends. A new one is held to the portable one, which is the
+/// least that its CPUs had before.
+pub fn pair(base: &[String], candidate: &[String]) -> Vec<BackEndPair> {
     let pair = |(name, number): (&String, usize)| {
         let is_default = number == candidate.len();
         let other = if base.contains(name) { name } else { &candidate[0] };

@@ -1,13 +1,31 @@
-//! What a change touches in the core.
+//! The change on trial, and what it touches in the core.
 
 use std::path::{Path, PathBuf};
 
 use banrye_puzzles::{PuzzleName, Target};
-use banrye_report::{ChangedFile, Line};
+use banrye_report::{ChangedFile, Line, Result};
 use similar::{ChangeTag, TextDiff};
 
+use crate::Checkout;
 use crate::source::stage::hash;
 use crate::source::tree::{Tree, normalized};
+
+/// The two versions of the source that the gate compares.
+pub struct Change {
+    /// The base's.
+    pub commit: String,
+    pub base: Tree,
+    /// The working tree.
+    pub candidate: Tree,
+}
+
+impl Change {
+    /// From the merge base of this revision and HEAD.
+    pub fn since(checkout: &Checkout, revision: &str) -> Result<Self> {
+        let commit = crate::source::tree::merge_base(checkout, revision)?;
+        Ok(Self { base: Tree::at(checkout, &commit)?, candidate: Tree::working(checkout)?, commit })
+    }
+}
 
 /// The same change gives the same seed, and another change new cases.
 pub fn seed(base: &Tree, candidate: &Tree) -> u64 {

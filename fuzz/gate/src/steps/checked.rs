@@ -85,7 +85,7 @@ impl CheckedBuild {
         base: &Path,
         cases: &Cases,
         journal: &Journal<'_>,
-    ) -> Result<std::result::Result<String, Finding>> {
+    ) -> Result<Result<String, Finding>> {
         let (lots, done) = (cases.lots::<P>()?, AtomicUsize::new(0));
         let (engines, base) = (back_ends::of(&self.program, P::NAME)?, Probe::new(base, DEFAULT));
         let probes: Vec<Probe> =

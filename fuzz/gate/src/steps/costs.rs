@@ -1,24 +1,23 @@
 //! The gate's steps for cost on any case: "worst cases" and "memory".
 
-use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::{COST_CASES, CostSearch, File, Puzzle, Rules, Scale, shape, spectrum};
+use banrye_harness::{
+    COST_CASES, CostSearch, FailingFile, File, Puzzle, Rules, Scale, shape, spectrum,
+};
 use banrye_process::interrupt;
-use banrye_puzzles::{PuzzleName, with_puzzle};
+use banrye_puzzles::with_puzzle;
 use banrye_report::{Context, Error, Finding, Journal, Result, Status, counted, number};
 use banrye_search::{Budget, Dice};
 
-use super::back_ends::{self, BackEndPair};
 use super::cases::Cases;
+use super::plain::PlainBuilds;
 use super::step::StepResult;
 use crate::Allowance;
-use crate::probe::Probe;
+use crate::probe::Lost;
 use crate::probe::memory::{HeapMeter, SLACK};
-use crate::probe::race::{Lost, Race, Timing};
-use crate::source::stage::Stage;
-use crate::source::tree::Tree;
+use crate::probe::race::{Race, Timing};
 
 /// A slowdown that does not fail is shown from this ratio, or from the one that can fail if that is lower.
 const NOTABLE: f64 = 2.0;
@@ -27,232 +26,181 @@ const WEIGHED_CELLS: usize = 12_000_000;
 /// Small cases cost little, and a memo for one kind of case shows only on many of that kind.
 const WEIGHED_SMALL: usize = 4000;
 
-/// Plain builds of the two cores.
-pub struct PlainBuilds<'r> {
-    programs: [PathBuf; 2],
-    pub allowance: &'r Allowance,
-    /// The options that have `replay` compare the same two.
-    replay: String,
+/// Either step, and what it has seen so far.
+pub struct CostStep<'s, 'l> {
+    builds: &'s PlainBuilds,
+    cases: &'s Cases,
+    allowance: &'s Allowance,
+    journal: &'s mut Journal<'l>,
+    seen: Seen,
 }
 
-/// What a step saw on one back end.
+#[derive(Default)]
 struct Seen {
     cases: u64,
+    /// The highest of the candidate's costs over the base's.
     ratio: f64,
-    objection: Option<Objection>,
+    /// What is held against the change, in words.
+    objections: Vec<(Objection, String)>,
 }
 
-/// What is held against a change's cost.
+#[derive(Clone, Copy, PartialEq)]
 enum Objection {
     /// It has a finding.
-    Refused(String),
+    Refused,
     /// It would have one, but the author means it.
-    Accepted(String),
+    Accepted,
     /// It is too small to refuse.
-    ToReview(String),
+    ToReview,
 }
 
-impl Seen {
+impl<'s, 'l> CostStep<'s, 'l> {
+    pub fn new(
+        builds: &'s PlainBuilds,
+        cases: &'s Cases,
+        allowance: &'s Allowance,
+        journal: &'s mut Journal<'l>,
+    ) -> Self {
+        Self { builds, cases, allowance, journal, seen: Seen::default() }
+    }
+
+    /// The costs that the author means are added to `accepted`.
+    pub fn worst_cases(mut self, time: Option<Duration>, accepted: &mut Vec<String>) -> StepResult {
+        let time = time.map(|time| time / self.cases.puzzles.len() as u32);
+        for &puzzle in &self.cases.puzzles {
+            with_puzzle!(puzzle, P => self.race::<P>(time))?;
+        }
+        self.conclude("time", accepted)
+    }
+
+    pub fn memory(mut self, accepted: &mut Vec<String>) -> StepResult {
+        for &puzzle in &self.cases.puzzles {
+            with_puzzle!(puzzle, P => self.weigh::<P>())?;
+        }
+        self.conclude("peak", accepted)
+    }
+
     fn is_refused(&self) -> bool {
-        matches!(self.objection, Some(Objection::Refused(_)))
-    }
-}
-
-impl<'r> PlainBuilds<'r> {
-    /// `base` is its commit, and its probe.
-    pub fn against(
-        stage: &Stage<'_>,
-        (commit, base): (&str, PathBuf),
-        candidate: &Tree,
-        allowance: &'r Allowance,
-    ) -> Result<Self> {
-        let programs = [base, stage.probe(candidate, &[])?];
-        let mut replay = format!("--base {commit:.12}");
-        if allowance.factor != Allowance::USUAL_FACTOR {
-            replay += &format!(" --worst-factor {}", allowance.factor);
-        }
-        Ok(Self { programs, allowance, replay })
+        self.seen.objections.iter().any(|(kind, _)| *kind == Objection::Refused)
     }
 
-    /// Both get the candidate's probe if the base's is another, so that they time the same work.
-    pub fn base(stage: &Stage<'_>, base: &Tree, candidate: &Tree) -> Result<PathBuf> {
-        // A change to the core's API may keep the candidate's probe from building around the base.
-        let differs = base.differences(candidate).any(|path| path.starts_with("fuzz/probe"));
-        let hybrid = differs.then(|| stage.probe(&candidate.with_core_of(base), &[]).ok());
-        hybrid.flatten().map_or_else(|| stage.probe(base, &[]), Ok)
-    }
-
-    /// For each back end, the base's and the candidate's.
-    pub fn probes<P: Rules>(&self) -> Result<Vec<[Probe; 2]>> {
-        let probes = |BackEndPair { names, .. }| {
-            [0, 1].map(|side| Probe::new(&self.programs[side], &names[side]))
-        };
-        Ok(self.back_ends(P::NAME)?.into_iter().map(probes).collect())
-    }
-
-    /// The same by name.
-    pub fn back_ends(&self, puzzle: &str) -> Result<Vec<BackEndPair>> {
-        back_ends::paired([&self.programs[0], &self.programs[1]], puzzle)
-    }
-
-    pub fn worst_cases(
-        &self,
-        cases: &Cases,
-        time: Option<Duration>,
-        accepted: &mut Vec<String>,
-        journal: &mut Journal<'_>,
-    ) -> StepResult {
-        let time = time.map(|time| time / cases.puzzles.len() as u32);
-        self.each_puzzle(
-            cases,
-            accepted,
-            "time",
-            |puzzle| with_puzzle!(puzzle, P => self.race::<P>(cases, time, journal)),
-        )
-    }
-
-    pub fn memory(
-        &self,
-        cases: &Cases,
-        accepted: &mut Vec<String>,
-        journal: &mut Journal<'_>,
-    ) -> StepResult {
-        self.each_puzzle(
-            cases,
-            accepted,
-            "peak",
-            |puzzle| with_puzzle!(puzzle, P => self.weigh::<P>(cases, journal)),
-        )
-    }
-
-    fn each_puzzle(
-        &self,
-        cases: &Cases,
-        accepted: &mut Vec<String>,
-        measure: &str,
-        mut step: impl FnMut(PuzzleName) -> Result<Vec<Seen>>,
-    ) -> StepResult {
-        let mut seen = Vec::new();
-        for &puzzle in &cases.puzzles {
-            if !seen.iter().any(Seen::is_refused) {
-                seen.extend(step(puzzle)?);
-            }
-        }
-        let count = counted(seen.iter().map(|it| it.cases).sum::<u64>(), "case");
-        let ratio = seen.iter().map(|it| it.ratio).fold(0.0, f64::max);
-        let (mut status, mut parts) = (Status::Passed, Vec::new());
-        for objection in seen.into_iter().filter_map(|it| it.objection) {
-            let words;
-            // A refusal ends the step, and so comes last.
-            (status, words) = match objection {
-                Objection::Refused(words) => (Status::Failed, words),
-                Objection::ToReview(words) => (Status::Review, words),
-                Objection::Accepted(words) => {
-                    accepted.push(words.clone());
-                    (Status::Review, words)
-                }
-            };
-            parts.push(words);
-        }
-        accepted.dedup();
-        parts.dedup();
-        parts.push(format!("{count}, with at most {ratio:.1} times the base's {measure}"));
-        Ok((status, parts.join("; ")))
+    fn conclude(self, measure: &str, accepted: &mut Vec<String>) -> StepResult {
+        let (is_refused, Seen { cases, ratio, mut objections }) = (self.is_refused(), self.seen);
+        objections.dedup();
+        let meant = objections.iter().filter(|(kind, _)| *kind == Objection::Accepted);
+        accepted.extend(meant.map(|(_, words)| words.clone()));
+        let status = if objections.is_empty() { Status::Passed } else { Status::Review };
+        let mut detail: String = objections.into_iter().map(|(_, words)| words + "; ").collect();
+        let cases = counted(cases, "case");
+        detail += &format!("{cases}, with at most {ratio:.1} times the base's {measure}");
+        Ok((if is_refused { Status::Failed } else { status }, detail))
     }
 
     /// A finding, unless the author has accepted the cost.
-    fn object(&self, finding: Finding, complaint: &str, journal: &mut Journal<'_>) -> Objection {
-        if !self.allowance.is_accepted {
-            journal.found(finding.shown_by(&self.replay));
-            return Objection::Refused(complaint.into());
+    fn object(&mut self, finding: Finding, complaint: String) {
+        if self.allowance.is_accepted {
+            self.journal.report.exhibit(format!("Accepted: {}", finding.summary), &finding.input);
+            let complaint = complaint + ", which was accepted";
+            return self.seen.objections.push((Objection::Accepted, complaint));
         }
-        journal.report.exhibit(format!("Accepted: {}", finding.summary), &finding.input);
-        Objection::Accepted(format!("{complaint}, which was accepted"))
+        let mut options = format!("--base {:.12}", self.builds.commit);
+        if self.allowance.factor != Allowance::USUAL_FACTOR {
+            options += &format!(" --worst-factor {}", self.allowance.factor);
+        }
+        self.journal.found(finding.shown_by(&options));
+        self.seen.objections.push((Objection::Refused, complaint));
     }
 
-    fn race<P: Puzzle>(
-        &self,
-        cases: &Cases,
-        time: Option<Duration>,
-        journal: &mut Journal<'_>,
-    ) -> Result<Vec<Seen>> {
-        let own = self.own::<P>()?;
-        let starts = [own.clone(), spectrum::<P>(cases.seed), cases.hardest::<P>()?].concat();
-        let (mut seen, races) = (Vec::new(), self.probes::<P>()?.len() as u32);
-        for [base, candidate] in self.probes::<P>()? {
+    /// Shows a case whose cost is too small to refuse.
+    fn remark<P: Rules>(&mut self, case: &P::Case, title: String, complaint: String) {
+        let input = text::write(std::slice::from_ref(case));
+        self.journal.report.exhibit(format!("For review: {title}"), &input);
+        self.seen.objections.push((Objection::ToReview, complaint));
+    }
+
+    fn race<P: Puzzle>(&mut self, time: Option<Duration>) -> Result<()> {
+        let (own, seed, probes) = (self.own::<P>()?, self.cases.seed, self.builds.probes::<P>()?);
+        let starts = [own.clone(), spectrum::<P>(seed), self.cases.hardest::<P>()?].concat();
+        let (races, expected) = (probes.len() as u32, starts.len() as f64 + COST_CASES as f64);
+        for [base, candidate] in probes {
+            if self.is_refused() {
+                break;
+            }
             let name = format!("{} {}", P::NAME, candidate.engine);
             let race = Race::<P>::new(candidate, Some(base), self.allowance.factor);
             let budget = match time {
                 Some(time) => Budget::lasting(time / races, Some(&interrupt::FLAG)),
                 None => Budget { cases: COST_CASES, deadline: None, stop: Some(&interrupt::FLAG) },
             };
-            let mut search = CostSearch::new(&starts, cases.seed, budget);
-            let expected = starts.len() as f64 + COST_CASES as f64;
-            let mut time_all = || -> std::result::Result<Vec<(P::Case, Timing)>, Lost> {
-                let mut timed: Vec<_> =
-                    own.iter().cloned().zip(race.time_with_care(&own)?).collect();
-                if let Some((case, timing)) = highest(&timed, Timing::ratio) {
-                    let number = own.iter().position(|other| other == case).unwrap_or(0) + 1;
-                    let among = counted(own.len(), "case");
-                    journal.report.note(format!(
-                        "Of your {among}, {name} does worst on case {number}, which {timing}."
-                    ));
-                }
-                timed.extend(race.search(&mut search, |tried| {
-                    journal.progress(tried as f64 / expected, &name)
-                })?);
-                Ok(timed)
-            };
-            let timed = match time_all() {
-                Ok(timed) => timed,
+            let mut search = CostSearch::new(&starts, seed, budget);
+            let timed = self.time_own(&race, &own, &name).and_then(|own| {
+                let progress = |tried| self.journal.progress(tried as f64 / expected, &name);
+                Ok([own, race.search(&mut search, progress)?].concat())
+            });
+            self.seen.cases += search.tried();
+            match timed {
+                Ok(timed) => self.judge_times(&race, &timed, &name)?,
                 Err(Lost::Error(error)) => return Err(error),
                 Err(Lost::Died(finding)) => {
-                    let objection = Some(Objection::Refused(finding.summary.clone()));
-                    journal.found(*finding);
-                    seen.push(Seen { cases: search.tried(), ratio: 0.0, objection });
-                    break;
+                    self.seen.objections.push((Objection::Refused, finding.summary.clone()));
+                    self.journal.found(*finding);
                 }
-            };
-            let worst = highest(&timed, |timing| timing.excess(race.factor))
-                .zip(highest(&timed, Timing::ratio));
-            let (worst, (steepest, timing)) =
-                worst.ok_or(Error::Inconclusive(format!("no {} case was timed", P::NAME)))?;
-            let objection = if race.fails(&worst.1) {
-                journal.status(format_args!("{name} is slow on some cases; shrinking"));
-                Some(self.object(
-                    race.finding(worst.0.clone(), &worst.1),
-                    &format!("{} is slow on some cases", P::NAME),
-                    journal,
-                ))
-            } else if timing.ratio() >= NOTABLE.min(race.factor) {
-                journal.report.exhibit(
-                    format!("For review: {name} {timing}"),
-                    &text::write(std::slice::from_ref(steepest)),
-                );
-                Some(Objection::ToReview(format!("a lesser slowdown in {}", P::NAME)))
-            } else {
-                None
-            };
-            seen.push(Seen { cases: search.tried(), ratio: timing.ratio(), objection });
-            if seen.iter().any(Seen::is_refused) {
-                break;
             }
         }
-        Ok(seen)
+        Ok(())
     }
 
-    fn weigh<P: Puzzle>(&self, cases: &Cases, journal: &mut Journal<'_>) -> Result<Vec<Seen>> {
-        let (mut file, dice) = (
-            [spectrum::<P>(cases.seed), cases.hardest::<P>()?].concat(),
-            &mut Dice::seeded(cases.seed, 2),
-        );
+    /// Times the author's own cases, and notes the worst.
+    fn time_own<P: Puzzle>(
+        &mut self,
+        race: &Race<P>,
+        own: &[P::Case],
+        name: &str,
+    ) -> Result<Vec<(P::Case, Timing)>, Lost> {
+        let timed: Vec<_> = own.iter().cloned().zip(race.time_with_care(own)?).collect();
+        if let Some((case, timing)) = highest(&timed, Timing::ratio) {
+            let number = own.iter().position(|other| other == case).unwrap_or(0) + 1;
+            let among = counted(own.len(), "case");
+            let note =
+                format!("Of your {among}, {name} does worst on case {number}, which {timing}.");
+            self.journal.report.note(note);
+        }
+        Ok(timed)
+    }
+
+    fn judge_times<P: Puzzle>(
+        &mut self,
+        race: &Race<P>,
+        timed: &[(P::Case, Timing)],
+        name: &str,
+    ) -> Result<()> {
+        let worst = highest(timed, |timing| timing.excess(race.factor));
+        let (worst, (steepest, timing)) = (worst.zip(highest(timed, Timing::ratio)))
+            .ok_or(Error::Inconclusive(format!("no {} case was timed", P::NAME)))?;
+        self.seen.ratio = self.seen.ratio.max(timing.ratio());
+        if race.fails(&worst.1) {
+            self.journal.status(format_args!("{name} is slow on some cases; shrinking"));
+            let complaint = format!("{} is slow on some cases", P::NAME);
+            self.object(race.finding(worst.0.clone(), &worst.1), complaint);
+        } else if timing.ratio() >= NOTABLE.min(race.factor) {
+            let complaint = format!("a lesser slowdown in {}", P::NAME);
+            self.remark::<P>(steepest, format!("{name} {timing}"), complaint);
+        }
+        Ok(())
+    }
+
+    fn weigh<P: Puzzle>(&mut self) -> Result<()> {
+        let (dice, name) = (&mut Dice::seeded(self.cases.seed, 2), P::NAME);
+        let mut file = [spectrum::<P>(self.cases.seed), self.cases.hardest::<P>()?].concat();
         file.sort_by_cached_key(|_| dice.below(1 << 30));
         file.truncate(WEIGHED_CELLS / (P::FULL_SIZE.1 * P::FULL_SIZE.2).max(3000) as usize);
         file.extend((0..WEIGHED_SMALL).map(|_| shape::mixed::<P>(dice, Scale::Small)));
         file.sort_by_cached_key(|_| dice.below(1 << 30));
         file.extend(self.own::<P>()?);
-        let mut seen = Vec::new();
-        for [base, candidate] in self.probes::<P>()? {
+        for [base, candidate] in self.builds.probes::<P>()? {
+            if self.is_refused() {
+                break;
+            }
             let (base, meter) = (HeapMeter(&base), HeapMeter(&candidate));
             let ((before, after), growth) = rayon::join(
                 || (base.peaks::<P>(&file), meter.peaks::<P>(&file)),
@@ -263,36 +211,33 @@ impl<'r> PlainBuilds<'r> {
                 |&(before, after): &(i64, i64)| (after + SLACK) as f64 / (before + SLACK) as f64;
             let &(case, peak) =
                 highest(&peaks, ratio).ok_or(Error::Inconclusive("no case was weighed".into()))?;
-            let objection = match growth? {
+            self.seen.cases += file.len() as u64;
+            self.seen.ratio = self.seen.ratio.max(ratio(&peak));
+            match growth? {
                 Some(_) if base.growth::<P>(&file)?.is_some() => {
-                    Some(Objection::ToReview(format!("{}'s memory grows, as in the base", P::NAME)))
+                    let complaint = format!("{name}'s memory grows, as in the base");
+                    self.seen.objections.push((Objection::ToReview, complaint));
                 }
                 Some(failure) => {
-                    journal.status(format_args!("{} {}; shrinking", P::NAME, failure.summary));
-                    Some(self.object(
-                        meter.finding::<P>(file.clone(), failure),
-                        &format!("{}'s memory grows", P::NAME),
-                        journal,
-                    ))
+                    self.journal.status(format_args!("{name} {}; shrinking", failure.summary));
+                    let failing = FailingFile::<P>::new(file.clone(), failure, &interrupt::FLAG);
+                    self.object(
+                        failing.in_haste().shrunk(&meter),
+                        format!("{name}'s memory grows"),
+                    );
                 }
                 None if ratio(&peak) > 2.0 => {
-                    let [before, after] = [peak.0, peak.1].map(|bytes| number(bytes as u64));
+                    let ([before, after], engine) =
+                        ([peak.0, peak.1].map(number), &candidate.engine);
                     let title = format!(
-                        "For review: {} {} takes {after} bytes, against {before} in the base",
-                        P::NAME,
-                        candidate.engine
+                        "{name} {engine} takes {after} bytes, against {before} in the base"
                     );
-                    journal.report.exhibit(title, &text::write(std::slice::from_ref(case)));
-                    Some(Objection::ToReview(format!("{}'s peak more than doubles", P::NAME)))
+                    self.remark::<P>(case, title, format!("{name}'s peak more than doubles"));
                 }
-                None => None,
-            };
-            seen.push(Seen { cases: file.len() as u64, ratio: ratio(&peak), objection });
-            if seen.iter().any(Seen::is_refused) {
-                break;
+                None => {}
             }
         }
-        Ok(seen)
+        Ok(())
     }
 
     fn own<P: Rules>(&self) -> Result<File<P>> {

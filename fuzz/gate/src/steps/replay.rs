@@ -6,14 +6,17 @@ use banrye_puzzles::{PuzzleName, with_puzzle};
 use banrye_report::{Error, Kind, Listener, Result};
 
 use super::back_ends;
+use super::change::Change;
 use super::checked::CheckedBuild;
-use super::costs::{PlainBuilds, highest};
+use super::costs::highest;
+use super::plain::PlainBuilds;
+use crate::Checkout;
+use crate::probe::Lost;
 use crate::probe::memory::HeapMeter;
-use crate::probe::race::{Lost, Race};
+use crate::probe::race::Race;
 use crate::probe::{Checks, Expected, Probe};
 use crate::source::stage::Stage;
-use crate::source::tree::{self, Tree};
-use crate::{Allowance, Checkout};
+use crate::source::tree::Tree;
 
 /// How the working tree's checked build fails on an input, which need not be a valid one.
 pub fn replay_checked(
@@ -30,7 +33,7 @@ pub fn replay_checked(
             .first::<P>(&[cases])?
             .map(|(_, failure)| failure))
     }
-    let stage = Stage::open(checkout, &checkout.target.join("gate"), listener)?;
+    let stage = Stage::open(checkout, None, listener)?;
     let build = CheckedBuild::of(&stage, &Tree::working(checkout)?)?;
     for &puzzle in puzzles {
         for engine in back_ends::of(&build.program, puzzle.name())? {
@@ -48,18 +51,15 @@ pub fn replay_checked(
 pub fn replay_costs<P: Puzzle>(
     checkout: &Checkout,
     base: &str,
-    allowance: &Allowance,
+    factor: f64,
     cases: &[P::Case],
     listener: Listener<'_>,
-) -> Result<std::result::Result<Vec<String>, Failure>> {
-    let commit = tree::merge_base(checkout, base)?;
-    let (base, candidate) = (Tree::at(checkout, &commit)?, Tree::working(checkout)?);
-    let stage = Stage::open(checkout, &checkout.target.join("gate"), listener)?;
-    let (mut lines, base) = (Vec::new(), PlainBuilds::base(&stage, &base, &candidate)?);
-    for [base, candidate] in
-        PlainBuilds::against(&stage, (&commit, base), &candidate, allowance)?.probes::<P>()?
-    {
-        let race = Race::<P>::new(candidate.clone(), Some(base.clone()), allowance.factor);
+) -> Result<Result<Vec<String>, Failure>> {
+    let change = &Change::since(checkout, base)?;
+    let (stage, mut lines) = (&Stage::open(checkout, None, listener)?, Vec::new());
+    let builds = PlainBuilds::of(stage, change, PlainBuilds::base(stage, change)?)?;
+    for [base, candidate] in builds.probes::<P>()? {
+        let race = Race::<P>::new(candidate.clone(), Some(base.clone()), factor);
         let timings: Vec<_> = match race.time_with_care(cases) {
             Ok(timings) => timings.into_iter().enumerate().collect(),
             Err(Lost::Error(error)) => return Err(error),

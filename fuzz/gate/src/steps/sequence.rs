@@ -10,29 +10,28 @@ use strum::IntoEnumIterator;
 
 use super::bulk::Pair;
 use super::cases::Cases;
+use super::change::Change;
 use super::checked::{CheckedBuild, SANITIZED};
-use super::costs::PlainBuilds;
+use super::costs::CostStep;
+use super::plain::PlainBuilds;
 use super::step::{GateStep, StepResult};
 use super::suites::TestSuite;
 use super::{bulk, change, lines, snapshots, speed, unsafety};
 use crate::coverage::{COUNTERS, tools};
 use crate::libfuzzer::Fuzzers;
 use crate::source::stage::Stage;
-use crate::source::tree::{self, Tree};
+use crate::source::tree;
 use crate::{GatePlan, libfuzzer};
 
 pub struct Gate<'g, 'l> {
     pub plan: &'g GatePlan,
 
-    /// The base's.
-    pub commit: &'g str,
-    pub base: &'g Tree,
-    pub candidate: &'g Tree,
+    pub change: &'g Change,
     pub cases: &'g Cases,
     pub stage: &'g Stage<'l>,
     pub journal: &'g mut Journal<'l>,
-    /// The steps so far, and how each went.
-    pub taken: Vec<(GateStep, Status)>,
+    /// Whether a step has shown that. The steps after it are skipped.
+    pub is_wrong: bool,
     /// The costs that the author has accepted.
     pub accepted: Vec<String>,
 }
@@ -47,7 +46,7 @@ struct BaseBuilds {
 
 impl Gate<'_, '_> {
     pub fn run(&mut self) {
-        let Self { base, candidate, stage, .. } = *self;
+        let Self { change: change @ Change { base, candidate, .. }, stage, .. } = *self;
         // All that needs another tree comes first, so that the stage is left holding the candidate.
         let Some(binary) = self.build("the base", |stage| stage.binary(base)) else { return };
         let hybrid = base.with_core_of(candidate);
@@ -55,7 +54,7 @@ impl Gate<'_, '_> {
             self.journal.status("Building the base's harness around the new core");
             stage.binary(&hybrid)
         });
-        let base = BaseBuilds { binary, harness, probe: PlainBuilds::base(stage, base, candidate) };
+        let base = BaseBuilds { binary, harness, probe: PlainBuilds::base(stage, change) };
         let (timed, fixed): (Vec<_>, Vec<_>) = GateStep::iter().partition(|step| step.is_timed());
         let mut binary = None;
         background::beside(
@@ -63,7 +62,7 @@ impl Gate<'_, '_> {
             || {
                 binary = self.build("the working tree", |stage| stage.build(candidate));
                 binary.iter().for_each(|binary| self.take(&fixed, &base, binary));
-                binary.is_some() && !self.is_wrong()
+                binary.is_some() && !self.is_wrong
             },
         );
         binary.iter().for_each(|binary| self.take(&timed, &base, binary));
@@ -73,7 +72,7 @@ impl Gate<'_, '_> {
     fn take(&mut self, steps: &[GateStep], base: &BaseBuilds, binary: &Path) {
         for &step in steps {
             let (name, started): (&str, _) = (step.into(), Instant::now());
-            if self.is_wrong() {
+            if self.is_wrong {
                 self.journal.report.step(name, Status::Skipped, "the change is wrong already");
                 continue;
             }
@@ -87,17 +86,18 @@ impl Gate<'_, '_> {
                 Some(Ok((status, detail))) => report.step(name, status, detail),
                 Some(Err(error)) => report.could_not_run(name, &error),
             }
-            self.taken.extend(report.steps.last().map(|row| (step, row.status)));
+            // A snapshot that awaits review does not make a change wrong.
+            self.is_wrong = report.last_status() == Status::Failed && step != GateStep::Snapshots;
             report.step_seconds.insert(name.into(), started.elapsed().as_secs_f64());
         }
     }
 
     fn work(&mut self, step: GateStep, built: &BaseBuilds, binary: &Path) -> StepResult {
-        let Self { base, candidate, stage, cases, plan, commit, .. } = *self;
+        let Self { change: change @ Change { base, candidate, .. }, stage, cases, plan, .. } =
+            *self;
         let (journal, pair) = (&mut *self.journal, Pair { base: &built.binary, candidate: binary });
-        let plain = || {
-            PlainBuilds::against(stage, (commit, built.probe.clone()?), candidate, &plan.allowance)
-        };
+        let plain = || PlainBuilds::of(stage, change, built.probe.clone()?);
+        let accepted = &mut self.accepted;
         match step {
             GateStep::Verify => self.verify(binary, true),
             GateStep::BaseHarness => self.verify_with(built.harness.clone()),
@@ -109,13 +109,14 @@ impl Gate<'_, '_> {
             GateStep::Bulk => bulk::compare(&pair, cases, plan.time, journal),
             GateStep::CoreTests => TestSuite::Core.step(stage, cases.seed, journal),
             GateStep::Properties => TestSuite::Properties.step(stage, cases.seed, journal),
-            GateStep::Snapshots => snapshots::check(stage, base, candidate, journal),
+            GateStep::Snapshots => snapshots::check(stage, change, journal),
             GateStep::ChangedLines => lines::count(stage, candidate, cases, journal),
             GateStep::LibFuzzer => self.fuzz(binary),
-            GateStep::WorstCases => {
-                plain()?.worst_cases(cases, plan.time, &mut self.accepted, journal)
+            GateStep::WorstCases => CostStep::new(&plain()?, cases, &plan.allowance, journal)
+                .worst_cases(plan.time, accepted),
+            GateStep::Memory => {
+                CostStep::new(&plain()?, cases, &plan.allowance, journal).memory(accepted)
             }
-            GateStep::Memory => plain()?.memory(cases, &mut self.accepted, journal),
             GateStep::Speed => {
                 speed::compare(&pair, &plain()?, &cases.puzzles, plan.threshold, journal)
             }
@@ -124,7 +125,8 @@ impl Gate<'_, '_> {
 
     /// In the order of their steps. With `--time`, `verify` goes by the clock too, and so there are none.
     fn later_builds(&self) -> Vec<Vec<Command>> {
-        let (stage, targets) = (self.stage, change::targets(self.base, self.candidate));
+        let (stage, targets) =
+            (self.stage, change::targets(&self.change.base, &self.change.candidate));
         if self.plan.time.is_some() {
             return Vec::new();
         }
@@ -155,17 +157,13 @@ impl Gate<'_, '_> {
             .ok()
     }
 
-    /// A snapshot that awaits review does not make a change wrong, so the steps after it still run.
-    fn is_wrong(&self) -> bool {
-        self.taken
-            .iter()
-            .any(|&(step, status)| status == Status::Failed && step != GateStep::Snapshots)
-    }
-
     fn verify_with(&mut self, base_harness: Option<Result<PathBuf>>) -> StepResult {
         const TROUBLE: &str = "it does not compile against the new core";
         match base_harness {
-            None => Ok((self.taken[0].1, "the same verify, since the harness is unchanged".into())),
+            None => Ok((
+                self.journal.report.last_status(),
+                "the same verify, since the harness is unchanged".into(),
+            )),
             Some(Ok(binary)) => self.verify(&binary, false),
             Some(Err(_)) if self.plan.accept_api_change => {
                 Ok((Status::Skipped, format!("{TROUBLE}, which was accepted")))
@@ -226,7 +224,7 @@ impl Gate<'_, '_> {
         if libfuzzer::version(self.stage.checkout()).is_none() {
             return Ok((Status::Skipped, "cargo-fuzz is not installed".into()));
         }
-        let targets = change::targets(self.base, self.candidate);
+        let targets = change::targets(&self.change.base, &self.change.candidate);
         let targets: Vec<String> = targets.into_iter().map(|target| target.name().into()).collect();
         let options = [
             format!("--time={}ms", self.plan.fuzz_time.as_millis()),

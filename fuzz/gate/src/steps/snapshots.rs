@@ -9,18 +9,14 @@ use banrye_report::{
     Context, Error, Journal, SnapshotChange, Status, counted, files, files_under, summary,
 };
 
+use super::change::Change;
 use super::step::StepResult;
 use super::suites::TestSuite;
 use crate::source::stage::Stage;
-use crate::source::tree::Tree;
 
 /// Runs the snapshot tests of the candidate, which is on the stage, and sets their output beside the base's.
-pub fn check(
-    stage: &Stage<'_>,
-    base: &Tree,
-    candidate: &Tree,
-    journal: &mut Journal<'_>,
-) -> StepResult {
+pub fn check(stage: &Stage<'_>, change: &Change, journal: &mut Journal<'_>) -> StepResult {
+    let Change { base, candidate, .. } = change;
     let scratch = files::scratch()?;
     let references = scratch.path().join("references");
     // Forcing a pass makes insta write every new snapshot instead of stopping at the first.

@@ -13,8 +13,8 @@ use banrye_search::Dice;
 
 use super::back_ends::BackEndPair;
 use super::bulk::Pair;
-use super::costs::PlainBuilds;
-use super::statistics::{LOOKS, needs_control, pace, summarize};
+use super::plain::PlainBuilds;
+use super::statistics::measure;
 use super::step::StepResult;
 
 /// Long enough to drown out starting a process, and short enough for a pair to share its noise.
@@ -23,7 +23,7 @@ const MOST_BYTES: usize = 40 << 20;
 
 pub fn compare(
     pair: &Pair<'_>,
-    builds: &PlainBuilds<'_>,
+    builds: &PlainBuilds,
     puzzles: &[PuzzleName],
     threshold: f64,
     journal: &mut Journal<'_>,
@@ -52,12 +52,16 @@ pub fn compare(
             }
         }
     }
+    Ok(conclusion(&journal.report.speed))
+}
+
+fn conclusion(speeds: &[Speed]) -> (Status, String) {
     let those = |pace: Pace| {
-        let speeds = journal.report.speed.iter().filter(|speed| speed.result == Some(pace));
+        let speeds = speeds.iter().filter(|speed| speed.result == Some(pace));
         Some(speeds.map(|speed| speed.workload.as_str()).collect::<Vec<_>>().join(", "))
             .filter(|names| !names.is_empty())
     };
-    Ok(match [Pace::Slower, Pace::TooNoisy, Pace::Faster].map(those) {
+    match [Pace::Slower, Pace::TooNoisy, Pace::Faster].map(those) {
         [Some(slower), ..] => (Status::Failed, format!("slower on {slower}")),
         [_, Some(noisy), _] => (
             Status::CouldNotRun,
@@ -65,7 +69,7 @@ pub fn compare(
         ),
         [.., Some(faster)] => (Status::Passed, format!("faster on {faster}; none is slower")),
         _ => (Status::Passed, "level on every workload".into()),
-    })
+    }
 }
 
 struct WorkloadTimer<'r> {
@@ -93,19 +97,14 @@ impl WorkloadTimer<'_> {
                     self.engines.names[1], workload.name
                 )));
             }
-            let name = match self.engines.is_default {
-                true => workload.name.into(),
-                false => {
-                    format!(
-                        "{} ({})",
-                        workload.name,
-                        self.engines.names[1].trim_start_matches("core-")
-                    )
-                }
+            let mut name = String::from(workload.name);
+            let back_end = self.engines.names[1].trim_start_matches("core-");
+            name.extend((!self.engines.is_default).then(|| format!(" ({back_end})")));
+            let time = |round: usize, binary: usize| {
+                journal.progress(fraction, format_args!("{name}, round {round}"));
+                Ok(self.solve(binary)?.cpu.as_secs_f64())
             };
-            let speed = self.measure(&name, cases.len(), |rounds| {
-                journal.progress(fraction, format_args!("{name}, round {rounds}"))
-            })?;
+            let speed = measure(&name, cases.len(), self.threshold, time)?;
             journal.report.speed.push(speed);
         }
         Ok(None)
@@ -144,45 +143,6 @@ impl WorkloadTimer<'_> {
                 (candidate != Some(&right)).then_some(number)
             },
         ))
-    }
-
-    /// Measures until the result is clear. A slowdown counts only if the next look agrees.
-    fn measure(&self, workload: &str, cases: usize, progress: impl Fn(usize)) -> Result<Speed> {
-        let (mut rounds, mut was_slower, mut runners) = (Vec::<[f64; 3]>::new(), false, 3);
-        let mut controls = Vec::new();
-        loop {
-            progress(rounds.len() + 1);
-            let mut times = [0.0; 3];
-            // The order rotates, so that none always runs first.
-            for binary in (rounds.len()..rounds.len() + runners).map(|turn| turn % runners) {
-                times[binary] = self.solve(binary)?.cpu.as_secs_f64();
-            }
-            rounds.push(times);
-            controls.extend((runners == 3).then_some(times[2] / times[0]));
-            if !LOOKS.contains(&rounds.len()) {
-                continue;
-            }
-            let candidate = summarize(rounds.iter().map(|times| times[1] / times[0]).collect());
-            let control = summarize(controls.clone());
-            runners = if needs_control(candidate, self.threshold) { 3 } else { 2 };
-            let result = pace(candidate, control, self.threshold);
-            let is_sure = result != Pace::TooNoisy && (result != Pace::Slower || was_slower);
-            was_slower = result == Pace::Slower;
-            if is_sure || LOOKS.last() == Some(&rounds.len()) {
-                return Ok(Speed {
-                    workload: workload.into(),
-                    base_microseconds: summarize(rounds.iter().map(|times| times[0]).collect())
-                        .median
-                        * 1e6
-                        / cases as f64,
-                    candidate,
-                    control,
-                    slower: was_slower,
-                    result: Some(result),
-                    rounds: Some(rounds.len()),
-                });
-            }
-        }
     }
 
     fn solve(&self, binary: usize) -> Result<Finished> {

@@ -1,13 +1,56 @@
 //! Tells a slowdown from noise, and says so when it cannot.
 
-use banrye_report::{Pace, Ratio};
+use banrye_report::{Pace, Ratio, Result, Speed};
 
 /// The rounds after which the timings are looked at. Each later look is only for those still unsure.
-pub const LOOKS: [usize; 5] = [21, 45, 99, 201, 401];
+const LOOKS: [usize; 5] = [21, 45, 99, 201, 401];
+
+/// Measures until the result is clear. A slowdown counts only if the next look agrees.
+///
+/// `time` gives the seconds of one run in a round: of the base (0), the candidate (1) or the base's copy (2).
+pub fn measure(
+    workload: &str,
+    cases: usize,
+    threshold: f64,
+    mut time: impl FnMut(usize, usize) -> Result<f64>,
+) -> Result<Speed> {
+    let (mut rounds, mut was_slower, mut runners) = (Vec::<[f64; 3]>::new(), false, 3);
+    let mut controls = Vec::new();
+    loop {
+        let mut times = [0.0; 3];
+        // The order rotates, so that none always runs first.
+        for binary in (rounds.len()..rounds.len() + runners).map(|turn| turn % runners) {
+            times[binary] = time(rounds.len() + 1, binary)?;
+        }
+        rounds.push(times);
+        controls.extend((runners == 3).then_some(times[2] / times[0]));
+        if !LOOKS.contains(&rounds.len()) {
+            continue;
+        }
+        let candidate = summarize(rounds.iter().map(|times| times[1] / times[0]).collect());
+        let control = summarize(controls.clone());
+        runners = if needs_control(candidate, threshold) { 3 } else { 2 };
+        let result = pace(candidate, control, threshold);
+        let is_sure = result != Pace::TooNoisy && (result != Pace::Slower || was_slower);
+        was_slower = result == Pace::Slower;
+        if is_sure || LOOKS.last() == Some(&rounds.len()) {
+            let base = summarize(rounds.iter().map(|times| times[0]).collect());
+            return Ok(Speed {
+                workload: workload.into(),
+                base_microseconds: base.median * 1e6 / cases as f64,
+                candidate,
+                control,
+                slower: was_slower,
+                result: Some(result),
+                rounds: Some(rounds.len()),
+            });
+        }
+    }
+}
 
 /// The median, and an interval that holds the true one 99 times in 100 whatever the distribution.
 /// Timings on a shared machine are far from normal.
-pub fn summarize(mut ratios: Vec<f64>) -> Ratio {
+fn summarize(mut ratios: Vec<f64>) -> Ratio {
     ratios.sort_by(f64::total_cmp);
     // How many lie below the true median is binomial, and 2.576 deviations leave 0.5% on each side.
     let count = ratios.len();
@@ -16,7 +59,7 @@ pub fn summarize(mut ratios: Vec<f64>) -> Ratio {
 }
 
 /// `control` is the base against a copy of itself: a gain must be beyond that to count.
-pub fn pace(candidate: Ratio, control: Ratio, threshold: f64) -> Pace {
+fn pace(candidate: Ratio, control: Ratio, threshold: f64) -> Pace {
     let limit = 1.0 + threshold;
     if candidate.high < control.low.min(1.0 - threshold / 2.0) {
         Pace::Faster
@@ -33,7 +76,7 @@ pub fn pace(candidate: Ratio, control: Ratio, threshold: f64) -> Pace {
 }
 
 /// The control takes a third of the time, and has no say about a candidate that stays this near the base.
-pub fn needs_control(candidate: Ratio, threshold: f64) -> bool {
+fn needs_control(candidate: Ratio, threshold: f64) -> bool {
     (candidate.median - 1.0).abs() > threshold / 2.0
 }
 

@@ -51,12 +51,8 @@ impl<P: Puzzle> Trials<P> {
         // A few small cases come after the costly ones, to meet whatever those leave behind.
         if scale == Scale::Full {
             let shapes: Vec<_> = shape::all::<P>().collect();
-            cases.extend(draw(
-                dice,
-                shapes[shapes.len() - 1 - (number / FULL_TRIAL_EVERY) as usize % shapes.len()]
-                    .generate,
-                scale,
-            ));
+            let turn = (number / FULL_TRIAL_EVERY) as usize % shapes.len();
+            cases.extend(draw(dice, shapes[shapes.len() - 1 - turn].generate, scale));
         } else if scale == Scale::Heavy {
             cases.extend(
                 (0..HEAVY_TRIAL_CASES).filter_map(|_| draw(dice, shape::mixed::<P>, scale)),

@@ -72,7 +72,7 @@ pub fn check_witnesses<P: Rules>(
         let witness = file.map_or(&[][..], |file| file.2);
         let cases: Vec<P::Case> = text::read(witness).unwrap_or_default();
         tally.defects.entry(defect.name().into()).or_default().witness =
-            String::from_utf8_lossy(witness).into();
+            banrye_report::files::decoded(witness).into();
         for &name in defect.engines {
             let solve =
                 |engine: &Engine<P>| guard(|| Some(engine.start().solve(cases.first()?))).ok()?;

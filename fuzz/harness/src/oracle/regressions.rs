@@ -25,7 +25,7 @@ pub fn load<P: Engines>() -> (Vec<Vec<P::Case>>, Vec<Finding>) {
 pub fn read<P: Engines>(name: &str, bytes: &[u8]) -> Result<Vec<P::Case>, Box<Finding>> {
     let finding = |failure: Failure| {
         let failure = failure.of(&format!("{REGRESSION_CASE} {name}"), 0);
-        let input = String::from_utf8_lossy(bytes).into();
+        let input = banrye_report::files::decoded(bytes).into();
         Box::new(Finding { input, ..failure.into_finding::<P>(&[], true) })
     };
     let mut cases = Vec::new();

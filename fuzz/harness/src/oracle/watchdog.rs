@@ -94,25 +94,24 @@ pub fn follow<T: Send + 'static>(
         }
         let goes_on = hear(news.ok());
         // Brute force takes a few seconds on a full-size snake, and the core a millisecond at most.
-        let lost = stalled_beyond(|place| Duration::from_secs(if place.is_core { 10 } else { 45 }));
+        let lost = stalled(|is_core| Duration::from_secs(if is_core { 10 } else { 45 }));
         if lost.is_some() || !goes_on {
             return Ok(lost);
         }
     }
 }
 
-/// An engine that has died, or that repeated calls have seen on one case for `limit`.
-pub fn stalled(limit: Duration) -> Option<LostEngine> {
-    stalled_beyond(|_| limit)
-}
-
-fn stalled_beyond(limit: impl Fn(&Place) -> Duration) -> Option<LostEngine> {
+/// An engine that has died, or that repeated calls have seen on one case for too long. `limit` is
+/// told whether the engine is the core.
+pub fn stalled(limit: impl Fn(bool) -> Duration) -> Option<LostEngine> {
     let mut watches = lock(&WATCHES);
     let (index, lost) = watches.iter().enumerate().find_map(|(index, watch)| {
         let watch = watch.upgrade()?;
         let mut place = lock(&watch.place);
-        let (limit, gap) =
-            (limit(&place), place.last_seen.replace(Instant::now()).map(|seen| seen.elapsed()));
+        let (limit, gap) = (
+            limit(place.is_core),
+            place.last_seen.replace(Instant::now()).map(|seen| seen.elapsed()),
+        );
         // A long gap between two looks may mean that the whole process was suspended.
         place.stuck_for += gap.unwrap_or_default().min(limit / 2);
         let (kind, what) = match watch.has_died.load(Ordering::Relaxed) {

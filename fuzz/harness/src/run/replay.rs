@@ -1,17 +1,11 @@
 //! Runs given cases through every engine and oracle, whatever that costs.
 
-use banrye_report::Tally;
+use banrye_report::{Tally, TextTable};
 
 use crate::{Failure, Oracles, Panel, Scope, Variants, guard, ledger};
 
-/// What one engine made of one case.
-pub struct Attempt {
-    pub engine: &'static str,
-    /// `None` if it panicked.
-    pub answer: Option<i64>,
-    /// Each access out of bounds, and what the ledger says of it.
-    pub accesses: Vec<(String, &'static str)>,
-}
+/// Of a longer input, the tables have only the last cases.
+const MOST_ROWS: usize = 1000;
 
 pub fn failures<P: Oracles>(panel: &Panel<P>, cases: &[P::Case]) -> Vec<Failure> {
     let mut failures = panel.failures(cases, Scope::Everything);
@@ -21,23 +15,27 @@ pub fn failures<P: Oracles>(panel: &Panel<P>, cases: &[P::Case]) -> Vec<Failure>
     failures
 }
 
-/// For each case, every engine's attempt. Each solver serves all the cases, as it would a file.
-pub fn attempts<P: Oracles>(cases: &[P::Case]) -> Vec<Vec<Attempt>> {
-    let mut rows: Vec<Vec<Attempt>> = cases.iter().map(|_| Vec::new()).collect();
-    for engine in P::engines() {
-        let mut solver = engine.start();
-        for (case, row) in cases.iter().zip(&mut rows) {
+/// Each engine's answer to each case, and its accesses out of bounds. Each solver serves all the
+/// cases, as it would a file.
+pub fn tables<P: Oracles>(cases: &[P::Case]) -> [TextTable; 2] {
+    let engines = P::engines();
+    let mut answers = TextTable::new(["case"].into_iter().chain(engines.iter().map(|it| it.name)));
+    let mut accesses = TextTable::new(["case", "engine", "access", "status"]);
+    let mut solvers: Vec<_> = engines.iter().map(|it| (it.name, it.start())).collect();
+    for (case, number) in cases.iter().zip(1_usize..) {
+        let (mut row, is_shown) = (vec![number.to_string()], number + MOST_ROWS > cases.len());
+        for (name, solver) in &mut solvers {
             let solved = guard(|| solver.solve(case)).ok();
-            let accesses = solved.iter().flat_map(|solved| &solved.strays).map(|stray| {
-                let refusal = ledger::excuse(P::DEFECTS, engine.name, case, stray).err();
-                (ledger::describe(stray), refusal.unwrap_or("known defect"))
-            });
-            row.push(Attempt {
-                engine: engine.name,
-                answer: solved.as_ref().map(|solved| solved.answer),
-                accesses: accesses.collect(),
-            });
+            row.push(solved.as_ref().map_or("panic".into(), |it| it.answer.to_string()));
+            for stray in solved.iter().flat_map(|it| &it.strays).filter(|_| is_shown) {
+                let status = ledger::excuse(P::DEFECTS, name, case, stray).err();
+                let [name, status] = [name, status.unwrap_or("known defect")].map(String::from);
+                accesses.push([number.to_string(), name, ledger::describe(stray), status]);
+            }
+        }
+        if is_shown {
+            answers.push(row);
         }
     }
-    rows
+    [answers, accesses]
 }

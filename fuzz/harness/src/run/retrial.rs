@@ -8,8 +8,8 @@ use banrye_search::Budget;
 use rayon::prelude::*;
 
 use crate::oracle::relation::relatives;
-use crate::shrink::LONG_FILE;
-use crate::{Failure, File, Puzzle, Rules, Shrinker};
+use crate::shrink::{LONG_FILE, standing};
+use crate::{Failure, File, Puzzle, Rules, Shrinker, Standing};
 
 /// Only a fault that needs a huge board comes near this.
 const PATIENCE: Duration = Duration::from_secs(120);
@@ -87,9 +87,11 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
     /// The file stays as it is unless the retrial confirms the smaller one.
     pub fn shrink<R: Retrial<P>>(&mut self, retrial: &R) -> bool {
         let (mut smaller, should_stop) = (self.file.clone(), || self.patience.is_over());
+        // The harness's own findings may use the corners, but stay official if they are.
+        let standing = standing::<P>(&smaller).max(Standing::Corner);
+        let shrinker = Shrinker { standing, group: R::GROUP, should_stop: &should_stop };
         let is_minimal =
-            Shrinker { group: R::GROUP, ..Shrinker::for_engines::<P>(&smaller, &should_stop) }
-                .shrink::<P>(&mut smaller, |files| retrial.first_failing(files, &self.failure));
+            shrinker.shrink::<P>(&mut smaller, |files| retrial.first_failing(files, &self.failure));
         let is_confirmed = self.adopt(retrial, [smaller]);
         self.is_minimal = is_confirmed && is_minimal;
         is_confirmed

@@ -6,27 +6,23 @@ use std::time::{Duration, Instant};
 use banrye_report::{Catch, Catches, Event, Listener, Result, ScoreRow};
 use quickcheck::{Arbitrary, Gen};
 use rayon::prelude::*;
+use strum::VariantArray;
 
 use crate::{
     Batch, Breeding, DEFAULT_CASES, Engine, Panel, Puzzle, Sample, Scope, Shrinking, Suite,
 };
 
-/// A source of cases.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr)]
+/// A source of cases. They are in the order of a score's columns, with that of `verify` first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::IntoStaticStr, VariantArray)]
 #[strum(serialize_all = "lowercase")]
 pub enum Strategy {
-    /// The `uniform` shape alone, at the sizes that `Shapes` uses.
-    Uniform,
     /// The random cases of a default `verify`.
     Shapes,
+    /// The `uniform` shape alone, at the sizes that `Shapes` uses.
+    Uniform,
     Quickcheck,
     /// The enumerations of every run, then the 3 × 3 boards. It has no seed.
     Exhaustive,
-}
-
-impl Strategy {
-    /// In the order of a score's columns, with that of `verify` first.
-    pub const ALL: [Self; 4] = [Self::Shapes, Self::Uniform, Self::Quickcheck, Self::Exhaustive];
 }
 
 /// A fault in a plain solver of any puzzle.
@@ -48,11 +44,11 @@ impl PlantedFault {
 
     /// How each strategy does, in `cap` for each seed.
     pub fn catches(&self, seeds: u64, cap: Duration) -> Catches {
-        let each_seed = |strategy: Strategy| {
+        let each_seed = |&strategy: &Strategy| {
             let seeds = 1..=if strategy == Strategy::Exhaustive { 1 } else { seeds };
             seeds.map(|seed| (self.trial)(strategy, seed, cap)).collect()
         };
-        Strategy::ALL.map(each_seed).into()
+        Strategy::VARIANTS.iter().map(each_seed).collect()
     }
 }
 

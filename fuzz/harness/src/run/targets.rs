@@ -114,17 +114,14 @@ pub fn is_planted<P: Oracles + Hints>() -> bool {
     !planted_panel::<P>().engines.is_empty()
 }
 
-/// Tries the planted fault that [`PLANTED`] names. False if it is not one of this puzzle's.
-pub fn planted<P: Puzzle>(bytes: &[u8]) -> bool {
-    let panel = planted_panel::<P>();
-    if !panel.engines.is_empty() {
-        // These faults are in brute-force solvers.
-        let sample = Sample::<P>::decode(bytes);
-        if sample.0.iter().all(is_cheap::<P>) {
-            differential(&panel, &sample, Scope::NoPorts);
-        }
+/// Tries the planted fault that [`PLANTED`] names, which must be one of this puzzle's.
+pub fn planted<P: Puzzle>(bytes: &[u8]) {
+    let (panel, sample) = (planted_panel::<P>(), Sample::<P>::decode(bytes));
+    assert!(!panel.engines.is_empty(), "set {PLANTED} to the name of a planted fault");
+    // These faults are in brute-force solvers.
+    if sample.0.iter().all(is_cheap::<P>) {
+        differential(&panel, &sample, Scope::NoPorts);
     }
-    !panel.engines.is_empty()
 }
 
 /// Panics if the text reader does, or if it reads `input` as something that it does not say.

@@ -28,12 +28,7 @@ pub struct Shrinker<'s> {
     pub should_stop: &'s dyn Fn() -> bool,
 }
 
-impl<'s> Shrinker<'s> {
-    /// For the harness's own findings, which may use the corners, but stay official if they are.
-    pub fn for_engines<P: Rules>(cases: &[P::Case], should_stop: &'s dyn Fn() -> bool) -> Self {
-        Self { standing: standing::<P>(cases).max(Standing::Corner), group: 1, should_stop }
-    }
-
+impl Shrinker<'_> {
     /// Shrinks `file` in place. `first_failing` says which of some candidates still fails.
     ///
     /// Returns true once no single step fails, and false if it was stopped before that.

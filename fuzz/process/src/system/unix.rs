@@ -8,8 +8,7 @@ use std::sync::atomic::Ordering;
 
 use rustix::process::{self, Pid, Resource, Rlimit, Signal};
 
-use crate::Limits;
-use crate::limits::STOP_REQUESTED;
+use crate::{Limits, interrupt};
 
 const IS_LINUX: bool = cfg!(target_os = "linux");
 
@@ -76,7 +75,7 @@ impl Drop for Group {
 /// `nohup`, stays ignored.
 pub fn handle_stop_requests() {
     extern "C" fn raise(_: i32) {
-        STOP_REQUESTED.store(true, Ordering::Relaxed);
+        interrupt::FLAG.store(true, Ordering::Relaxed);
     }
     for signal in [libc::SIGINT, libc::SIGTERM, libc::SIGHUP] {
         // SAFETY: an all-zero `sigaction` is valid, and the handler only stores to an atomic.

@@ -8,8 +8,7 @@ use std::sync::atomic::Ordering;
 
 use win32job::{ExtendedLimitInfo, Job};
 
-use crate::Limits;
-use crate::limits::STOP_REQUESTED;
+use crate::{Limits, interrupt};
 
 pub const END_OF_INPUT: &str = "Ctrl-Z and Enter";
 pub const FILE_SHIM: &str = include_str!("files_windows.c");
@@ -52,7 +51,7 @@ impl Group {
 
 pub fn handle_stop_requests() {
     // It fails only if the handler is set already.
-    _ = ctrlc::set_handler(|| STOP_REQUESTED.store(true, Ordering::Relaxed));
+    _ = ctrlc::set_handler(|| interrupt::FLAG.store(true, Ordering::Relaxed));
 }
 
 pub fn describe(status: ExitStatus) -> String {

@@ -1,5 +1,6 @@
 //! Lays a track by rolling a ball and placing whatever it should meet next.
 
+use super::track::{ahead, opposite};
 use banrye_reference::spec::pinball::{BLACK_HOLE, HEADINGS, Heading, SQUARE, bounce};
 use banrye_reference::{Cell, Grid};
 use banrye_search::Dice;
@@ -25,14 +26,14 @@ impl Carver {
         let (mut cell, mut heading) = (any_cell(dice, size), dice.pick(&HEADINGS));
         grid[cell] = 0;
         for _ in 0..self.length {
-            cell = step(cell, heading);
+            cell = ahead(cell, heading);
             match grid.get(cell) {
                 Some(UNUSED) => grid[cell] = 0,
                 Some(0) => continue,
                 _ => return grid,
             }
             let is_open =
-                |heading: Heading| matches!(grid.get(step(cell, heading)), Some(UNUSED | 0));
+                |heading: Heading| matches!(grid.get(ahead(cell, heading)), Some(UNUSED | 0));
             let slopes: Vec<i8> = (1..=4)
                 .filter(|&slope| turns(slope, heading) && is_open(bounce(slope, heading)))
                 .collect();
@@ -48,7 +49,7 @@ impl Carver {
                 heading = bounce(grid[cell], heading);
             }
         }
-        let end = step(cell, heading);
+        let end = ahead(cell, heading);
         if grid.get(end) == Some(UNUSED) {
             grid[end] = dice.pick(&[SQUARE, BLACK_HOLE, 0]);
         }
@@ -62,10 +63,6 @@ pub fn any_cell(dice: &mut Dice<'_>, size: i32) -> Cell {
     (line(), line())
 }
 
-fn step(cell: Cell, heading: Heading) -> Cell {
-    (cell.0 + heading.0, cell.1 + heading.1)
-}
-
 fn turns(slope: i8, heading: Heading) -> bool {
-    bounce(slope, heading) != (-heading.0, -heading.1)
+    bounce(slope, heading) != opposite(heading)
 }

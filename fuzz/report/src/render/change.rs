@@ -79,7 +79,7 @@ pub fn speed(speeds: &[Speed]) -> Vec<Block> {
             Some(Pace::Level) => ("level", None),
             Some(Pace::TooNoisy) => ("too noisy to tell", Some(Verdict::Inconclusive)),
             Some(Pace::Faster) => ("faster", Some(Verdict::Pass)),
-            // Release 0.1.0 did not tell level from unsure.
+            // A stored report may not tell level from unsure.
             _ => ("not shown slower", None),
         };
         let figures = [

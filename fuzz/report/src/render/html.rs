@@ -13,11 +13,8 @@ struct Page<'p> {
 }
 
 pub fn render(report: &Report, blocks: &[Block]) -> String {
-    inert(
-        &Page { report, blocks: flattened(blocks) }
-            .render()
-            .expect("writing to a String cannot fail"),
-    )
+    let page = Page { report, blocks: flattened(blocks) };
+    inert(&page.render().expect("writing to a String cannot fail"))
 }
 
 fn flattened(blocks: &[Block]) -> Vec<&Block> {

@@ -12,9 +12,7 @@ pub fn render(blocks: &[Block]) -> String {
 
 fn block(block: &Block) -> Option<String> {
     Some(match block {
-        Block::Verdict(verdict, headline) => {
-            format!("## {}: {}", verdict.label(), escaped(headline))
-        }
+        Block::Verdict(verdict, headline) => format!("## {verdict}: {}", escaped(headline)),
         Block::Heading(text) => format!("### {}", escaped(text)),
         Block::Text(text) => escaped(text),
         Block::Table(table) => grid(table),

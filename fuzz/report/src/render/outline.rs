@@ -43,6 +43,7 @@ impl Block {
     }
 }
 
+#[derive(Default)]
 pub struct TextTable {
     pub head: Vec<String>,
     pub rows: Vec<Vec<String>>,
@@ -52,11 +53,7 @@ pub struct TextTable {
 
 impl TextTable {
     pub fn new<'h>(head: impl IntoIterator<Item = &'h str>) -> Self {
-        Self {
-            head: head.into_iter().map(String::from).collect(),
-            rows: Vec::new(),
-            tones: Vec::new(),
-        }
+        Self { head: head.into_iter().map(String::from).collect(), ..Self::default() }
     }
 
     pub fn push(&mut self, row: impl IntoIterator<Item = String>) {

@@ -103,7 +103,7 @@ pub fn beside_earlier(report: &Report) -> Vec<Block> {
                 .map(|cell| cell.unwrap_or("-".into())),
         );
     }
-    let verdict = format!("{}: {}", earlier.verdict.label(), earlier.headline);
+    let verdict = format!("{}: {}", earlier.verdict, earlier.headline);
     let mut blocks = vec![Block::Heading("Beside an earlier run".into()), Block::Text(verdict)];
     blocks.extend(circumstances(earlier));
     blocks.push(Block::Table(table));

@@ -16,7 +16,7 @@ fn block(block: &Block) -> String {
     match block {
         Block::Verdict(verdict, headline) => {
             let colour = colour(*verdict);
-            format!("{colour}{}{colour:#}: {}\n", verdict.label(), inert(headline))
+            format!("{colour}{verdict}{colour:#}: {}\n", inert(headline))
         }
         Block::Heading(text) => format!("\n{BOLD}{}{BOLD:#}\n", inert(text)),
         Block::Text(text) => inert(text) + "\n",

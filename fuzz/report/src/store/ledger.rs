@@ -78,7 +78,7 @@ impl Ledger {
             let Some(Report { verdict, command, .. }) = &report else { return false };
             let mut start = Vec::new();
             _ = File::open(file).and_then(|file| file.take(1024).read_to_end(&mut start));
-            let (start, verdict) = (files::decoded(&start), verdict.label());
+            let start = files::decoded(&start);
             file.ends_with(FORMS[0])
                 || start.contains(&format!("<title>{verdict}: banrye {command}</title>"))
                 || start.starts_with(&format!("## {verdict}: "))
