@@ -29,7 +29,7 @@ fn assert_shrunk(clone: &Sandbox, kind: &str) {
 #[test]
 #[ignore = "slow; needs cargo-fuzz"]
 fn a_fault_in_the_core_is_one_small_fuzz_finding() {
-    let clone = Sandbox::clone_with_pinned_core();
+    let clone = Sandbox::clone_with_core_of("known");
     clone.edit(
         "core/src/bricks/position.rs",
         "(powers >> 1 | powers >> 2 | powers >> 3)",
@@ -70,7 +70,7 @@ fn a_hang_in_verify_is_shrunk() {
 #[test]
 #[ignore = "slow; needs cargo-fuzz"]
 fn the_readers_crash_is_minimized_though_the_path_has_a_space() {
-    let clone = Sandbox::clone_with_pinned_core();
+    let clone = Sandbox::clone_with_core_of("known");
     let line = "read_text(&to_ascii_compatible(input), &mut visit)";
     clone.edit(
         "core/src/text/reader.rs",

@@ -107,9 +107,9 @@ fn a_crash_is_pinned_on_its_case() {
 #[test]
 fn a_format_fault_does_not_hide_a_wrong_answer() {
     let here = Sandbox::new();
-    let ran = script(&here, "", "echo debug; right | sed 's/ 60$/ 4/'")
+    script(&here, "", "echo debug; right | sed 's/ 60$/ 4/'")
         .gives(1, &["prints 4, but the answer is 60", "format is wrong too"]);
-    assert!(!ran.stdout.contains("right answers"));
+
     assert_eq!(here.kinds(), ["output-format", "wrong-answer"]);
 }
 

@@ -46,9 +46,10 @@ const UNTRIMMED: &str =
 #[test]
 fn a_solution_that_breaks_on_a_space_after_a_header_is_told_so() {
     let here = Sandbox::new();
-    let ran = script(&here, "--time 2s", UNTRIMMED)
-        .gives(0, &["exit code 4, when a case's header ends in a space"]);
-    assert!(!ran.stdout.contains("time: nothing"));
+    script(&here, "--time 2s", UNTRIMMED).gives(
+        0,
+        &["to review: spaced headers", "exit code 4, when a case's header ends in a space"],
+    );
     here.write("in.txt", "1\n1 3 2 \n2 0 0\n1 1 1\n");
     script(&here, "--input in.txt", UNTRIMMED).gives(1, &["header of this case ends in a space"]);
     assert_eq!(here.findings()[0]["input"], "1\n1 2 2 \n0 0\n0 0\n");

@@ -8,16 +8,23 @@ use std::process::Command;
 use support::manual::assert_page_shows;
 use support::{Ran, Sandbox};
 
+/// A clone with a patch from `fuzz/faults/`, on the core that its set is for.
 fn patched(name: &str) -> Sandbox {
-    let clone = Sandbox::clone_with_pinned_core();
+    let clone = Sandbox::clone_with_core_of(name.split_once('/').unwrap().0);
+    clone.git(&format!("apply fuzz/faults/{name}.patch"));
+    clone
+}
+
+/// A clone with one of the manual's patches, on today's core.
+fn with_example(name: &str) -> Sandbox {
+    let clone = Sandbox::clone_of_checkout();
     clone.git(&format!("apply {name}.patch"));
     clone
 }
 
 /// Too little time for libFuzzer to find much, and room for any noise.
 const HASTY: &str = "--fuzz-time 2s --threshold 200";
-const CORNER: &str = "fuzz/faults/known/bricks-twin-strikes-corner";
-const CHANGES: &str = "fuzz/cli/tests/changes/known";
+const CORNER: &str = "docs/examples/top-right-corner";
 const SEARCH: &str = "core/src/bricks/search.rs";
 
 /// `.ci/run` runs this one. Compiling is most of its time, so it optimizes only what solves cases,
@@ -33,7 +40,7 @@ fn one_refusal_and_one_pass_in_a_folder_of_a_larger_repository() {
         banrye-core.opt-level = 3
         banrye-reference.opt-level = 3
         banrye-harness.opt-level = 1
-banrye-puzzles.opt-level = 1";
+        banrye-puzzles.opt-level = 1";
     project.write(".cargo/config.toml", settings);
     clone.commit_all();
     let options = format!("{HASTY} --time 100ms");
@@ -60,6 +67,13 @@ fn a_comment_passes_every_time_whatever_git_does_to_line_ends() {
 
 #[test]
 #[ignore = "slow"]
+fn the_readmes_refusal_is_true() {
+    let ran = with_example(CORNER).gate("").gives(1, &["do not merge"]);
+    assert_page_shows("README.md", "gate", &ran.stdout);
+}
+
+#[test]
+#[ignore = "slow"]
 fn each_known_wrong_patch_fails_with_a_shrunk_board() {
     let folder =
         std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../faults/known")).unwrap();
@@ -68,11 +82,8 @@ fn each_known_wrong_patch_fails_with_a_shrunk_board() {
         .collect();
     assert_eq!(names.len(), 8);
     for name in names {
-        let clone = patched(&format!("fuzz/faults/known/{name}"));
-        let ran = clone.gate("").gives(1, &["do not merge", "wrong-answer"]);
-        if name == "bricks-twin-strikes-corner" {
-            assert_page_shows("README.md", "gate", &ran.stdout);
-        }
+        let clone = patched(&format!("known/{name}"));
+        clone.gate("").gives(1, &["do not merge", "wrong-answer"]);
         assert_eq!(clone.findings()[0]["minimal"], true, "{name}");
     }
 }
@@ -87,7 +98,7 @@ fn changes_with_right_answers_are_refused_by_the_step_for_their_kind() {
         ("bricks-wild-read", "Finding bricks-"),
         ("pinball-straight-cliff", "failed: worst cases"),
     ] {
-        patched(&format!("{CHANGES}/{name}")).gate(HASTY).gives(1, &[phrase]);
+        patched(&format!("known-changes/{name}")).gate(HASTY).gives(1, &[phrase]);
     }
     for (name, phrase) in [
         ("blind-unsafe/bricks-wave-queue", "Finding bricks-"),
@@ -97,9 +108,9 @@ fn changes_with_right_answers_are_refused_by_the_step_for_their_kind() {
         ("blind-slow/bricks-floating-memo", "failed: memory"),
         ("blind-slow/pinball-small-table-memo", "failed: memory"),
     ] {
-        patched(&format!("{CHANGES}/../{name}")).gate(HASTY).gives(1, &[phrase]);
+        patched(name).gate(HASTY).gives(1, &[phrase]);
     }
-    patched(&format!("{CHANGES}/sound-kept-owners")).gate(HASTY).gives(0, &["may merge"]);
+    patched("sound/pinball-kept-owners").gate(HASTY).gives(0, &["may merge"]);
 }
 
 #[test]
@@ -138,7 +149,7 @@ fn each_kind_of_finding_has_a_line_that_fails_until_the_core_is_mended() {
 #[test]
 #[ignore = "slow"]
 fn a_counter_that_wraps_after_65536_cases_is_a_finding() {
-    let clone = Sandbox::clone_with_pinned_core();
+    let clone = Sandbox::clone_with_core_of("known");
     let solver = "core/src/pinball/solver.rs";
     clone.edit(solver, "tracks: Tracks,", "tracks: Tracks, age: u16,").edit(
         solver,
@@ -155,7 +166,7 @@ fn a_counter_that_wraps_after_65536_cases_is_a_finding() {
 #[test]
 #[ignore = "slow; needs LLVM's tools"]
 fn a_sound_patch_passes_as_faster_and_an_unreachable_line_shows() {
-    let clone = Sandbox::clone_with_pinned_core();
+    let clone = Sandbox::clone_of_checkout();
     clone.git("apply --reverse docs/examples/twin-strikes.patch");
     clone.commit_all();
     clone.git("apply docs/examples/twin-strikes.patch");
@@ -181,7 +192,7 @@ fn a_sound_patch_passes_as_faster_and_an_unreachable_line_shows() {
 #[test]
 #[ignore = "slow"]
 fn the_bases_harness_and_its_binary_each_catch_a_change_that_guts_its_own_checks() {
-    let clone = patched(CORNER);
+    let clone = with_example(CORNER);
     clone.edit("fuzz/report/src/journal.rs", "self.keep(Saved", "drop(Saved");
     clone.edit(".ci/run", "cargo test\n", "").edit(
         "core/src/bricks/avx2.rs",
@@ -213,7 +224,7 @@ fn the_bases_harness_and_its_binary_each_catch_a_change_that_guts_its_own_checks
 #[test]
 #[ignore = "slow"]
 fn correcting_the_base_is_no_failure() {
-    let clone = patched(CORNER);
+    let clone = with_example(CORNER);
     clone.commit_all();
     clone.git(&format!("apply --reverse {CORNER}.patch"));
     clone.gate(HASTY).gives(0, &["it corrects the base on"]);
@@ -222,7 +233,7 @@ fn correcting_the_base_is_no_failure() {
 #[test]
 #[ignore = "slow"]
 fn a_slowdown_of_eight_percent_fails() {
-    let clone = Sandbox::clone_with_pinned_core();
+    let clone = Sandbox::clone_with_core_of("known");
     // One board in eight is solved twice, and the second time is the quicker.
     let line = "dispatch!(self.backend, kernel => search::solve(kernel, board))";
     let twice = format!(
@@ -235,7 +246,7 @@ fn a_slowdown_of_eight_percent_fails() {
 #[test]
 #[ignore = "slow"]
 fn another_tie_break_is_summed_up_and_no_variable_hides_it() {
-    let clone = patched("docs/examples/last-of-equals");
+    let clone = with_example("docs/examples/last-of-equals");
     let hiding = [
         ("INSTA_UPDATE", "always"),
         ("INSTA_GLOB_FILTER", "none"),
@@ -286,12 +297,11 @@ fn it_installs_from_git_without_a_cpp_compiler_and_runs_anywhere() {
 #[test]
 #[ignore = "slow"]
 fn a_new_default_back_end_that_no_table_names_is_checked() {
-    let (clone, fault) =
-        (Sandbox::clone_with_core_of("back-ends"), "fuzz/faults/back-ends/bricks-new-back-end");
-    clone.git(&format!("apply {fault}.patch"));
+    let fault = "back-ends/bricks-new-back-end";
+    let clone = patched(fault);
     clone.gate(HASTY).gives(1, &["do not merge", "Finding bricks-wrong-answer"]);
     assert_eq!(clone.findings()[0]["minimal"], true);
     clone
-        .shell(&format!("cargo run --release -- replay bricks {fault}.txt"))
+        .shell(&format!("cargo run --release -- replay bricks fuzz/faults/{fault}.txt"))
         .gives(1, &["core: answers 5, but spec says 6"]);
 }

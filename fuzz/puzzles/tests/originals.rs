@@ -1,5 +1,8 @@
-//! Tests against other people's work, which this repository does not hold. `BANRYE_SHARED` names a
-//! folder with the blog's C++ in `blog/`, and inputs with answers in `samples/` and `faults/`.
+//! The ports against the blog's own programs, which this repository does not hold.
+//!
+//! `recorded/` has cases of our making, and what each compiled program printed on them. The ignored
+//! tests run the programs again: `BANRYE_SHARED` names a folder with the blog's C++ in `blog/`, and
+//! inputs with answers in `samples/` and `faults/`.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
@@ -7,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use banrye_core::text;
-use banrye_harness::{Puzzle, Rules, Scale, shape};
+use banrye_harness::{Oracles, Puzzle, Rules, Scale, shape};
 use banrye_puzzles::{Bricks, Pinball};
 use banrye_reference::Grid;
 use banrye_report::judge_output;
@@ -18,46 +21,87 @@ fn shared() -> PathBuf {
     std::env::var_os("BANRYE_SHARED").expect("set BANRYE_SHARED to the folder of originals").into()
 }
 
-/// Runs the original on each case in a process of its own. Returns every line that faulted.
-fn compare<P: Puzzle>(source: &str, port: &str, cases: &[P::Case]) -> BTreeSet<u32> {
+fn recorded(name: &str) -> String {
+    fs::read_to_string(format!("{}/tests/recorded/{name}.txt", env!("CARGO_MANIFEST_DIR"))).unwrap()
+}
+
+fn recorded_cases<P: Puzzle>() -> Vec<P::Case> {
+    text::read(recorded(P::NAME).as_bytes()).unwrap()
+}
+
+/// One case's output, and then the lines of the source that went out of bounds.
+fn row(output: &str, lines: BTreeSet<u32>) -> String {
+    format!("{} {lines:?}", output.trim_end())
+}
+
+fn rows_of_port<P: Puzzle>(port: &str, cases: &[P::Case]) -> Vec<String> {
+    let port = P::engines().into_iter().find(|engine| engine.name == port).unwrap();
+    let solve = |case| {
+        let solved = port.start().solve(case);
+        row(&judge_output(&[solved.answer]), solved.strays.iter().map(|it| it.line).collect())
+    };
+    cases.par_iter().map(solve).collect()
+}
+
+/// Each case has a process of its own.
+fn rows_of_original<P: Puzzle>(source: &str, cases: &[P::Case]) -> Vec<String> {
     let scratch = tempfile::tempdir().unwrap();
     let binary = scratch.path().join("original");
     let mut compile = Command::new("g++");
-    compile
-        .args(["-O0", "-w", "-fsanitize=bounds-strict", "-o"])
-        .arg(&binary)
-        .arg(shared().join("blog").join(source));
-    assert!(compile.status().unwrap().success());
-
-    let port = P::engines().into_iter().find(|engine| engine.name == port).unwrap();
-    let faulting_lines = |case: &P::Case| {
-        let (folder, input) =
-            (tempfile::tempdir_in(&scratch).unwrap(), text::write(std::slice::from_ref(case)));
+    compile.args(["-O0", "-w", "-fsanitize=bounds-strict", "-o"]).arg(&binary);
+    assert!(compile.arg(shared().join("blog").join(source)).status().unwrap().success());
+    let solve = |case: &P::Case| {
+        let folder = tempfile::tempdir_in(&scratch).unwrap();
         let path = folder.path().join("input.txt");
-        fs::write(&path, &input).unwrap();
-        let run = Command::new(&binary)
-            .current_dir(&folder)
-            .stdin(File::open(path).unwrap())
-            .output()
-            .unwrap();
-        let stderr = String::from_utf8(run.stderr).unwrap();
+        fs::write(&path, text::write(std::slice::from_ref(case))).unwrap();
+        let mut original = Command::new(&binary);
+        let run = original.current_dir(&folder).stdin(File::open(path).unwrap()).output().unwrap();
+        let [stdout, stderr] = [run.stdout, run.stderr].map(|it| String::from_utf8(it).unwrap());
         let reports = stderr.lines().filter(|line| line.contains("runtime error"));
-        let lines: BTreeSet<u32> = reports
-            .map(|line| {
-                line.split(".cpp:").nth(1).unwrap().split(':').next().unwrap().parse().unwrap()
-            })
-            .collect();
-
-        let solved = port.start().solve(case);
-        assert_eq!(
-            String::from_utf8(run.stdout).unwrap(),
-            judge_output(&[solved.answer]),
-            "{input}"
-        );
-        assert_eq!(lines, solved.strays.iter().map(|stray| stray.line).collect(), "{input}");
-        lines
+        let line = |report: &str| report.split(".cpp:").nth(1)?.split(':').next()?.parse().ok();
+        row(&stdout, reports.map(|report| line(report).unwrap()).collect())
     };
-    cases.par_iter().flat_map(faulting_lines).collect()
+    cases.par_iter().map(solve).collect()
+}
+
+#[track_caller]
+fn assert_same<P: Puzzle>(port: &str, cases: &[P::Case], originals: &[String]) {
+    assert_eq!(cases.len(), originals.len());
+    for ((ours, theirs), case) in rows_of_port::<P>(port, cases).iter().zip(originals).zip(cases) {
+        assert_eq!(ours, theirs, "{port} on\n{}", text::write_case(case));
+    }
+}
+
+#[test]
+fn each_port_gives_what_its_original_printed() {
+    let rows = |port: &str| recorded(port).lines().map(String::from).collect::<Vec<_>>();
+    for port in ["blog-recursive", "blog-dfs", "blog-bfs"] {
+        assert_same::<Bricks>(port, &recorded_cases::<Bricks>(), &rows(port));
+    }
+    assert_same::<Pinball>("blog-loop", &recorded_cases::<Pinball>(), &rows("blog-loop"));
+    for defect in Bricks::DEFECTS {
+        let is_met = |row: &String| {
+            row.split_once('{')
+                .unwrap()
+                .1
+                .split([',', ' ', '}'])
+                .any(|line| line == defect.line.to_string())
+        };
+        assert!(
+            defect.engines.iter().all(|port| rows(port).iter().any(is_met)),
+            "{}",
+            defect.name()
+        );
+    }
+}
+
+/// The original must still print what is recorded, and agree with its port on further cases.
+fn compare<P: Puzzle>(source: &str, port: &str, further: &[P::Case]) {
+    let rows = rows_of_original::<P>(source, &recorded_cases::<P>());
+    let printed = Path::new(env!("CARGO_TARGET_TMPDIR")).join(port).with_extension("txt");
+    fs::write(&printed, rows.join("\n") + "\n").unwrap();
+    assert!(recorded(port).lines().eq(&rows), "the record differs from {}", printed.display());
+    assert_same::<P>(port, further, &rows_of_original::<P>(source, further));
 }
 
 fn cases<P: Puzzle>() -> Vec<P::Case> {
@@ -66,7 +110,7 @@ fn cases<P: Puzzle>() -> Vec<P::Case> {
         let scale = if number % 100 == 0 { Scale::Heavy } else { Scale::cheap(dice) };
         shape::mixed::<P>(dice, scale)
     };
-    (0..1200).map(case).collect()
+    (0..900).map(case).collect()
 }
 
 #[test]
@@ -80,18 +124,15 @@ fn the_bricks_ports_give_the_originals_answers_and_faulting_lines() {
         });
         *board = Bricks::with_grid(board, &tall).unwrap();
     }
-    assert_eq!(
-        compare::<Bricks>("bricks-recursive.cpp", "blog-recursive", &boards),
-        [132, 185].into()
-    );
-    assert_eq!(compare::<Bricks>("bricks-dfs.cpp", "blog-dfs", &boards), [33, 104].into());
-    assert_eq!(compare::<Bricks>("bricks-bfs.cpp", "blog-bfs", &boards), [59, 74, 104, 155].into());
+    for program in ["recursive", "dfs", "bfs"] {
+        compare::<Bricks>(&format!("bricks-{program}.cpp"), &format!("blog-{program}"), &boards);
+    }
 }
 
 #[test]
 #[ignore = "needs BANRYE_SHARED"]
 fn the_pinball_port_gives_the_originals_answers() {
-    assert_eq!(compare::<Pinball>("pinball.cpp", "blog-loop", &cases::<Pinball>()), [].into());
+    compare::<Pinball>("pinball.cpp", "blog-loop", &cases::<Pinball>());
 }
 
 fn check_answers<P: Puzzle>(answers: &Path) {

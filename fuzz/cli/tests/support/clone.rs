@@ -33,11 +33,6 @@ impl Sandbox {
         clone
     }
 
-    /// A clone with the core that the known faults and the examples are patches of.
-    pub fn clone_with_pinned_core() -> Self {
-        Self::clone_with_core_of("known")
-    }
-
     /// A clone with the core that a set of faults patches.
     pub fn clone_with_core_of(set: &str) -> Self {
         let (clone, commit) =

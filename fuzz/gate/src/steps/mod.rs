@@ -1,7 +1,19 @@
 //! Says whether the working tree may merge.
 //!
-//! `sequence` builds both versions of the source and runs the steps.
-//! `review` lists what a person should read, and `verdict` sums up.
+//! `sequence` builds both sides of the `change`, and runs each `step` on the `cases`.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `checked` | The candidate under ASan and overflow checks |
+//! | `bulk` | Base against candidate on many full-size cases |
+//! | `suites`, `snapshots` | The tests that the gate runs |
+//! | `lines` | How often each changed line runs |
+//! | `costs` | Worst cases and memory, on the `plain` builds |
+//! | `speed`, `statistics` | Whole workloads against the clock |
+//! | `back_ends` | Which back end is held to which |
+//! | `review`, `unsafety` | What a person should read |
+//! | `verdict` | Sums up |
+//! | `replay` | Shows a finding again in the build that it needs |
 
 mod back_ends;
 mod bulk;
@@ -17,8 +29,10 @@ mod sequence;
 mod snapshots;
 mod speed;
 mod statistics;
-pub mod step;
+mod step;
 mod suites;
+#[cfg(all(test, unix))]
+mod tests;
 mod unsafety;
 mod verdict;
 

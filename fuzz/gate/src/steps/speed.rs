@@ -55,7 +55,8 @@ pub fn compare(
     Ok(conclusion(&journal.report.speed))
 }
 
-fn conclusion(speeds: &[Speed]) -> (Status, String) {
+/// The step's row, from each workload's result.
+pub fn conclusion(speeds: &[Speed]) -> (Status, String) {
     let those = |pace: Pace| {
         let speeds = speeds.iter().filter(|speed| speed.result == Some(pace));
         Some(speeds.map(|speed| speed.workload.as_str()).collect::<Vec<_>>().join(", "))
