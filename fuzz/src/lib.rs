@@ -1,4 +1,9 @@
 //! What the fuzz targets share: their ties to libFuzzer's mutator, coverage and crash handler.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `src/lib.rs` | Those ties, and [`guided_target!`], which is a whole target |
+//! | `fuzz_targets/` | A program for each target. Their bodies are in `banrye_harness::targets` |
 
 use std::sync::LazyLock;
 use std::sync::atomic::{AtomicU8, Ordering};
@@ -8,7 +13,8 @@ use banrye_harness::targets::NO_POOL;
 
 /// A counter for each feature of a best play. On Linux, libFuzzer counts them as coverage.
 #[allow(unsafe_code)]
-// SAFETY: libFuzzer only reads and zeroes this section's bytes, between runs, and any byte is valid.
+// SAFETY: libFuzzer only reads and zeroes this section's bytes, between runs, and
+// any byte is valid.
 #[cfg_attr(target_os = "linux", unsafe(link_section = "__libfuzzer_extra_counters"))]
 static COUNTERS: Counters = Counters([const { AtomicU8::new(0) }; _]);
 
@@ -16,8 +22,10 @@ static COUNTERS: Counters = Counters([const { AtomicU8::new(0) }; _]);
 #[repr(C, align(8))]
 struct Counters([AtomicU8; FEATURES.next_multiple_of(8)]);
 
+/// Whether a guided target breeds from a pool of its own. Setting [`NO_POOL`] turns that off.
 pub static KEEPS_POOL: LazyLock<bool> = LazyLock::new(|| std::env::var_os(NO_POOL).is_none());
 
+/// Tells libFuzzer that the current input has this feature.
 pub fn mark(feature: usize) {
     COUNTERS.0[feature].store(1, Ordering::Relaxed);
 }
@@ -27,8 +35,8 @@ pub fn catch_stack_overflows() {
     banrye_probe::deaths::let_libfuzzer_see_overflows(banrye_harness::STACK);
 }
 
-/// A whole target for one puzzle: guided search's check, its features as coverage, and its variations
-/// as the mutator and the crossover.
+/// A whole target for one puzzle: guided search's check, its features as coverage, and its
+/// variations as the mutator and the crossover.
 #[macro_export]
 macro_rules! guided_target {
     ($puzzle:ty) => {

@@ -5,7 +5,9 @@ use crate::{Cell, Grid};
 /// Whether an access reads or writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Kind {
+    /// Out of bounds, it gives 0.
     Read,
+    /// Out of bounds, it is dropped.
     Write,
 }
 
@@ -15,15 +17,21 @@ pub type Place = (&'static str, u32);
 /// The out-of-bounds accesses of one kind at one place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Stray {
+    /// As the original program names it.
     pub function: &'static str,
+    /// In the original program, not in the port.
     pub line: u32,
+    /// Whether they read or write.
     pub kind: Kind,
+    /// The row and column that the first of them asked for.
     pub first_index: Cell,
+    /// How many there were.
     pub count: u64,
 }
 
 /// Takes note of out-of-bounds accesses.
 pub trait Recorder {
+    /// Called for each access whose `index` is outside the array.
     fn record(&mut self, place: Place, kind: Kind, index: Cell);
 }
 

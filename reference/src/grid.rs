@@ -21,6 +21,7 @@ impl Grid {
         Self { height: (values.len() / width) as i32, width: width as i32, values }
     }
 
+    /// Asks `value` for each cell, in reading order.
     #[inline]
     pub fn from_fn(height: i32, width: i32, mut value: impl FnMut(Cell) -> i8) -> Self {
         let mut values = Vec::with_capacity((height.max(0) * width.max(0)) as usize);
@@ -30,26 +31,31 @@ impl Grid {
         Self { height, width, values }
     }
 
+    /// The number of rows.
     #[inline]
     pub fn height(&self) -> i32 {
         self.height
     }
 
+    /// The number of columns.
     #[inline]
     pub fn width(&self) -> i32 {
         self.width
     }
 
+    /// Every cell's value, in reading order.
     #[inline]
     pub fn values(&self) -> &[i8] {
         &self.values
     }
 
+    /// Whether the cell is inside the grid.
     #[inline]
     pub fn contains(&self, (row, column): Cell) -> bool {
         (0..self.height).contains(&row) && (0..self.width).contains(&column)
     }
 
+    /// `None` outside the grid, where indexing would panic.
     #[inline]
     pub fn get(&self, cell: Cell) -> Option<i8> {
         self.contains(cell).then(|| self[cell])

@@ -1,7 +1,13 @@
-//! The trusted side of every comparison: the rules written plainly in [`spec`], an exact pinball
-//! solver for full-size tables in [`orbits`], and ports of a [`blog`]'s programs.
+//! The trusted side of every comparison: the puzzles' rules written plainly, and ports of a blog's
+//! programs. It shares no code with `banrye-core`, so one mistake cannot sit on both sides.
 //!
-//! This crate shares no code with `banrye-core`, so one mistake cannot sit on both sides.
+//! | File | Job |
+//! |---|---|
+//! | [`spec`] | The rules, by brute force |
+//! | [`orbits`] | An exact pinball solver that is fast enough for full-size tables |
+//! | [`blog`] | The ports, defects included |
+//! | [`c_array`] | The ports' C array, which records each access out of bounds |
+//! | `grid` | The [`Grid`] that all of them take |
 //!
 //! ```
 //! use banrye_reference::{Grid, spec};

@@ -15,8 +15,11 @@ use crate::{Cell, Grid};
 /// The best game on one orbit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Orbit {
+    /// The most that any launch on the orbit scores.
     pub score: usize,
+    /// The cell of a launch that scores that.
     pub start: Cell,
+    /// The way in which that launch sets off.
     pub heading: Heading,
     /// What a whole lap scores.
     pub lap_score: usize,

@@ -1,4 +1,4 @@
-//! Names a solution's likely mistake: a planted fault that behaves like it, or else an experiment that points to one.
+//! Names a solution's likely mistake, from a planted fault that behaves like it or an experiment.
 
 use banrye_harness::{
     Engine, Engines, Evidence, Hints, Puzzle, Role, TRIAL_CASES, Trials, Trouble, guard,

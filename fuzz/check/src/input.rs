@@ -8,8 +8,9 @@ use banrye_core::text;
 use banrye_harness::Rules;
 use banrye_report::files;
 
-/// The limits on one of the user's own files. A run holds several copies of it.
+/// The size limit on one of the user's own files. A run holds several copies of it.
 pub const MOST_GIVEN_BYTES: u64 = 256 << 20;
+/// The most cases that one of the user's own files may hold.
 pub const MOST_GIVEN_CASES: usize = 100_000;
 
 #[derive(Clone)]

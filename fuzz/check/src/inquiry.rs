@@ -107,7 +107,8 @@ impl Inquiry<'_> {
         let end = clock::now() + REPEAT_TIME;
         let run = |done: usize| {
             if done == 1 && seen.input.cases.len() > 1 {
-                // Chance that is seeded by the clock repeats within a second, and looks like a state leak.
+                // Chance that is seeded by the clock repeats within a second, and looks
+                // like a state leak.
                 std::thread::sleep(Duration::from_secs(1).min(self.program.time_left()));
             }
             self.program.run(mode, &seen.input, seen.ample_time())
@@ -201,7 +202,8 @@ impl Inquiry<'_> {
         self.program.run(shown.mode, &plain, shown.ample_time()).is_right().then_some(note)
     }
 
-    /// One that opens a file by name leaves standard input unread too, but prints something else for other cases.
+    /// One that opens a file by name leaves standard input unread too, but prints something else
+    /// for other cases.
     fn ignores_its_input<P: Puzzle>(&self, shown: &Suspect<P>) -> bool {
         let is_answer = matches!(shown.symptom, Symptom::Wrong(_) | Symptom::Unreadable);
         if !is_answer || shown.run.read_standard_input || shown.run.output.text.is_empty() {
@@ -212,7 +214,8 @@ impl Inquiry<'_> {
         run.is_complete && run.output.text == shown.run.output.text
     }
 
-    /// Whether the last case passes alone, and so do the others: if shrinking was cut short, one of those may be at fault.
+    /// Whether the last case passes alone, and so do the others:
+    /// if shrinking was cut short, one of those may be at fault.
     fn passes_in_parts<P: Engines>(&self, Suspect { input, mode, .. }: &Suspect<P>) -> bool {
         let passes =
             |cases: &[P::Case]| self.program.run(*mode, &input.with(cases), PATIENCE).is_right();

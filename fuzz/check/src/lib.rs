@@ -1,10 +1,21 @@
-//! Builds someone's solution, tries it, and says what is wrong.
+//! Builds someone's solution, tries it, and says what is wrong. [`check`] is `banrye check`.
 //!
-//! `build` makes a runnable `program`. `search` feeds it one `input` after another until a run shows
-//! a `symptom`. `inquiry` rules out the `surroundings`, tells a `hang` from slowness, and turns that
-//! `suspect` into a finding by `shrinking` and `wording` it. `follow_up` adds its cause and a `hint`.
-//! `timing` sets one file against the judge's limits, `probes` try what the judge may never give, and
-//! `record` says what was and was not tried.
+//! | File | Job |
+//! |---|---|
+//! | `sequence` | The stages of a check, in order |
+//! | `build/` | Makes a source file runnable, with a file for each language |
+//! | `refusal` | What runs here, but the judge would refuse |
+//! | `program`, `judge` | Runs the solution once, under the judge's limits |
+//! | `input`, `output`, `messages` | What a run is given, its answers, and its standard error |
+//! | `search` | Tries file after file, until one looks wrong |
+//! | `symptom`, `suspect` | What went wrong in a run, and the file on which it did |
+//! | `inquiry` | Turns that file into a confirmed finding |
+//! | `surroundings`, `hang` | Rule out a fault of the machine's, and mere slowness |
+//! | `shrinking`, `wording` | Make the finding small, and put it into words |
+//! | `follow_up`, `hint` | Add its cause, its line and the likely mistake |
+//! | `timing` | Sets a file's time against the judge's limit |
+//! | `probes` | Tries inputs that the judge may never give |
+//! | `record` | What was and was not tried, and the verdict |
 
 mod build;
 mod follow_up;

@@ -19,14 +19,15 @@ pub struct Output {
     /// One for each case, if they can be told apart from whatever else was printed.
     /// Of a run that was cut off, those so far, if it printed nothing else.
     pub answers: Option<Answers>,
-    /// Whether it is `#t answer` lines and nothing else, spaces at their ends and blank lines aside.
+    /// Whether it is `#t answer` lines and nothing else, spaces at their ends and
+    /// blank lines aside.
     pub is_well_formed: bool,
     is_labelled: bool,
 }
 
 impl Output {
-    /// Reads the answers from standard output, or else from a file that was written instead. Any other
-    /// file is a log, so of several the one that is most like the answers counts.
+    /// Reads the answers from standard output, or else from a file that was written instead.
+    /// Any other file is a log, so of several the one that is most like the answers counts.
     pub fn choose(
         stdout: &[u8],
         files: impl Iterator<Item = Vec<u8>>,

@@ -29,7 +29,8 @@ const RUNAWAY_MEMORY: u64 = 2 << 30;
 /// A run that has printed a wrong answer gets this long to end by itself.
 const WRONG_RUN: Duration = Duration::from_millis(500);
 
-/// The bytes that are read of each stream: so many for each case, and so many more for debug prints.
+/// The bytes that are read of each stream:
+/// so many for each case, and so many more for debug prints.
 const ANSWER_BYTES: u64 = 32;
 const CHATTER: u64 = 4 << 20;
 /// The folder in which each file that a solution writes gets a scratch file of its own.
@@ -152,12 +153,13 @@ impl Program {
         self.time_left().is_zero()
     }
 
-    /// Fails if a run has shown that they are at fault.
+    /// Fails if a run has shown that the surroundings are at fault.
     pub fn check_surroundings(&self) -> Result<()> {
         self.trouble.get().map_or(Ok(()), |trouble| Err(Error::Inconclusive(trouble.clone())))
     }
 
-    /// Whether one runs where the solution did not. If it fails, the surroundings are at fault.
+    /// Whether a trivial program runs in the solution's place.
+    /// If not, the surroundings are at fault.
     pub fn runs_trivial_program<P: Engines>(&self, input: &Input<P>) -> bool {
         if self.build.trivial.is_none() {
             return true;
@@ -186,7 +188,8 @@ impl Program {
         self.run_on(mode, input, Until { limit, cancel, wrong_answer: false })
     }
 
-    /// Runs it until it is done, has had `limit` of time, prints a wrong answer, or `cancel` says so.
+    /// Runs it until it is done, has had `limit` of time, prints a wrong answer, or
+    /// `cancel` says so.
     pub fn run_unless<P: Engines>(
         &self,
         mode: Mode,

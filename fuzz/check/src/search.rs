@@ -142,7 +142,8 @@ impl<'s, P: Puzzle> SuspectSearch<'s, P> {
         !self.state().record.unconfirmed.is_empty()
     }
 
-    /// Records that a file was only slow. Boards of its scale are left out, unless they are the smallest.
+    /// Records that a file was only slow. Boards of its scale are left out, unless they
+    /// are the smallest.
     pub fn note_slowness(&mut self, number: u64) {
         self.state().record.too_slow.extend(scale_of(number));
         if self.state().record.tally.cases() > 0 {
@@ -201,7 +202,8 @@ impl<'s, P: Puzzle> SuspectSearch<'s, P> {
                 state.next += 1;
                 state.next - 1
             });
-            // Costly boards get a fixed share of the time, or a slow program would meet little else.
+            // Costly boards get a fixed share of the time, or a slow program would
+            // meet little else.
             let scale = trial_scale(number);
             let share = (self.deadline - self.started) * rayon::current_num_threads() as u32 / 6;
             let is_spent = scale >= Scale::Heavy

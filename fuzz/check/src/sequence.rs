@@ -26,9 +26,11 @@ pub enum Solution<'s> {
 
 /// What to try a solution on.
 pub struct CheckPlan<P: Rules> {
+    /// The same seed gives the same files in the same order.
     pub seed: u64,
     /// `None` leaves it to the language.
     pub time: Option<Duration>,
+    /// Whether to try the cases whose answer the statement leaves open, too.
     pub corners: bool,
     /// The user's own inputs, which take the place of all others.
     pub given: Vec<GivenFile<P>>,
@@ -98,7 +100,8 @@ pub fn check<P: Puzzle>(
     Ok(())
 }
 
-/// Pursues each suspect until one ends the search. Returns the cases in the last that gave a finding.
+/// Pursues each suspect until one ends the search.
+/// Returns the cases in the last that gave a finding.
 fn find<P: Puzzle>(
     search: &mut SuspectSearch<'_, P>,
     trials: &Trials<P>,
@@ -149,14 +152,15 @@ fn find<P: Puzzle>(
             finding.notes.push(format!("It was found in {}.", file.given.name));
         }
         journal.found(finding);
-        // The answers can still be checked behind these two.
+        // After a wrong format or undefined behaviour, the search can go on to check the answers.
         match suspect.symptom {
             Symptom::Misformatted => search.overlook_format(number),
             Symptom::Undefined { .. } => search.drop_sanitizer(),
             _ => {
                 let saved = journal.report.findings.last_mut().expect("one was just found");
                 follow_up::explain(&mut saved.finding, &shown, search, trials);
-                // Undefined behaviour is the likeliest cause of anything else, and has a line number.
+                // Undefined behaviour is the likeliest cause of anything else, and
+                // has a line number.
                 if let Some(cause) = follow_up::undefined_behaviour(&suspect, search)
                     && let Conclusion::Found(found) = pursue(journal, &cause)?
                 {

@@ -158,7 +158,8 @@ impl<P: Engines + Shapes> TimedFile<P> {
 
     /// Sees whether a run that was cut off is the solution's fault.
     pub fn look_into(&self, program: &Program, run: &Run) -> Overdue {
-        // Under CPython only an endless loop is a fault, and finding that is a second run in itself.
+        // Under CPython only an endless loop is a fault, and finding that is a
+        // second run in itself.
         let is_handicapped = program.build.is_handicapped;
         let rerun = || program.confirm(Mode::Timed, &self.given.input, self.cut_off);
         let (again, slowest) =
@@ -220,7 +221,8 @@ impl<P: Engines + Shapes> TimedFile<P> {
             if run.cancelled {
                 return None;
             } else if run.symptom == Some(Symptom::Stuck) {
-                // What this case should take, going by the last few and by brute force's work on each.
+                // What this case should take, going by the last few and by brute
+                // force's work on each.
                 let scaled = |&(other, time): &(usize, Duration)| {
                     (time - start_up)
                         .mul_f64(P::work(&case[0]) as f64 / P::work(&cases[other]).max(1) as f64)

@@ -14,8 +14,9 @@ use crate::recorder::{Recorder, replay_command};
 /// Far more than the largest input needs.
 const MOST_MEMORY: u64 = 4 << 30;
 
-/// Returns the way to shrink such a finding. A program that only calls [`run`](crate::run) keeps its
-/// own signals, and cannot be started again as a probe.
+/// Lets this process outlive an engine's death, and returns the way to shrink that finding. A
+/// program that only calls [`run`](crate::run) keeps its own signals, and cannot be started
+/// again as a probe.
 pub fn outlive(memory: u64, console: &Console<'_>) -> fn(LostEngine) -> Finding {
     let started_with: Vec<String> = std::env::args_os().skip(1).map(quoted).collect();
     if console.typed != format!("banrye {}", started_with.join(" ")) {

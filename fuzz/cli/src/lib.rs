@@ -1,13 +1,16 @@
-//! The `banrye` command: it parses the command line, calls `banrye-harness` or `banrye-runner`,
-//! and prints. It is a library only so that the snapshot tests can call it.
+//! The `banrye` command: it parses the command line, calls the other crates, and prints. It is a
+//! library only so that the snapshot tests can call it.
 //!
-//! | Module | Job |
+//! | File | Job |
 //! |---|---|
-//! | `commands` | A file for each command, with its name |
-//! | `render` | Reports and drawings, for the terminal, Markdown and HTML |
-//! | `recorder` | Follows a long run, and writes its `--out` folder |
-//! | `deaths` | Outlives an engine that dies or hangs |
-//! | `args`, `input`, `console` | Shared options, reading boards, and the two output streams |
+//! | `main` | The program, which calls [`run`] |
+//! | `commands/` | A file for each command, with its name |
+//! | `args` | The options that several commands share |
+//! | `input/` | Reads boards from files, folders and standard input |
+//! | `console` | Results on standard output, and all else on standard error |
+//! | `recorder` | Follows a long run, and has it stored in `--out` |
+//! | `deaths` | Turns an engine that dies or hangs into a finding |
+//! | `error` | Why a command gave no verdict, and its exit code |
 //!
 //! ```
 //! let mut output = Vec::new();

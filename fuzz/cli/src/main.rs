@@ -1,3 +1,5 @@
+//! The `banrye` program: runs the command line on a thread with the stack that engines are given.
+
 use std::process::ExitCode;
 
 use banrye_harness::STACK;

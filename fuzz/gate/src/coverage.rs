@@ -194,7 +194,8 @@ impl<'m> LineMeter<'m> {
     }
 }
 
-/// rustup's, or else the first on `PATH` that are of rustc's LLVM version. No other reads its counts.
+/// rustup's, or else the first on `PATH` that are of rustc's LLVM version.
+/// No other reads its counts.
 pub(crate) fn tools(checkout: &Checkout) -> Option<[PathBuf; 2]> {
     let major = |text: String| {
         let version = text.split_once("LLVM version")?.1.trim_start_matches([':', ' ']);

@@ -1,8 +1,8 @@
 //! Scores `verify` and `fuzz` on faults in the real core.
 //!
-//! Each fault in `fuzz/faults/SET/` is a patch, with an input that the patched core gets wrong. It is
-//! applied to the core of the commit that `SET/COMMIT` names, and today's harness is built around
-//! that. So `core` needs no hooks, and is free to change.
+//! Each fault in `fuzz/faults/SET/` is a patch, with an input that the patched core gets wrong. It
+//! is applied to the core of the commit that `SET/COMMIT` names, and today's harness is built
+//! around that. So `core` needs no hooks, and is free to change.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
@@ -21,10 +21,13 @@ use crate::libfuzzer::Fuzzers;
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;
 
+/// A patch that makes the real core give a wrong answer.
 pub struct CoreFault {
     /// Such as `known/bricks-sixteen-waves`.
     pub name: String,
+    /// The one whose answers go wrong.
     pub puzzle: PuzzleName,
+    /// Its witness, an input that shows the fault, is the `.txt` file beside it.
     pub patch: PathBuf,
 }
 
@@ -35,6 +38,7 @@ impl CoreFault {
     }
 }
 
+/// How much searching each fault gets.
 pub struct ScorePlan {
     /// How many seeds `verify` gets, from 1.
     pub seeds: u64,
@@ -65,6 +69,8 @@ pub fn list(checkout: &Checkout, filters: &[String]) -> Result<Vec<CoreFault>> {
     Ok(faults)
 }
 
+/// Builds `banrye` around each fault, and times how soon it is caught.
+/// The cores must first pass `verify` without any fault.
 pub fn score(
     checkout: &Checkout,
     faults: &[CoreFault],

@@ -1,24 +1,16 @@
-//! Everything in banrye that starts another program. It returns outcomes, reports progress through
-//! a [`Journal`](banrye_harness::outcome::journal::Journal), and never prints.
+//! Builds banrye's own source, fuzzes it, and compares two revisions of the core. [`gate`] says
+//! whether the working tree may merge.
 //!
-//! | Module | Job |
+//! Progress goes to a [`Journal`](banrye_report::Journal) or its listener, and nothing here prints.
+//!
+//! | File | Job |
 //! |---|---|
-//! | [`solution`] | Builds someone's solution, tries it, and says what is wrong |
-//! | [`gate`] | Builds two versions of the source, and says whether the newer may merge |
+//! | `steps/` | The gate's steps, and its verdict |
+//! | `source/` | Finds the [`Checkout`], and builds any revision of it |
+//! | [`probe`] | Checks, times and weighs engines in another process, where they may die |
+//! | [`libfuzzer`] | Builds and drives the fuzz targets, and shrinks their crashes |
 //! | [`coverage`] | Counts how often each line of the core runs |
 //! | [`faults`] | Plants faults in a copy of the core, and counts those that are caught |
-//! | [`libfuzzer`] | Builds and drives the fuzz targets, and shrinks their crashes |
-//! | [`probe`] | Runs engines in another process, and shrinks their deaths |
-//! | [`store`] | Writes the `--out` folder, which several processes may share |
-//! | [`process`] | Runs one child under limits, for all of those |
-//!
-//! ```
-//! use std::process::Command;
-//!
-//! let run = banrye_runner::process::run(Command::new(env!("CARGO")).arg("--version"))?;
-//! assert!(run.succeeded() && run.stdout_text().starts_with("cargo"));
-//! # Ok::<(), banrye_runner::Error>(())
-//! ```
 
 pub mod coverage;
 

@@ -1,23 +1,24 @@
-//! Everything that banrye does inside one process. To solve puzzles from Rust, use `banrye-core`.
+//! Makes cases for any [`Puzzle`], compares its solvers on them, and shrinks what fails.
 //!
-//! | Module | Job |
+//! A solver under test is an [`Engine`], and `spec` is the one that plays by the plain rules. The
+//! puzzles themselves are in `banrye-puzzles`. To solve them from Rust, use `banrye-core`.
+//!
+//! | File | Job |
 //! |---|---|
-//! | [`outcome`] | What a run leaves behind: findings, counts and the report's data |
-//! | [`puzzle`] | What a puzzle provides: the traits, and no puzzle |
-//! | [`shrink`] | Makes a failing case small |
-//! | [`generate`] | Makes cases |
-//! | [`oracle`] | Decides whether an engine got a case right |
-//! | [`puzzles`] | Bricks and pinball, and the engines that solve them |
-//! | [`run`] | Puts those together: campaigns, and the bodies of the fuzz targets |
+//! | `puzzle/` | The traits that a puzzle implements |
+//! | [`shrink`] | Makes a failing file of cases small |
+//! | `generate/` | Makes cases |
+//! | `oracle/` | Decides whether an engine got a case right |
+//! | `run/` | Puts those together: campaigns, and the bodies of the fuzz targets |
 //!
-//! Each uses only those above it. Nothing here prints or starts a program.
+//! Each uses only those above it. Nothing here prints for the user, or starts a program.
 //!
 //! ```
-//! use banrye_harness::generate::{dice::Dice, shape};
-//! use banrye_harness::oracle::{Panel, Scope};
-//! use banrye_harness::Bricks;
+//! use banrye_harness::{Panel, Scale, Scope, shape};
+//! use banrye_puzzles::Bricks;
+//! use banrye_search::Dice;
 //!
-//! let board = shape::mixed::<Bricks>(&mut Dice::seeded(1, 0), shape::Scale::Small);
+//! let board = shape::mixed::<Bricks>(&mut Dice::seeded(1, 0), Scale::Small);
 //! assert_eq!(Panel::<Bricks>::standard().failures(&[board], Scope::Everything), []);
 //! ```
 

@@ -1,10 +1,12 @@
 //! The core's back ends. No other file of the harness makes a solver, so a row here puts a back end
 //! into every campaign and every step of the gate.
 //!
-//! Each table begins with the code that runs on any CPU. It ends with `Solver::new()`, which is what
-//! users run. That has a row even where it picks one of the others, since nothing shows that it does.
+//! Each table begins with the code that runs on any CPU. It ends with `Solver::new()`, which
+//! is what users run. That has a row even where it picks one of the others, since nothing
+//! shows that it does.
 //!
-//! Keep a row on one line: around an older core, the lines with a constructor that it lacks are left out.
+//! Keep a row on one line: around an older core, the lines with a constructor that it
+//! lacks are left out.
 
 use banrye_core::{bricks, pinball};
 

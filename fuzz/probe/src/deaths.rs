@@ -31,8 +31,9 @@ mod unix {
         install(|| _ = writeln!(std::io::stderr(), "{}", Backtrace::capture()));
     }
 
-    /// Gives the first thread a stack of this size, and lets libFuzzer save the input that overflows it.
-    /// Its handler needs a stack of its own for that, and uses one only if it finds one set up, as ASan would.
+    /// Gives the first thread a stack of this size, and lets libFuzzer save the input that
+    /// overflows it. Its handler needs a stack of its own for that, and uses one only if it finds
+    /// one set up, as ASan would.
     pub fn let_libfuzzer_see_overflows(stack: usize) {
         set_limit(libc::RLIMIT_STACK as _, |_| stack as u64);
         // SAFETY: an all-zero `sigaction` is valid, and no handler is installed.
@@ -89,7 +90,8 @@ mod unix {
             }
         }
         // SAFETY: all-zero `sigaction`s are valid. The handler may allocate, which can deadlock
-        // where the heap is damaged; but its thread is lost already, and is waited for only so long.
+        // where the heap is damaged; but its thread is lost already, and is waited
+        // for only so long.
         let replace = |signal: i32| unsafe {
             let [mut ours, mut earlier]: [libc::sigaction; 2] = std::mem::zeroed();
             (ours.sa_sigaction, ours.sa_flags) = (handle as *const () as _, libc::SA_ONSTACK);

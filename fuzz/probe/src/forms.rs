@@ -9,7 +9,8 @@ use crate::tick;
 /// What the reader skips or takes as one word, after what begins a run of it.
 const RUNS: [(&str, &str); 7] =
     [("", "\n"), ("", " "), ("", "//\n"), ("//", "/"), ("", "0"), ("", "x"), ("//", "\u{d55c}")];
-/// A run of this many bytes outgrows the reader's buffer, and any stack that takes a frame for each piece.
+/// A run of this many bytes outgrows the reader's buffer, and any stack that takes a
+/// frame for each piece.
 const LONG_RUN: usize = 1 << 18;
 /// The same for the lines of answers below the cases.
 const ANSWERS: usize = 50_000;

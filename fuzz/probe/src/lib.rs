@@ -1,10 +1,18 @@
 //! Runs a solver in a process of its own, where it may die, and says what each case gave and cost.
 //!
 //! The program links nothing but the core, so it builds in seconds with any checks. `banrye probe`
-//! does the same for every engine. The runner's `probe` module is the other end of both.
+//! does the same for every engine. `banrye_gate::probe` starts both, and reads what they print.
 //!
 //! The input is files in the judge's format, each after a line with its length. Each gets a new
 //! solver. The output has a line of two numbers for each case, and an empty line after each file.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `lib` | The [`Request`], and how to [`serve`] it |
+//! | `main` | The program around the core alone |
+//! | [`back_ends`] | The table of the core's back ends |
+//! | [`deaths`] | What happens when a thread meets a deadly signal |
+//! | `forms` | Gives the text reader each file in other forms |
 
 pub mod back_ends;
 pub mod deaths;
@@ -31,19 +39,25 @@ pub type AnswerFn<C> = Box<dyn FnMut(&C, bool) -> i64>;
 /// The two numbers to give for each case.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Task {
-    /// The answers of the file's solver and of a fresh one. The reader meets other forms of the file too.
+    /// The answers of the file's solver and of a fresh one.
+    /// The reader meets other forms of the file too.
     Check,
     /// The fewest nanoseconds, in any lap, that it took to read and to solve.
     Time,
-    /// The most bytes in use while solving, and those in use after it. Each lap has lines of its own.
+    /// The most bytes in use while solving, and those in use after it.
+    /// Each lap has lines of its own.
     Weigh,
     /// Nothing, for bytes that need not be a valid input. Only the reader meets them.
     Read,
 }
 
+/// What a probe is to do with its input. It travels as the probe's arguments.
 pub struct Request {
+    /// `bricks` or `pinball`.
     pub puzzle: String,
+    /// The name of a back end, or for `banrye probe` of any engine.
     pub engine: String,
+    /// Decides what the output's numbers mean.
     pub task: Task,
     /// How often to go through each file.
     pub laps: u64,
@@ -54,12 +68,14 @@ pub struct Request {
 }
 
 impl Request {
+    /// The arguments for the probe's command line.
     pub fn words(&self) -> [String; 6] {
         let numbers = [self.task as u64, self.laps, self.stack, self.patience.as_millis() as u64];
         let [task, laps, stack, patience] = numbers.map(|number| number.to_string());
         [self.puzzle.clone(), self.engine.clone(), task, laps, stack, patience]
     }
 
+    /// The reverse of [`words`](Self::words). `None` for any other arguments.
     pub fn parse(words: &[String]) -> Option<Self> {
         let [puzzle, engine, task, laps, stack, patience] = words else { return None };
         Some(Self {
@@ -131,7 +147,8 @@ pub fn serve<C: Case + Clone>(
     };
     std::thread::Builder::new().stack_size(stack as usize).spawn(move || sender.send(work()))?;
 
-    // Counting ticks, and not reading the clock, leaves out any time that the process was suspended.
+    // Counting ticks, and not reading the clock, leaves out any time that the
+    // process was suspended.
     let (mut seen, mut stuck_for) = (0, Duration::ZERO);
     while stuck_for < patience {
         match end.recv_timeout(TICK) {

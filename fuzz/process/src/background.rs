@@ -11,8 +11,9 @@ use crate::Job;
 /// A build that is killed loses its cache. One that has a cache to lose is done in about this long.
 const GRACE: Duration = Duration::from_secs(10);
 
-/// Runs each queue's builds one after another beside the work, and drops the rest if the work returns
-/// false. Their results are ignored: whoever needs one runs it again, and finds it done or failing.
+/// Runs each queue's builds one after another beside the work, and drops the rest if the work
+/// returns false. Their results are ignored: whoever needs one runs it again, and finds it
+/// done or failing.
 pub fn beside(queues: Vec<Vec<Command>>, work: impl FnOnce() -> bool) {
     let is_needless = AtomicBool::new(false);
     let work_off = |queue: Vec<Command>| {

@@ -3,14 +3,18 @@
 /// The cause that a log gives.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Crash<'l> {
-    /// The place is a file and a line.
+    /// Rust code panicked.
     Panic {
+        /// The file and the line, such as `src/a.rs:7`.
         place: &'l str,
+        /// Only its first line.
         message: &'l str,
     },
     /// ASan's name for the error, such as `double-free`.
     Sanitizer(&'l str),
+    /// As Rust's runtime or ASan reports it.
     StackOverflow,
+    /// An allocation failed, or it went past libFuzzer's limit.
     OutOfMemory,
     /// libFuzzer gave up waiting for one input.
     Timeout,

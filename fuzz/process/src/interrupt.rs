@@ -4,7 +4,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 pub use crate::system::handle_stop_requests as listen;
 
-/// Set by a request to stop, once [`listen`] has been called. Until then such a request ends the process.
+/// Set by a request to stop, once [`listen`] has been called.
+/// Until then such a request ends the process.
 pub static FLAG: AtomicBool = AtomicBool::new(false);
 
 /// Whether the user has asked banrye to stop.

@@ -20,9 +20,11 @@ pub const OUTPUT_LIMIT: u64 = 64 << 20;
 /// How to run a child.
 #[derive(Default)]
 pub struct Job<'j> {
+    /// Its standard input, which is otherwise empty.
     pub input: Option<File>,
     /// By the clock, less any pause.
     pub timeout: Option<Duration>,
+    /// On the time, memory and files that it uses. By default there are none.
     pub limits: Limits,
     /// Whether it is asked to stop before it is killed, to let it write its last words.
     pub graceful: bool,
@@ -36,10 +38,14 @@ pub struct Job<'j> {
     pub watch_output: Option<&'j dyn Fn(&File) -> bool>,
 }
 
+/// Why a child is no longer running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
+    /// The job did not cut it short. It may have crashed, or been killed from outside.
     Exited(ExitStatus),
+    /// It went past the job's `timeout`, or its limit on time.
     TimedOut,
+    /// It went past its limit on memory.
     OutOfMemory,
     /// It wrote [`OUTPUT_LIMIT`] bytes.
     Flooded(Stream),
@@ -50,30 +56,42 @@ pub enum Ending {
 /// Where a child writes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Stream {
+    /// Standard output.
     Output,
+    /// Standard error.
     Error,
+    /// Files that it opens itself. A job does not watch these, so only its caller can tell.
     Files,
 }
 
+/// A child that has ended, with what it printed and used.
 pub struct Finished {
+    /// Whether it ended by itself or was cut short, and why.
     pub ending: Ending,
+    /// Only the two ends, if there is more than the job's `most_read`.
     pub stdout: Vec<u8>,
+    /// Cut in the same way, and decoded.
     pub stderr: String,
+    /// User and system time, summed over its threads.
     pub cpu: Duration,
     /// What counts against a limit: its time on one CPU, and asleep.
     pub time: Duration,
+    /// The most bytes that it had resident.
     pub peak_memory: u64,
 }
 
 impl Finished {
+    /// Whether it ended by itself, with exit code 0.
     pub fn succeeded(&self) -> bool {
         matches!(self.ending, Ending::Exited(status) if status.success())
     }
 
+    /// `None` if it was cut short, or ended by a signal.
     pub fn exit_code(&self) -> Option<i32> {
         if let Ending::Exited(status) = self.ending { status.code() } else { None }
     }
 
+    /// Standard output, decoded from whatever encoding it seems to have.
     pub fn stdout_text(&self) -> String {
         files::decoded(&self.stdout).into_owned()
     }
@@ -89,6 +107,7 @@ impl Finished {
     }
 }
 
+/// The end of a log: at most `count` lines, which must be 1 or more.
 pub fn last_lines(text: &str, count: usize) -> &str {
     let text = text.trim_end();
     text.rmatch_indices('\n').nth(count - 1).map_or(text, |(at, _)| &text[at + 1..])
@@ -105,6 +124,8 @@ pub fn run_relayed(command: &mut Command, listener: Listener<'_>) -> Result<Fini
 }
 
 impl Job<'_> {
+    /// Waits for the child to end. A child that fails is no error here, but one that
+    /// cannot start is.
     pub fn run(self, command: &mut Command) -> Result<Finished> {
         let program = command.get_program().to_string_lossy().into_owned();
         match self.supervise(command) {

@@ -1,4 +1,16 @@
-//! Runs a child under limits. What differs from system to system is in `system`.
+//! Runs one child process under limits, and leaves nothing of it behind. Start at [`Job`].
+//!
+//! | File | Job |
+//! |---|---|
+//! | `job` | Starts a child, watches it, and says how it ended |
+//! | `limits`, `gauge` | What a child may use, and what it has used |
+//! | `relay` | Passes on its progress, from its standard error |
+//! | `crash` | Reads from its log why it died |
+//! | `strays` | Ends the descendants that have left its process group |
+//! | [`background`] | Gives builds a head start while other work goes on |
+//! | [`interrupt`] | Ctrl-C, as a flag |
+//! | [`clock`] | A clock that stands still while banrye is suspended |
+//! | [`system`] | All that differs between Unix and Windows |
 
 pub mod background;
 pub mod clock;

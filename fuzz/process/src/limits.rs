@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-/// Sizes are in bytes.
+/// What a child may use. Sizes are in bytes, and `None` sets no limit.
 #[derive(Clone, Copy, Default)]
 #[cfg_attr(windows, allow(dead_code, reason = "Windows enforces none of the last three"))]
 pub struct Limits {
@@ -10,8 +10,10 @@ pub struct Limits {
     pub time: Option<Duration>,
     /// Memory that is touched.
     pub memory: Option<u64>,
-    // The system enforces these, where it can.
+    /// The size of the first thread's stack. Only Linux enforces it.
     pub stack: Option<u64>,
+    /// Memory that is reserved, even if never touched. Only Linux enforces it.
     pub address_space: Option<u64>,
+    /// The size of any one file that it writes. Windows does not enforce it.
     pub file_size: Option<u64>,
 }

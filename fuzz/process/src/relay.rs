@@ -10,6 +10,7 @@ use banrye_report::{Event, Listener, files};
 pub struct Tail(Vec<u8>);
 
 impl Tail {
+    /// The new lines. An unfinished one is held back until its end comes.
     pub fn read(&mut self, mut log: &File) -> String {
         _ = log.read_to_end(&mut self.0);
         let whole_lines = self.0.iter().rposition(|&byte| byte == b'\n').map_or(0, |end| end + 1);

@@ -17,6 +17,7 @@ impl Mark {
         Self(name.into())
     }
 
+    /// Marks the command's process, and every descendant that keeps its environment.
     pub fn put_on(&self, command: &mut Command) {
         command.env(VARIABLE, &self.0);
     }

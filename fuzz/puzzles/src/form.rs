@@ -6,11 +6,14 @@ use crate::{PuzzleName, Target};
 
 /// What a file holds.
 pub enum Form {
+    /// This puzzle's cases, in the judge's format.
     Text(PuzzleName),
+    /// Bytes that only this fuzz target can decode.
     Fuzzed(Target),
 }
 
-/// It goes by names alone. Any bytes make some case, so a damaged text must never be taken for them.
+/// What a file holds, going by its name and its folder's alone. A fuzz target makes a case of any
+/// bytes, so the contents could pass a damaged text off as a fuzzer's file.
 pub fn form(file: &Path, puzzle: Option<PuzzleName>) -> Option<Form> {
     let absolute = std::path::absolute(file).ok()?;
     let [name, folder] = [Some(&*absolute), absolute.parent()].map(|path| {

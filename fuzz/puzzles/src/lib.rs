@@ -1,4 +1,14 @@
-//! A folder for each puzzle, and the one place where a puzzle's name becomes its type.
+//! Brick breaking and pinball, as `banrye-harness` tests them: [`Bricks`] and [`Pinball`] implement
+//! its traits. [`with_puzzle!`] is the one place where a puzzle's name becomes its type.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `bricks/`, `pinball/` | Each puzzle's engines, shapes, variations, oracles and hints |
+//! | `draw/` | Pictures of a play, as text and as SVG |
+//! | `name` | The puzzles' names, as they are typed and stored |
+//! | `target` | The fuzz targets, and the puzzle of each |
+//! | `form` | Tells a text input from a fuzzer's file |
+//! | [`shortfall`] | Takes the pass from a campaign that was cut too short |
 
 mod bricks;
 mod draw;

@@ -6,15 +6,20 @@ use banrye_harness::{Engines, Feed, Hints, PlantedFault, Role, VerifyPlan};
 
 use crate::with_puzzle;
 
+/// A puzzle that is chosen at run time. [`with_puzzle!`] turns it into a type.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PuzzleName {
+    /// Brick breaking, SWEA 5656.
     Bricks,
+    /// Pinball, SWEA 5650.
     Pinball,
 }
 
 impl PuzzleName {
+    /// In the order in which commands take them.
     pub const ALL: [Self; 2] = [Self::Bricks, Self::Pinball];
 
+    /// As it is typed and stored.
     pub const fn name(self) -> &'static str {
         match self {
             Self::Bricks => "bricks",

@@ -43,7 +43,7 @@ impl Target {
         }
     }
 
-    /// Whether it is such a one.
+    /// Whether it mutates with guided search's variations.
     pub fn is_guided(self) -> bool {
         self.puzzle().map(Self::guided_for) == Some(self)
     }

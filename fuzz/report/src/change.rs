@@ -7,10 +7,13 @@ use crate::{Line, counted};
 /// The added and altered lines of one file of the core.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ChangedFile {
+    /// From the root of the checkout.
     pub path: String,
+    /// Numbered as in the working tree.
     pub lines: Vec<Line>,
 }
 
+/// How many of the changed lines of code nothing ran.
 pub fn never_ran(files: &[ChangedFile]) -> usize {
     files.iter().flat_map(|file| &file.lines).filter(|line| line.runs == Some(0)).count()
 }
@@ -18,10 +21,13 @@ pub fn never_ran(files: &[ChangedFile]) -> usize {
 /// A snapshot that differs from the base's. Its text is empty where it does not exist.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SnapshotChange {
+    /// Says which of the snapshot files it is.
     pub name: String,
     /// Whether the working tree has the new one already.
     pub accepted: bool,
+    /// The base's text.
     pub old: String,
+    /// What the candidate prints.
     pub new: String,
 }
 

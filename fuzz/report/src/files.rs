@@ -11,7 +11,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::{Context, Result};
 
-/// The limit on a file that is neither an input nor a report: a solution, a fuzzer's file or a list.
+/// The limit on a file that is neither an input nor a report:
+/// a solution, a fuzzer's file or a list.
 pub const SMALL_FILE: u64 = 16 << 20;
 
 /// Every file at any depth, sorted.
@@ -75,6 +76,7 @@ pub fn decoded(bytes: &[u8]) -> Cow<'_, str> {
     detector.guess(Some(b"kr"), Utf8Detection::Allow).decode(bytes).0
 }
 
+/// Writes a file, and first makes any folders that it needs.
 pub fn write(path: &Path, contents: impl AsRef<[u8]>) -> Result<()> {
     let folder = path.parent().map_or(Ok(()), std::fs::create_dir_all);
     folder

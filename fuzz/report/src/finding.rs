@@ -9,45 +9,68 @@ use xxhash_rust::xxh64::xxh64;
 )]
 #[strum(serialize_all = "kebab-case")]
 pub enum Kind {
+    /// An answer differs from the right one.
     WrongAnswer,
+    /// A single shot or launch has another effect than in `spec`.
     WrongStep,
+    /// The best play, replayed on `spec`, does not achieve the answer.
     WrongPlay,
+    /// Answers that must fit together do not, as those to a case and its mirror image.
     BrokenRelation,
+    /// The text reader refuses a valid input, or takes it for another.
     Misread,
+    /// A port goes out of bounds where the blog's code is not known to.
     StrayAccess,
+    /// A known defect does not fire on the case that is kept to show it.
     SilentWitness,
+    /// Rust code panicked, in an engine or in the reader.
     Panic,
+    /// The process died, as from a signal, an exception or a lack of memory.
     Crash,
+    /// It does not finish, or it writes without end.
     Hang,
+    /// A sanitizer reported an error.
     UndefinedBehaviour,
+    /// A solution prints its answers in a form that the judge would not take.
     OutputFormat,
+    /// A solution fails on a case only after it has met others.
     StateLeak,
+    /// A solution is far too slow for the judge's limit.
     TimeLimit,
+    /// A solution behaves differently from run to run on one input.
     Unsteady,
+    /// A change makes one case much slower than it is in the base.
     Slowdown,
+    /// A change makes a solver take much more memory, or leak it.
     MemoryGrowth,
 }
 
-/// A counterexample as users keep it: text, never a seed. Its fields hold the stored
-/// spellings; code asks [`Finding::kind`] .
+/// A counterexample as users keep it: text, never a seed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
+    /// `bricks` or `pinball`. Empty for a finding about the text reader.
     pub puzzle: String,
+    /// A [`Kind`] as text, so that a report with an unknown one still opens.
     pub kind: String,
     /// Findings of one puzzle with the same `bug` are duplicates.
     pub bug: String,
+    /// What went wrong, in one sentence.
     pub summary: String,
+    /// The text that shows the failure, usually cases in the judge's format.
     pub input: String,
+    /// What should have come of the input.
     pub expected: String,
+    /// What came of it instead.
     pub actual: String,
     /// Whether shrinking ran until no step still failed.
     pub minimal: bool,
+    /// Remarks that are shown below the summary, such as the likely mistake.
     pub notes: Vec<String>,
 }
 
 /// Begins the `bug` of a regression file that is itself at fault.
 pub const REGRESSION_CASE: &str = "regression case";
-/// Format 1 keeps the options for `replay` in a note that begins so.
+/// Begins the note in which a finding keeps its options for `replay`.
 const SHOWN_BY: &str = "It shows only where replay is given ";
 
 impl Finding {
@@ -61,7 +84,8 @@ impl Finding {
         self.puzzle.is_empty()
     }
 
-    /// Whether it is about what every run starts with, so that no input shows it.
+    /// Whether it is about a regression file or a known defect's witness. Every run checks those
+    /// first, and replaying the input would not show it.
     pub fn is_of_the_start(&self) -> bool {
         self.kind() == Some(Kind::SilentWitness) || self.bug.starts_with(REGRESSION_CASE)
     }
@@ -72,6 +96,7 @@ impl Finding {
         self
     }
 
+    /// The options that [`shown_by`](Self::shown_by) noted, if any.
     pub fn replay_options(&self) -> Option<&str> {
         self.notes.iter().find_map(|note| note.strip_prefix(SHOWN_BY))
     }

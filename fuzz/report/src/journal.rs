@@ -4,34 +4,46 @@ use std::fmt::Display;
 
 use crate::{Finding, Report, Saved};
 
+/// What a [`Listener`] is told while a run goes on.
 pub enum Event<'e> {
     /// A new stage has begun.
     Status(&'e str),
-    /// `fraction` of the stage is done.
-    Progress { fraction: f64, message: &'e str },
+    /// The stage has come further.
+    Progress {
+        /// How much of it is done, from 0 to 1.
+        fraction: f64,
+        /// One line on where it stands, which replaces the last.
+        message: &'e str,
+    },
     /// The first finding of a bug. The listener stores it now, so that a kill cannot lose it.
     Found(&'e mut Saved),
     /// A finding that is still being shrunk. The next draft or finding replaces it.
     Draft(&'e mut Saved),
 }
 
+/// Hears of each event as it happens, on any thread.
 pub type Listener<'l> = &'l (dyn Fn(Event<'_>) + Sync);
 
 /// A report in the making, and who is following it.
 pub struct Journal<'l> {
+    /// What the run has recorded so far.
     pub report: Report,
+    /// Told of each stage, and of each finding that is kept.
     pub listener: Listener<'l>,
 }
 
 impl Journal<'_> {
+    /// Announces a new stage.
     pub fn status(&self, message: impl Display) {
         (self.listener)(Event::Status(&message.to_string()));
     }
 
+    /// Says how much of the stage is done, from 0 to 1.
     pub fn progress(&self, fraction: f64, message: impl Display) {
         (self.listener)(Event::Progress { fraction, message: &message.to_string() });
     }
 
+    /// Gives a new finding its ID, and [keeps](Self::keep) it.
     pub fn found(&mut self, finding: Finding) {
         self.keep(Saved { id: finding.id(), reproduce: String::new(), finding });
     }

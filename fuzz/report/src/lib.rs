@@ -1,5 +1,20 @@
-//! What a run leaves behind. [`report`] and the types that it holds make up `report.json`, so a
-//! change to their fields must still open the reports that users have stored.
+//! What a run leaves behind: its findings, its report in every form, and the `--out` folder.
+//!
+//! [`Report`] and the types that it holds make up `report.json`, so a change to their fields must
+//! still open the reports that users have stored.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `report` | The [`Report`], with its steps and its [`Verdict`] |
+//! | `finding`, `raw_input` | A counterexample as it is stored, even one of raw bytes |
+//! | `tally`, `search`, [`lines`] | What was compared, how far searches got, and which lines ran |
+//! | `change` | The lines and snapshots that a change touches |
+//! | `journal` | How a long run reports progress and findings without printing |
+//! | `shard`, `merge` | The parts of a campaign, and how their reports are joined |
+//! | `figures` | The numbers by which one report is set beside another |
+//! | `render/` | A report for the [`terminal`], as [`markdown`] and as [`html`] |
+//! | [`store`] | Writes the `--out` folder, which several processes may share |
+//! | `error`, [`files`], `words` | Errors, file access and wording, for other crates too |
 
 mod change;
 mod error;

@@ -5,16 +5,20 @@ use serde::{Deserialize, Serialize};
 /// One source file's lines of code.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileLines {
+    /// From the root of the checkout.
     pub path: String,
     /// The lines that compile to anything.
     pub code: u64,
+    /// The lines of code that nothing ran.
     pub never_ran: Vec<Line>,
 }
 
+/// A line of the core's source, with its count of runs.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
     /// Counted from 1.
     pub number: usize,
+    /// The code on it, for a report to quote.
     pub text: String,
     /// How often it ran. `None` for a comment, a declaration and the like.
     pub runs: Option<u64>,

@@ -36,38 +36,58 @@ pub enum Verdict {
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum ReportingCommand {
+    /// Compares every engine with `spec`.
     #[default]
     Verify,
+    /// Runs libFuzzer.
     Fuzz,
+    /// Compares the working tree with a base.
     Gate,
+    /// Tries someone's solution.
     Check,
+    /// Counts the lines of the core that run.
     Coverage,
 }
 
+/// All that one command found and did. It is stored as `report.json`.
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub struct Report {
     format: u64,
+    /// That of the banrye that wrote it.
     pub version: String,
+    /// The one that made it.
     pub command: ReportingCommand,
+    /// Inconclusive until the run concludes otherwise.
     pub verdict: Verdict,
+    /// The line that follows the verdict.
     pub headline: String,
+    /// `None` where the command had none, or libFuzzer picked its own.
     pub seed: Option<u64>,
+    /// The part of a `verify` campaign that it covers. Other commands have none.
     pub shard: Option<Shard>,
     /// The options that set how much was run.
     pub budget: String,
+    /// How long the run took.
     pub seconds: f64,
+    /// Whether the user stopped the run before its end.
     pub interrupted: bool,
+    /// The rows of the verdict table, in order.
     pub steps: Vec<Step>,
+    /// Remarks that are shown below that table.
     pub notes: Vec<String>,
+    /// At most one for each bug.
     pub findings: Vec<Saved>,
     /// Logs and diffs that explain a step.
     pub exhibits: Vec<Exhibit>,
+    /// The gate's timing of each workload.
     pub speed: Vec<Speed>,
+    /// What was tried and compared, by the puzzle's name.
     pub puzzles: BTreeMap<String, Tally>,
-    // Format 1 began without the fields from here on, so each is left out when it is empty.
+    // A stored report may lack the fields from here on, and each is left out when it is empty.
     /// One for each run that went into this report.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub runs: Vec<Provenance>,
+    /// How far each fuzz target or guided search got.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub searches: Vec<SearchRecord>,
     /// Line coverage of the core.
@@ -76,6 +96,7 @@ pub struct Report {
     /// The lines of the core that a change touches.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub changes: Vec<ChangedFile>,
+    /// Those that the change under the gate alters, adds or removes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub snapshots: Vec<SnapshotChange>,
     /// How long each step took, by its name.
@@ -95,14 +116,18 @@ pub struct Provenance {
     pub date: String,
     /// `None` for code that came from no git checkout.
     pub revision: Option<Revision>,
+    /// The processor's model name.
     pub cpu: String,
+    /// How many ran cases side by side.
     pub threads: usize,
     /// The variants of the core that this CPU can run.
     pub back_ends: Vec<String>,
 }
 
+/// A version of banrye's source.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Revision {
+    /// The full hash of `HEAD`.
     pub commit: String,
     /// Whether the source differed from the commit.
     pub dirty: bool,
@@ -116,21 +141,30 @@ pub struct Step {
     pub detail: String,
 }
 
+/// How one step of a run went.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Status {
+    /// It ran, and found nothing wrong.
     Passed,
+    /// It found something wrong.
     Failed,
+    /// It was left out, as after an earlier failure or Ctrl-C.
     Skipped,
+    /// It was due, but something that it needs was missing or broken.
     CouldNotRun,
     /// For a person to look at.
     Review,
 }
 
+/// A finding, with where it is stored and how to see it again.
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Saved {
+    /// The name of its folder under `findings/`.
     pub id: String,
+    /// A shell command that shows it again. Empty until the listener has stored it.
     pub reproduce: String,
+    /// In JSON, its fields stand beside the other two.
     #[serde(flatten)]
     pub finding: Finding,
 }
@@ -144,14 +178,20 @@ pub struct Exhibit {
 /// The candidate's time over the base's on one workload. Under 1 is faster.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Speed {
+    /// The name of the kind of cases that was timed.
     pub workload: String,
+    /// The base's median time for one case.
     pub base_microseconds: f64,
+    /// The working tree against the base.
     pub candidate: Ratio,
     /// The base against itself.
     pub control: Ratio,
+    /// Whether the slowdown is beyond both the threshold and the noise.
     pub slower: bool,
+    /// `None` in a stored report that has only `slower`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<Pace>,
+    /// How many times each side was timed. A stored report may not say.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub rounds: Option<usize>,
 }
@@ -160,22 +200,29 @@ pub struct Speed {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Pace {
+    /// Surely faster, and by more than the base differs from itself.
     Faster,
     /// Surely not slower by more than the threshold.
     Level,
+    /// Slower by more than the threshold, and beyond the noise.
     Slower,
+    /// The interval is too wide to tell.
     TooNoisy,
 }
 
 /// A median with its confidence interval.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Ratio {
+    /// Over the rounds of timing.
     pub median: f64,
+    /// The lower end of the 99% interval.
     pub low: f64,
+    /// Its upper end.
     pub high: f64,
 }
 
 impl Report {
+    /// An empty report in the current format. It is inconclusive until it is given a verdict.
     pub fn new(command: ReportingCommand) -> Self {
         Self {
             format: FORMAT,
@@ -201,14 +248,17 @@ impl Report {
         read().or_usage(format_args!("read {}", path.display()))
     }
 
+    /// Adds a remark below the table of steps.
     pub fn note(&mut self, note: impl Into<String>) {
         self.notes.push(note.into());
     }
 
+    /// How many cases were tried, over all puzzles.
     pub fn cases(&self) -> u64 {
         self.puzzles.values().map(Tally::cases).sum()
     }
 
+    /// Adds a row to the verdict table.
     pub fn step(&mut self, name: &str, status: Status, detail: impl Into<String>) {
         self.steps.push(Step { name: name.into(), status, detail: detail.into() });
     }
@@ -235,6 +285,7 @@ impl Report {
         (!names.is_empty()).then(|| names.join(", "))
     }
 
+    /// Attaches a log or a diff, which is shown after the findings.
     pub fn exhibit(&mut self, title: String, text: &str) {
         self.exhibits.push(Exhibit { title, text: text.into() });
     }
@@ -256,7 +307,7 @@ impl Report {
         }
     }
 
-    /// Follows the search of this name.
+    /// Records where the search of this name stands, and adds it if it is new.
     pub fn observe(&mut self, name: &str, now: Point) -> &SearchRecord {
         let index =
             self.searches.iter().position(|search| search.name == name).unwrap_or_else(|| {
@@ -267,6 +318,7 @@ impl Report {
         &self.searches[index]
     }
 
+    /// Gives the verdict on libFuzzer's runs. A step that could not run rules out a pass.
     pub fn conclude_runs(&mut self) {
         let runs = self.searches.iter().map(|search| search.end.runs).sum();
         self.conclude(runs, counted(runs, "run"));
@@ -278,6 +330,7 @@ impl Report {
         }
     }
 
+    /// Gives the verdict on the answers that the puzzles' tallies count.
     pub fn conclude_answers(&mut self) {
         let sum = |count: fn(&Tally) -> u64| self.puzzles.values().map(count).sum::<u64>();
         let (answers, full_size) = (sum(Tally::answers), number(sum(Tally::full_size)));

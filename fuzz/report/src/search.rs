@@ -20,12 +20,16 @@ pub struct SearchRecord {
     pub growth: Vec<Point>,
 }
 
+/// Where a search stands at one moment.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Point {
+    /// Since the search began.
     pub seconds: f64,
+    /// The inputs tried so far.
     pub runs: u64,
     /// Branches of the code that were taken. Only libFuzzer sees them.
     pub edges: Option<u64>,
+    /// The different features met, as libFuzzer or guided search counts them.
     pub features: u64,
     /// The inputs kept.
     pub corpus: u64,
@@ -72,7 +76,7 @@ impl SearchRecord {
     }
 }
 
-/// The live line.
+/// The line of progress that is shown while it runs.
 impl fmt::Display for SearchRecord {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Point { runs, edges, features, corpus, .. } = self.end;

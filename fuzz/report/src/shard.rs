@@ -8,11 +8,14 @@ use serde::{Deserialize, Serialize};
 /// Part `index` of `count`, from 1: every batch whose number is `index - 1` modulo `count`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Shard {
+    /// The K of `--shard K/N`, from 1 to `count`.
     pub index: u32,
+    /// How many parts the campaign is split into.
     pub count: u32,
 }
 
 impl Shard {
+    /// A campaign that is not split.
     pub const WHOLE: Self = Self { index: 1, count: 1 };
 }
 

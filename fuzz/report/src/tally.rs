@@ -9,7 +9,9 @@ use xxhash_rust::xxh64::Xxh64;
 
 type ByName<T> = BTreeMap<Cow<'static, str>, T>;
 
+/// The suite of the random cases that the shapes make.
 pub const SHAPES: &str = "shapes";
+/// The suite of the guided cases that are below the limit in some dimension.
 pub const GUIDED_SMALLER: &str = "guided, smaller";
 /// The suite of the guided cases that are at the limit in every dimension.
 pub const FULL_SIZE: &str = "guided, full size";
@@ -21,18 +23,24 @@ pub struct Tally {
     pub suites: ByName<u64>,
     /// The wrapping sum of every case's hash: equal for two runs over the same cases.
     pub digest: u32,
+    /// By the engine's name.
     pub engines: ByName<Compared>,
     /// By the ledger's name for the defect.
     pub defects: ByName<Fired>,
+    /// What the best plays on these cases exercised.
     pub coverage: Coverage,
 }
 
 /// The comparisons that one engine went through.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Compared {
+    /// Answers to whole cases.
     pub answers: u64,
+    /// Single shots or launches, against `spec`'s.
     pub steps: u64,
+    /// Best plays that were replayed on `spec`.
     pub plays: u64,
+    /// Answers that were held against its own answers to related cases.
     pub relations: u64,
 }
 
@@ -54,6 +62,7 @@ pub struct Coverage {
 }
 
 impl Tally {
+    /// Counts the cases under this suite, and adds them to the digest.
     pub fn count_cases(&mut self, suite: &'static str, cases: &[impl Hash]) {
         *self.suites.entry(suite.into()).or_default() += cases.len() as u64;
         for case in cases {
@@ -63,6 +72,7 @@ impl Tally {
         }
     }
 
+    /// How many cases there were, over all suites.
     pub fn cases(&self) -> u64 {
         self.suites.values().sum()
     }
@@ -82,6 +92,7 @@ impl Tally {
         self.suites.get(FULL_SIZE).copied().unwrap_or(0)
     }
 
+    /// Takes in the tally of another batch or shard.
     pub fn add(&mut self, other: Self) {
         self.digest = self.digest.wrapping_add(other.digest);
         add_each(&mut self.suites, other.suites, |sum, cases| *sum += cases);
@@ -98,6 +109,7 @@ impl Tally {
 }
 
 impl Compared {
+    /// Sums each count with the other's.
     pub fn add(&mut self, other: Self) {
         self.answers += other.answers;
         self.steps += other.steps;
@@ -107,10 +119,12 @@ impl Compared {
 }
 
 impl Coverage {
+    /// Widens the quantity's range to take in this value.
     pub fn measure(&mut self, quantity: &'static str, value: usize) {
         self.widen(quantity.into(), (value as i64, value as i64));
     }
 
+    /// Counts a case that exercised the rule. The rule is listed even if no case does.
     pub fn rule(&mut self, rule: &'static str, exercised: bool) {
         *self.rules.entry(rule.into()).or_default() += u64::from(exercised);
     }

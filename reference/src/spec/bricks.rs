@@ -28,6 +28,7 @@ pub fn shoot(grid: &Grid, column: i32) -> Grid {
     grid
 }
 
+/// The brick that a shot at `column` hits. `None` if the column is empty.
 #[inline]
 pub fn top_brick(grid: &Grid, column: i32) -> Option<Cell> {
     (0..grid.height()).map(|row| (row, column)).find(|&cell| grid[cell] != 0)
@@ -64,6 +65,7 @@ pub fn fall(grid: &mut Grid) {
     }
 }
 
+/// How many bricks the grid has, of any power.
 pub fn count(grid: &Grid) -> usize {
     grid.values().iter().map(|&power| u32::from(power != 0)).sum::<u32>() as usize
 }

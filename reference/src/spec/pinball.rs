@@ -5,21 +5,32 @@ use crate::{Cell, Grid};
 /// A change of row and column.
 pub type Heading = (i32, i32);
 
+/// Towards row 0.
 pub const UP: Heading = (-1, 0);
+/// Towards the last row.
 pub const DOWN: Heading = (1, 0);
+/// Towards column 0.
 pub const LEFT: Heading = (0, -1);
+/// Towards the last column.
 pub const RIGHT: Heading = (0, 1);
+/// All four, in the order in which launches are tried.
 pub const HEADINGS: [Heading; 4] = [UP, DOWN, LEFT, RIGHT];
 
+/// The value of a cell that ends the game.
 pub const BLACK_HOLE: i8 = -1;
+/// The value of the block that sends every ball straight back. Those from 1 to 4 are slopes.
 pub const SQUARE: i8 = 5;
+/// The values of wormholes. The ball goes into one and comes out of the other with that value.
 pub const WORMHOLES: std::ops::RangeInclusive<i8> = 6..=10;
 
 /// The ball at one moment. While it touches the wall, its cell is outside the grid.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Ball {
+    /// The one that it has just entered.
     pub cell: Cell,
+    /// The way in which it will leave that cell.
     pub heading: Heading,
+    /// Its bounces so far, off blocks and the wall.
     pub score: usize,
 }
 
@@ -35,6 +46,7 @@ pub fn solve(grid: &Grid) -> (usize, Option<(Cell, Heading)>) {
     best
 }
 
+/// Every empty cell with each heading, in reading order.
 pub fn launches(grid: &Grid) -> impl Iterator<Item = (Cell, Heading)> {
     let starts = grid.cells().filter(|&cell| grid[cell] == 0);
     starts.flat_map(|start| HEADINGS.map(|heading| (start, heading)))

@@ -101,7 +101,8 @@ impl Recipe<'_> {
         }
     }
 
-    /// The habits in the lines that the preprocessor leaves, with the author's macros and not the stand-ins.
+    /// The habits in the lines that the preprocessor leaves, with the author's macros and
+    /// not the stand-ins.
     fn refusals(&self, source: &str) -> Result<Vec<Refusal>> {
         self.folder.write("original", source)?;
         let (home, own) = (self.folder.home.to_string_lossy(), self.folder.flags());

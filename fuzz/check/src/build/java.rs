@@ -75,7 +75,8 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
         words.chain([folder.path("classes"), class.into()]).collect()
     };
     Ok(Build {
-        // Its quick compiler alone suits the search's many short runs, but is not how the judge runs.
+        // Its quick compiler alone suits the search's many short runs, but is not
+        // how the judge runs.
         plain: java(&["-XX:TieredStopAtLevel=1"], &class),
         timed: Some(java(&[], &class)),
         trivial: Some(java(&[], "banrye.Redirect")),
@@ -86,7 +87,8 @@ pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     })
 }
 
-/// The compiled class with a `main`. Of several, the public one, or else `Solution`, or else the outermost.
+/// The compiled class with a `main`. Of several, the public one, or else `Solution`, or
+/// else the outermost.
 fn main_class(classes: &Path, public: &[Refusal]) -> Result<String> {
     let has_main = |file: &Path| {
         let bytes = std::fs::read(file).unwrap_or_default();

@@ -52,7 +52,8 @@ fn prepare(folder: &BuildFolder<'_>, code: &str, interpreter: &OsStr) -> Result<
     let about = folder
         .compile(interpreter, &[&["-B", "launcher.py", &folder.copy, "--describe"]])?
         .stdout_text();
-    // A version manager's `python3` is a script that takes longer to start than the `executable` does.
+    // A version manager's `python3` is a script that takes longer to start than the
+    // `executable` does.
     let [executable, version, newer @ ..] = &about.lines().collect::<Vec<_>>()[..] else {
         return Err(Error::Inconclusive(format!("{} is not Python 3", interpreter.display())));
     };

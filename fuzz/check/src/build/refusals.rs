@@ -78,7 +78,8 @@ pub fn neighbours(habits: &[Habit], code: &str, home: &Path) -> Vec<Refusal> {
     found.map(|it| Refusal::new(format!("the second file `{}`", it.what), it.lines)).collect()
 }
 
-/// For code that does not compile: its first character that only pasting or saving can have put there.
+/// For code that does not compile: its first character that only pasting or saving
+/// can have put there.
 pub fn stray_character(code: &str) -> Option<String> {
     code.lines().zip(1_usize..).find_map(|(line, number)| {
         line.chars().find_map(|c| {

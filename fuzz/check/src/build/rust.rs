@@ -14,7 +14,8 @@ use crate::refusal::Refusal;
 pub fn build(folder: &BuildFolder<'_>, source: &str) -> Result<Build> {
     folder.write(&folder.copy, source)?;
     let (mut notes, refusals) = (Vec::new(), vec![Refusal::new("Rust", None)]);
-    // There Rust opens files by calls that the shim does not replace, and may use another linker.
+    // On Windows, Rust opens files by calls that the shim does not replace, and may
+    // use another linker.
     if cfg!(windows) {
         notes.push("On this system the judge's 1 MB stack is not applied to Rust, and it must use standard input and output.".into());
     } else {

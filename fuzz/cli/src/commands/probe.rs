@@ -1,4 +1,4 @@
-//! `banrye probe`, which the runner starts to try a case where an engine may die.
+//! `banrye probe`, which banrye itself starts to try a case where an engine may die.
 
 use banrye_harness::{Hints, Oracles};
 use banrye_probe::{AnswerFn, Request};

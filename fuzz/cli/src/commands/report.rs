@@ -55,7 +55,7 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         None => options.refer_to_source(event),
     };
     let mut report = merge(parts, &listener)?;
-    // A stored pass may be from a release that asked for less.
+    // A stored pass may rest on less work than a pass needs.
     shortfall::withhold_pass(&mut report);
     if let Some(mut earlier) = earlier {
         earlier.earlier = None;

@@ -1,4 +1,4 @@
-//! `banrye run-target`, which the runner starts to count lines.
+//! `banrye run-target`, which banrye itself starts to count the lines that a corpus runs.
 
 use std::path::PathBuf;
 

@@ -9,7 +9,8 @@ use banrye_report::{Context, files};
 use crate::error::{Error, Result};
 
 /// The file itself, or the inputs at any depth in a folder, by name. Litter and files of
-/// answers are no inputs, and of a saved finding only the `input.txt` is one, if it is this puzzle's.
+/// answers are no inputs, and of a saved finding only the `input.txt` is one, if it
+/// is this puzzle's.
 pub fn files_at(path: &Path, puzzle: Option<&str>) -> Result<Vec<PathBuf>> {
     let puzzle = puzzle.unwrap_or_default();
     if !path.is_dir() {

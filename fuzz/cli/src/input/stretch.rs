@@ -5,7 +5,7 @@ use std::io::{self, Read};
 /// The most bytes that may pass with no number in them.
 const LONGEST: usize = 16 << 20;
 
-/// A source that fails once it has gone that far without both a digit and blank space.
+/// A source that fails once it has gone that many bytes without both a digit and blank space.
 pub struct Bounded<R> {
     source: R,
     /// The bytes since the last piece with a digit, and since the last with blank space.

@@ -81,7 +81,8 @@ impl Fuzzers {
     }
 
     /// For the modes in which libFuzzer starts itself again. It does so through a shell and quotes
-    /// nothing, so it runs as a copy in `folder`, and every path given to it must be a plain name there.
+    /// nothing, so it runs as a copy in `folder`, and every path given to it must be a
+    /// plain name there.
     pub fn command_in(&self, target: &str, folder: &Path) -> Result<Command> {
         std::fs::copy(self.folder.join(target), folder.join("fuzzer"))
             .or_inconclusive("copy the fuzz target")?;

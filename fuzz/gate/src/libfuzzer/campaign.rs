@@ -17,10 +17,13 @@ use super::worker::{Worker, read_log};
 use super::{corpus, triage};
 use crate::{Checkout, coverage};
 
+/// What `banrye fuzz` is asked to do.
 pub struct FuzzPlan {
+    /// They run one after another, each on all cores.
     pub targets: Vec<Target>,
     /// Shared among the targets, and not counting the build.
     pub time: Duration,
+    /// Whether to build with AddressSanitizer.
     pub asan: bool,
     /// Holds a folder for each target.
     pub corpus: PathBuf,

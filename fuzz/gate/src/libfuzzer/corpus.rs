@@ -36,8 +36,11 @@ pub fn seed(target: Target, folder: &Path) -> Result<()> {
 
 /// One target's inputs before and after a merge.
 pub struct Merged {
+    /// The name of the fuzz target, and of its folder.
     pub target: &'static str,
+    /// The inputs of all the corpora together.
     pub before: Measure,
+    /// Those that were kept.
     pub after: Measure,
 }
 
@@ -108,7 +111,8 @@ fn merge_target(
         )?
         .or_fail(attempt)
     };
-    // libFuzzer's merge has one process run a list of inputs, and add what each reached to that list.
+    // libFuzzer's merge has one process run a list of inputs, and add what each
+    // reached to that list.
     let replay = |folder: &Path, order: u32| -> Result<Reached> {
         let mut inputs = files_under(folder).or_inconclusive("list the inputs")?;
         inputs.sort_by_cached_key(|input| hash((order, input.file_name())));

@@ -1,7 +1,13 @@
 //! Builds and drives the fuzz targets.
 //!
-//! `build` makes them, a `worker` is one libFuzzer process, and a `campaign` runs a worker on each
-//! core. `triage` turns a crash into a shrunk finding, and `corpus` keeps the inputs.
+//! | File | Job |
+//! |---|---|
+//! | `build` | Builds them with cargo-fuzz |
+//! | `worker` | One libFuzzer process |
+//! | `campaign` | Runs a worker on each core, target by target |
+//! | `triage` | Turns a crash into a shrunk finding |
+//! | `corpus` | Seeds and merges the kept inputs |
+//! | `planted` | Runs libFuzzer against one planted fault, for `banrye score` |
 
 mod build;
 mod campaign;

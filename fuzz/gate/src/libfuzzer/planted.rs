@@ -13,6 +13,7 @@ use crate::Checkout;
 pub struct Planted(Fuzzers);
 
 impl Planted {
+    /// Runs cargo-fuzz, without a sanitizer.
     pub fn build(checkout: &Checkout, listener: Listener<'_>) -> Result<Self> {
         Fuzzers::build(checkout, &[], false, listener).map(Self)
     }

@@ -66,7 +66,8 @@ struct Triage<'t> {
 
 impl Triage<'_> {
     fn boards<P: Puzzle>(self, bytes: &[u8], log: &str) -> Result<Finding> {
-        // A target that survives its failure shrinks it far sooner than a process for each candidate could.
+        // A target that survives its failure shrinks it far sooner than a process for each
+        // candidate could.
         let [inside, alone] =
             [INVESTIGATE, CORE_ALONE].map(|name| Self { variable: Some(name), ..self });
         if log.contains(FAILURE_PREFIX)

@@ -52,7 +52,8 @@ pub(crate) struct Checks<'c> {
     pub expected: Expected<'c>,
 }
 
-/// Where the right answers come from. This program's own core will not do, as it may be the one on trial.
+/// Where the right answers come from. This program's own core will not do, as it may be
+/// the one on trial.
 #[derive(Clone, Copy)]
 pub(crate) enum Expected<'e> {
     Nothing,

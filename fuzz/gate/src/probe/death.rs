@@ -19,7 +19,8 @@ pub(super) fn of(run: &Finished, engine: &str, case: usize) -> Option<Failure> {
         (_, Some(code), _) if code == i32::from(REFUSED) => {
             Failure::new(Kind::Misread, format!("refuses a valid input: {}", log.trim_end()))
         }
-        // The probe's own errors have these codes. On Windows so do ASan's, which the log tells apart.
+        // The probe's own errors have these codes.
+        // On Windows so do ASan's, which the log tells apart.
         (_, Some(0), _) | (_, Some(1..=3), None) => return None,
         (Ending::Exited(_), _, Some(crash)) => described(crash),
         (Ending::Exited(status), ..) => dying_of(Kind::Crash, &system::describe(status)),

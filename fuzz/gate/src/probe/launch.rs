@@ -15,8 +15,8 @@ use super::death::{self, PATIENCE};
 
 /// While shrinking, a case that takes this long counts as stuck.
 const QUICK_PATIENCE: Duration = Duration::from_millis(150);
-/// The harness's own frames are deeper than the probe's. With this much more, a case that was shrunk
-/// to the very edge of the stack overflows it in `replay` too.
+/// The harness's own frames are deeper than the probe's. With this much more, a case that was
+/// shrunk to the very edge of the stack overflows it in `replay` too.
 const SPARE_STACK: usize = 8 << 10;
 const MOST_MEMORY: u64 = 1 << 30;
 
@@ -47,13 +47,14 @@ impl Probe {
         Self { program: program.into(), engine: engine.into(), ..Self::default() }
     }
 
-    /// This program must be `banrye`.
+    /// Uses the running program as the probe, so that must be `banrye`.
     pub fn in_this_program(engine: &str) -> Result<Self> {
         let program = std::env::current_exe().or_inconclusive("find this program")?;
         Ok(Self { is_banrye: true, ..Self::new(program, engine) })
     }
 
-    /// The back ends that this build has for a puzzle, with the default last. An older probe lists none.
+    /// The back ends that this build has for a puzzle, with the default last.
+    /// An older probe lists none.
     pub fn back_ends(program: &Path, puzzle: &str) -> Result<Vec<String>> {
         let run = process::run(command(program).arg(puzzle))?;
         Ok(run.stdout_text().lines().map(String::from).collect())
@@ -78,7 +79,8 @@ impl Probe {
             readings.files.truncate(index);
         }
         if let (Some(death), Some(file)) = (&mut readings.death, files.get(readings.files.len())) {
-            // Only a check prints as it goes, and its reading of other forms comes after the last case.
+            // Only a check prints as it goes, and its reading of other forms comes
+            // after the last case.
             let last = file.as_ref().len() - 1;
             if death.case > last {
                 death.summary += ", reading it cut short, padded or otherwise altered";

@@ -28,8 +28,9 @@ impl HeapMeter<'_> {
         }
     }
 
-    /// A solver may keep buffers for its largest cases. Then the few cases that made them grow explain
-    /// all that it keeps. Memory that they do not explain, and that grows late in the run, is a leak.
+    /// A solver may keep buffers for its largest cases. Then the few cases that made them
+    /// grow explain all that it keeps. Memory that they do not explain, and that grows late
+    /// in the run, is a leak.
     pub fn growth<P: Rules>(&self, file: &[P::Case]) -> Result<Option<Failure>> {
         let kept = |cases: &[P::Case], laps: usize| -> Result<Result<Vec<i64>, Failure>> {
             let readings = self.0.run::<P>(Task::Weigh, laps as u64, &[cases])?;
@@ -45,7 +46,7 @@ impl HeapMeter<'_> {
             records.extend((bytes > most).then_some(index));
             most = most.max(bytes);
         }
-        // New cases show a memo, and repeated ones a log.
+        // New cases expose a memo that grows, and repeated ones a log that does.
         let is_late = |index: &usize| {
             (file.len() / 2..file.len()).contains(index) || *index >= kept_by_all.len() / 2
         };

@@ -1,4 +1,14 @@
-//! Runs engines in another process, which may die: see `banrye-probe`.
+//! Runs engines in another process, where they may die. That process is a *probe*: the
+//! `banrye-probe` program, or `banrye probe`.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `launch` | Starts a probe on some files, and reads what it prints |
+//! | `death` | Says how it died, from its exit status and log |
+//! | `checks` | Checks its answers, and shrinks a failure or a death into a finding |
+//! | `race` | Times one against another, and searches for where it falls furthest behind |
+//! | `slowest` | That search on one engine alone, for `banrye slowest` |
+//! | `memory` | Measures its heap, and looks for leaks |
 
 mod checks;
 pub(crate) mod death;

@@ -52,7 +52,8 @@ impl Timing {
         (self.candidate + SLACK) / (self.base + SLACK)
     }
 
-    /// From 1, it is both `factor` times slower than the base and slower than a typical case.
+    /// At 1 or more, the case is both `factor` times slower than in the base and slower
+    /// than a typical case.
     pub fn excess(&self, factor: f64) -> f64 {
         (self.ratio() / factor).min(self.candidate / self.typical)
     }
@@ -78,7 +79,7 @@ impl fmt::Display for Timing {
 #[derive(Clone)]
 pub struct Race<P: Rules> {
     pub candidate: Probe,
-    /// Without one, a case's excess is its multiple of the candidate's own typical case.
+    /// Without a base, a case's excess is its multiple of the candidate's own typical case.
     pub base: Option<Probe>,
     pub factor: f64,
     /// The excess that fails.

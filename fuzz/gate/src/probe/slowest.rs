@@ -11,15 +11,19 @@ use super::Lost;
 use super::launch::Probe;
 use super::race::Race;
 
+/// The slowest case that a search found, and what to compare its time with.
 pub struct WorstCase<P: Rules> {
+    /// As it was found, not shrunk.
     pub case: P::Case,
+    /// The least that the engine took on it.
     pub time: Duration,
     /// The mean on full-size cases of the typical workload.
     pub typical: Duration,
+    /// How many cases were timed.
     pub tried: u64,
 }
 
-/// This program must be `banrye`.
+/// Searches for about `time`. The running program must be `banrye`, as it is started as the probe.
 pub fn slowest<P: Puzzle>(
     engine: &str,
     seed: u64,

@@ -22,8 +22,8 @@ impl Cargo {
     pub fn new(checkout: &Checkout, folder: &Path, arguments: &str) -> Self {
         let mut command = checkout.command("cargo");
         command.args(arguments.split(' '));
-        // Both are set. In a `build-dir` that it shares with another copy of the source, cargo takes
-        // that copy's build for this one's.
+        // Both are set. In a `build-dir` that it shares with another copy of the source, cargo
+        // takes that copy's build for this one's.
         command.env("CARGO_TARGET_DIR", folder).env("CARGO_BUILD_BUILD_DIR", folder);
         Self { command, folder: folder.into() }
     }

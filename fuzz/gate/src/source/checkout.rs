@@ -8,7 +8,9 @@ use banrye_process as process;
 use banrye_report::{Context, Error, Result, Revision};
 use serde_json::Value;
 
+/// A copy of banrye's source on disk.
 pub struct Checkout {
+    /// The folder with the workspace's `Cargo.toml`.
     pub root: PathBuf,
     /// Where its builds go.
     pub target: PathBuf,
@@ -58,8 +60,8 @@ impl Checkout {
 
     /// A command at the root. Git never writes to the repository in it.
     pub(crate) fn command(&self, program: impl AsRef<OsStr>) -> Command {
-        /// A hook gets the first five, which would lead git to another folder's files. The others could
-        /// make a test pass unseen, or run less.
+        /// Variables to unset, by prefix. A git hook gets the first five, which would lead git to
+        /// another folder's files. The others could make a test pass unseen, or run less.
         const MISLEADING: [&str; 8] = [
             "GIT_DIR",
             "GIT_WORK_TREE",

@@ -6,7 +6,8 @@ use std::path::Path;
 use banrye_report::files;
 
 /// Removes each crate's cache whose last compiler was killed. rustc writes through hard links into
-/// the cache of the build before, so that is now a mix of both: it fails to link, or holds stale code.
+/// the cache of the build before, so that is now a mix of both:
+/// it fails to link, or holds stale code.
 ///
 /// Nothing may be building in `target`.
 pub fn drop_unfinished(target: &Path) -> io::Result<()> {

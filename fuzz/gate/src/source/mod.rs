@@ -1,5 +1,12 @@
-//! banrye's own source: the `checkout`, a `tree` of its files, and the `stage` where
-//! `cargo` builds trees. `incremental` mends what a killed build leaves.
+//! Reads and builds banrye's own source, at any revision.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `checkout` | The user's copy on disk |
+//! | `tree` | One version's files, in memory |
+//! | `stage` | The one folder in which every tree is built |
+//! | `cargo` | Starts cargo |
+//! | `incremental` | Mends the caches that a killed build leaves |
 
 pub mod cargo;
 pub mod checkout;

@@ -92,7 +92,8 @@ impl<'l> Stage<'l> {
         if is_kept(&path) { Ok(path) } else { self.build(tree) }
     }
 
-    /// The tree's probe, with these flags for it and the core alone. The rest is built once for all.
+    /// The tree's probe, with these flags for it and the core alone.
+    /// The rest is built once for all.
     pub fn probe(&self, tree: &Tree, flags: &[&str]) -> Result<PathBuf> {
         let path = self.cached_path(tree, &format!("probe {flags:?}"))?;
         if !is_kept(&path) {
@@ -208,7 +209,8 @@ fn stamp(tree: &Tree) -> String {
     format!("banrye-core {:016x}", hash(core))
 }
 
-/// Saves the first build from compiling other people's crates again. Cargo rebuilds any that do not fit.
+/// Saves the first build from compiling other people's crates again.
+/// Cargo rebuilds any that do not fit.
 fn borrow_dependencies(from: &Path, to: &Path) -> io::Result<()> {
     // The fingerprints go last, so that none vouches for a file that is missing.
     for folder in ["deps", "build", ".fingerprint"] {

@@ -1,4 +1,5 @@
-//! Source trees in memory. Git is only ever read, so the user's tree, index and branches stay as they are.
+//! Source trees in memory. Git is only ever read, so the user's tree, index and branches
+//! stay as they are.
 
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
@@ -66,7 +67,8 @@ pub fn is_compiled(path: &Path) -> bool {
     !is_apart && !is_test && path.extension().is_none_or(|extension| extension != "md")
 }
 
-/// Text with Unix line ends. Files are compared in this form, so that `core.autocrlf` makes no difference.
+/// Text with Unix line ends. Files are compared in this form, so that `core.autocrlf`
+/// makes no difference.
 pub fn normalized(bytes: &[u8]) -> Cow<'_, [u8]> {
     match str::from_utf8(bytes) {
         Ok(text) if text.contains('\r') => text.replace("\r\n", "\n").into_bytes().into(),
@@ -144,7 +146,8 @@ impl Tree {
         files::decoded(&normalized(self.get(path).unwrap_or_default())).into()
     }
 
-    /// The folders of `core/src` in which the other tree differs. `None` if any other compiled file does.
+    /// The folders of `core/src` in which the other tree differs.
+    /// `None` if any other compiled file does.
     pub fn changed_parts<'t>(&'t self, other: &'t Self) -> Option<BTreeSet<&'t str>> {
         let part = |path: &'t Path| path.strip_prefix("core/src").ok()?.parent()?.iter().next();
         self.compiled_differences(other).map(|path| part(path)?.to_str()).collect()

@@ -1,4 +1,5 @@
-//! Which back ends the gate compares. It asks the builds, since its own program may be older than the change.
+//! Which back ends the gate compares. It asks the builds, since its own program may be older
+//! than the change.
 
 use std::path::Path;
 

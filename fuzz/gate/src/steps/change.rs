@@ -54,7 +54,8 @@ pub fn puzzles(base: &Tree, candidate: &Tree) -> Vec<PuzzleName> {
     only.filter(is_apart).map_or(PuzzleName::ALL.into(), |puzzle| vec![puzzle])
 }
 
-/// The targets for the parts of the core that changed. All of them if anything else did, or nothing.
+/// The targets for the parts of the core that changed.
+/// All of them if anything else did, or nothing.
 pub fn targets(base: &Tree, candidate: &Tree) -> Vec<Target> {
     let target = |part: &str| match part {
         "text" => Some(Target::Reader),

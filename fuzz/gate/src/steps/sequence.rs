@@ -123,7 +123,8 @@ impl Gate<'_, '_> {
         }
     }
 
-    /// In the order of their steps. With `--time`, `verify` goes by the clock too, and so there are none.
+    /// In the order of their steps. With `--time`, `verify` goes by the clock too, and
+    /// so there are none.
     fn later_builds(&self) -> Vec<Vec<Command>> {
         let (stage, targets) =
             (self.stage, change::targets(&self.change.base, &self.change.candidate));

@@ -14,7 +14,8 @@ use super::step::StepResult;
 use super::suites::TestSuite;
 use crate::source::stage::Stage;
 
-/// Runs the snapshot tests of the candidate, which is on the stage, and sets their output beside the base's.
+/// Runs the snapshot tests of the candidate, which is on the stage, and sets their output
+/// beside the base's.
 pub fn check(stage: &Stage<'_>, change: &Change, journal: &mut Journal<'_>) -> StepResult {
     let Change { base, candidate, .. } = change;
     let scratch = files::scratch()?;

@@ -6,19 +6,23 @@ use std::time::Duration;
 use banrye_puzzles::PuzzleName;
 use banrye_report::{Result, Status};
 
+/// What `banrye gate` compares, and how strictly.
 pub struct GatePlan {
     /// A revision. The comparison is with its merge base with HEAD.
     pub base: String,
     /// The slowdown that fails, such as 0.05.
     pub threshold: f64,
+    /// How long libFuzzer runs, over all its targets.
     pub fuzz_time: Duration,
     /// `None` takes it from the change.
     pub seed: Option<u64>,
     /// How long `verify` and the comparison in bulk each get, instead of their usual amounts.
     pub time: Option<Duration>,
+    /// Whether to go on without the base's harness if that does not compile against the new core.
     pub accept_api_change: bool,
     /// Where builds are kept between runs.
     pub cache: Option<PathBuf>,
+    /// The limits for the steps "worst cases" and "memory".
     pub allowance: Allowance,
 }
 
@@ -37,7 +41,7 @@ impl Allowance {
     pub const USUAL_FACTOR: f64 = 3.0;
 }
 
-/// The steps in their order, each with its name in a report. Those that can show a change to be wrong come first.
+/// The steps in order, by their names in a report. Those that can prove a change wrong come first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, strum::EnumIter, strum::IntoStaticStr)]
 pub enum GateStep {
     #[strum(to_string = "regression cases and verify")]

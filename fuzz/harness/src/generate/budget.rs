@@ -41,7 +41,8 @@ pub(crate) const HEAVY_TRIAL_CASES: usize = 3;
 /// Files from one full-size case to the next.
 pub(crate) const FULL_TRIAL_EVERY: u64 = 24;
 
-/// The file that opens with the longest play there is, early enough for the slowest program to meet it.
+/// The file that opens with the longest play there is, early enough for the slowest
+/// program to meet it.
 pub(crate) const LONGEST_PLAY_TRIAL: u64 = 5;
 
 /// The scale of the costliest cases in `check`'s file of this number. Small boards come first.
@@ -75,11 +76,12 @@ pub(crate) const KEPT_PAIRS_EVERY: usize = 23;
 pub(crate) const ALL_VARIANTS_EVERY: u64 = 11;
 /// Guided files from one that also meets brute force to the next.
 pub(crate) const BRUTE_FORCE_EVERY: u64 = 199;
-/// The most work that such a case may be. It leaves out the longest pinball tracks, which take seconds.
+/// The most work that such a case may be.
+/// It leaves out the longest pinball tracks, which take seconds.
 pub(crate) const TRACTABLE_WORK: u64 = 4_000_000;
 
-/// Of libFuzzer's mutations, those in 100 that the pool breeds. Of the rest, those that change bytes,
-/// and of what is left then, those that draw cheap cases anew.
+/// Of libFuzzer's mutations, those in 100 that the pool breeds. Of the rest, those that change
+/// bytes, and of what is left then, those that draw cheap cases anew.
 pub(crate) const POOL_PERCENT: usize = 85;
 pub(crate) const BYTE_MUTATION_PERCENT: usize = 8;
 pub(crate) const SMALL_SAMPLE_PERCENT: usize = 12;

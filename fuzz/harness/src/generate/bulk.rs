@@ -7,10 +7,13 @@ use super::pool::study;
 use crate::puzzle::shape::Generator;
 use crate::{Breeding, Oracles, Pool, Rules, Standing, shape};
 
+/// A kind of case that `banrye gen` can be asked for by name.
 pub enum Source<P: Rules> {
+    /// One shape or workload, at a mix of scales.
     Shape(Generator<P>),
     /// Full-size cases from guided search, or only those that it starts from.
     Guided {
+        /// Whether it breeds from the cases so far. If not, each is made from nothing.
         learns: bool,
     },
 }

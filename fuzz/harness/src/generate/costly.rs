@@ -1,7 +1,8 @@
 //! A puzzle as a domain in which to search for cost.
 //!
-//! A cliff has no slope that leads to it, so the search must stay broad. As in PerfFuzz, the costliest
-//! case is kept for each of many features. They are taken from the case, so the core needs no counters.
+//! A very slow case may have no slow neighbours to lead to it, so the search must stay broad. As in
+//! PerfFuzz, the costliest case is kept for each of many features. They are taken from the case, so
+//! the core needs no counters.
 
 use std::marker::PhantomData;
 
@@ -18,6 +19,7 @@ pub struct Reading {
     pub cost: f64,
     /// Its time over that of the code that it is compared with.
     pub ratio: f64,
+    /// The time of the code under test.
     pub nanoseconds: f64,
 }
 

@@ -50,7 +50,7 @@ impl<P: Shapes> Marathon<P> {
     }
 }
 
-/// The one for slower builds.
+/// The one such file that slower builds are given.
 pub fn mixed<P: Shapes>(seed: u64) -> File<P> {
     Marathon::<P>::new(seed, MIXED_MARATHON).file()
 }

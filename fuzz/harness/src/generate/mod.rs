@@ -1,12 +1,16 @@
-//! Makes cases. Nothing here knows what they will be used to check.
+//! Makes cases from a puzzle's shapes, and packs them for each command. Nothing here checks them.
 //!
-//! [`dice`] gives the choices, a [`shape`] turns them into a case, and [`budget`] says how many
-//! of what size. The rest pack cases for their users: [`suite`] for `verify`, [`sample`] for
-//! libFuzzer and quickcheck, [`trials`] for `check`, and [`extremes`] for the gate.
-//!
-//! Guided search makes full-size cases: a [`pool`] keeps and varies those whose best plays have
-//! rare [`features`]. The [`mutator`] gives libFuzzer the same variations, and `costly` gives
-//! them to the search for the slowest cases.
+//! | File | Job |
+//! |---|---|
+//! | `budget` | How many cases each command makes, and how large |
+//! | `suite` | Seeded batches, for `verify` |
+//! | `marathon` | Files long enough for a solver's counters to wrap round |
+//! | `sample`, `mutator` | Cases from a fuzzer's bytes, and changes to them for libFuzzer |
+//! | `trials` | Numbered files, for `check` |
+//! | `bulk` | Endless cases, for `gen` |
+//! | `extremes` | The cases that chance seldom makes, for the gate |
+//! | `pool` | Guided search: keeps and varies the cases whose best plays have rare features |
+//! | `costly` | The same variations, in search of the slowest cases |
 
 pub mod budget;
 pub mod bulk;

@@ -8,15 +8,15 @@ use crate::{Breeding, Engines, Pool, Sample, Shapes, Standing, guard, shape, var
 /// The longest input that a sample needs: three full-size tables.
 pub const MOST_BYTES: usize = 1 << 15;
 
-/// Most of the time, writes a case bred from the pool and returns its length. libFuzzer's own choice
-/// of an input favours the quick ones, and knows nothing of how rare a best play is.
+/// Most of the time, writes a case bred from the pool and returns its length. libFuzzer's own
+/// choice of an input favours the quick ones, and knows nothing of how rare a best play is.
 pub fn from_pool<P: Breeding>(pool: &Pool<P>, out: &mut [u8], seed: u32) -> Option<usize> {
     let dice = &mut Dice::seeded(seed.into(), 1);
     dice.chance(POOL_PERCENT).then(|| write::<P>(&[pool.breed(dice)], out))?
 }
 
-/// Changes the first `size` bytes of `data` into at most `most`, and returns how many. `None` leaves
-/// this turn to the fuzzer's own changes of bytes.
+/// Changes the first `size` bytes of `data` into at most `most`, and returns how many.
+/// `None` leaves this turn to the fuzzer's own changes of bytes.
 pub fn mutate<P: Engines + Breeding>(
     data: &mut [u8],
     size: usize,

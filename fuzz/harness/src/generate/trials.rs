@@ -12,8 +12,10 @@ use super::pool::{Boards, study};
 use crate::puzzle::shape::Generator;
 use crate::{Breeding, CHEAP_WORK, Pool, Puzzle, Scale, Shapes, Standing, TRIAL_CASES, shape};
 
+/// The endless, numbered files that `check` gives to a solution.
 pub struct Trials<P: Breeding> {
     seed: u64,
+    /// No case in a file is further from the judge than this.
     pub standing: Standing,
     guided: Mutex<Bred<P>>,
 }
@@ -34,11 +36,13 @@ pub fn like_the_judges<P: Shapes>() -> Vec<P::Case> {
 }
 
 impl<P: Puzzle> Trials<P> {
+    /// Makes no file until one is asked for.
     pub fn new(seed: u64, standing: Standing) -> Self {
         let pool = Pool::new(Boards { fresh: |dice| shape::mixed::<P>(dice, Scale::Large) });
         Self { seed, standing, guided: Mutex::new(Bred { pool, files: Vec::new() }) }
     }
 
+    /// The cases of one file, counted from 0. The first files have only small ones.
     pub fn file(&self, number: u64) -> Vec<P::Case> {
         if let Some(index) = budget::guided_trial(number) {
             return self.guided_file(index);

@@ -43,7 +43,8 @@ impl Failure {
         failure.at(place).showing("no panic\n", format!("{message}\n"))
     }
 
-    /// The failure of an answer, if it is one. `expected` has the right answers so far, this case's last.
+    /// The failure of an answer, if it is one.
+    /// `expected` has the right answers so far, this case's last.
     pub fn of_answer(expected: &[i64], answer: i64) -> Option<Self> {
         let (right, earlier) = expected.split_last().filter(|(right, _)| **right != answer)?;
         let failure =

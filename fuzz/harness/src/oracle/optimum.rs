@@ -11,7 +11,9 @@ use crate::{Failure, Oracles, Panel, Proof, Role, Rules, RunningEngine, Solved, 
 /// Which of the core's variants solve a case in full. All make the steps of its best play.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Variants {
+    /// Only the one that users get on this CPU.
     Default,
+    /// Each one that this CPU can run.
     All,
 }
 

@@ -12,7 +12,9 @@ use crate::{
 #[derive(Clone)]
 pub struct Panel<P: Rules> {
     spec: Engine<P>,
+    /// Those on trial, which `spec` is not among.
     pub engines: Vec<Engine<P>>,
+    /// The known defects. Any other access out of bounds is a failure.
     pub ledger: &'static [Defect<P>],
 }
 
@@ -29,6 +31,7 @@ impl<P: Oracles> Panel<P> {
         Self::of(P::engines().split_off(1))
     }
 
+    /// These engines, with the puzzle's known defects allowed.
     pub fn of(engines: Vec<Engine<P>>) -> Self {
         Self { spec: P::spec(), engines, ledger: P::DEFECTS }
     }
@@ -40,6 +43,7 @@ impl<P: Oracles> Panel<P> {
         panel
     }
 
+    /// [`check`](Self::check), for a caller that keeps no tally.
     pub fn failures(&self, cases: &[P::Case], scope: Scope) -> Vec<Failure> {
         self.check(cases, scope, &mut Tally::default())
     }

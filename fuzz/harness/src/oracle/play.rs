@@ -1,4 +1,5 @@
-//! A best play, replayed on `spec`. It shows that an answer can be reached, not that it is the best.
+//! A best play, replayed on `spec`. It shows that an answer can be reached, not
+//! that it is the best.
 
 use banrye_report::Kind;
 

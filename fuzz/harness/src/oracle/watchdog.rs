@@ -63,7 +63,8 @@ impl Watch {
     }
 }
 
-/// For a signal handler: marks the engine that this thread is running as dead. False if it runs none.
+/// For a signal handler: marks the engine that this thread is running as dead.
+/// False if it runs none.
 pub fn note_death() -> bool {
     let watch = CURRENT.try_with(|watch| watch.try_borrow().ok()?.upgrade()).ok().flatten();
     watch.inspect(|watch| watch.has_died.store(true, Ordering::Relaxed)).is_some()

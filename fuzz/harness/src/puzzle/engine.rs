@@ -11,7 +11,7 @@ pub const STACK: usize = 2 << 20;
 
 /// A puzzle's solvers.
 pub trait Engines: Rules {
-    /// `spec` first, and last the back ends of the core, of which the default is last.
+    /// `spec` comes first. The core's back ends come last, and end with the default.
     fn engines() -> Vec<Engine<Self>>;
 
     /// The plain rules, which have the last word.
@@ -40,17 +40,21 @@ pub enum Role {
 
 /// An engine's result on one case.
 pub struct Solved<P: Rules> {
+    /// The number that the judge asks for.
     pub answer: i64,
     /// The moves that achieve the answer, from engines that know them.
     pub play: Option<Vec<P::Move>>,
+    /// The accesses out of bounds that it made. Only the ports record any.
     pub strays: Vec<Stray>,
 }
 
 impl<P: Rules> Solved<P> {
+    /// From an engine that does not know the moves.
     pub fn answer(answer: i64) -> Self {
         Self { answer, play: None, strays: Vec::new() }
     }
 
+    /// An answer with the moves that achieve it.
     pub fn played(answer: i64, play: impl IntoIterator<Item = P::Move>) -> Self {
         Self { play: Some(play.into_iter().collect()), ..Self::answer(answer) }
     }
@@ -58,6 +62,7 @@ impl<P: Rules> Solved<P> {
 
 /// A running engine. One serves a whole file of cases, so state that leaks between them shows.
 pub trait RunningEngine<P: Rules> {
+    /// Solves the file's next case. It may panic, which the caller reports.
     fn solve(&mut self, case: &P::Case) -> Solved<P>;
 
     /// The effect of each move, made alone on `case`. `None` if the engine has no single steps.
@@ -76,12 +81,15 @@ impl<P: Rules, F: FnMut(&P::Case) -> i64> RunningEngine<P> for F {
 /// A named way to start a solver.
 #[derive(Clone)]
 pub struct Engine<P: Rules> {
+    /// As it is typed after `--engine`, and shown in reports.
     pub name: &'static str,
+    /// Decides which oracles it faces.
     pub role: Role,
     start: Arc<dyn Fn() -> Box<dyn RunningEngine<P>> + Send + Sync>,
 }
 
 impl<P: Rules> Engine<P> {
+    /// `start` makes a solver with no state from earlier cases.
     pub fn new<S: RunningEngine<P> + 'static>(
         name: &'static str,
         role: Role,
@@ -90,6 +98,7 @@ impl<P: Rules> Engine<P> {
         Self { name, role, start: Arc::new(move || Box::new(start())) }
     }
 
+    /// A fresh solver, for one file of cases.
     pub fn start(&self) -> Box<dyn RunningEngine<P>> {
         (self.start)()
     }

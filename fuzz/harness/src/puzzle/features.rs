@@ -1,8 +1,8 @@
 //! What makes one best play unlike another.
 //!
 //! A puzzle measures a fixed list of quantities, all taken from its rules. A *feature* is one
-//! quantity at a fine level, which rewards each step towards an extreme, or two quantities at coarse
-//! levels, which rewards two extremes at once.
+//! quantity at a fine level, which rewards each step towards an extreme, or two quantities at
+//! coarse levels, which rewards two extremes at once.
 
 /// The most quantities that a puzzle may measure.
 const QUANTITIES: usize = 66;
@@ -29,7 +29,8 @@ struct Level {
 }
 
 impl Profile {
-    /// A quantity from 0 to `most` whose steps all count alike. Both ends have a level to themselves.
+    /// A quantity from 0 to `most` whose steps all count alike.
+    /// Both ends have a level to themselves.
     pub fn even(&mut self, value: usize, most: usize) {
         let value = value.min(most);
         let fine = if most < 32 { value } else { value * 32 / most };
@@ -58,6 +59,7 @@ impl Profile {
         self.measured += 1;
     }
 
+    /// Visits the feature of each quantity and of each pair, as numbers below [`FEATURES`].
     pub fn for_each_feature(&self, mut visit: impl FnMut(usize)) {
         for (index, level) in self.levels.iter().enumerate() {
             let quantity = usize::from(level.quantity);

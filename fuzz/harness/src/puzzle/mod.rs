@@ -1,5 +1,17 @@
-//! What the harness needs to know of a puzzle: a small trait for each job, in the file of its name.
-//! No puzzle is named here.
+//! What the harness needs to know of a puzzle: a small trait for each job. No puzzle is named here.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `rules` | `Rules`: cases, moves and limits |
+//! | `engine` | `Engines`: the solvers |
+//! | `shape` | `Shapes`: ways to make a case from nothing |
+//! | `breeding` | `Breeding`: ways to make one case from another |
+//! | `shrinking` | `Shrinking`: ways to make a case simpler |
+//! | `oracles` | `Oracles`: relations, known defects and the check of optimality |
+//! | `hint` | `Hints`: the mistakes that people make |
+//! | `features` | What makes one best play unlike another |
+//! | `suite`, `scope` | Batches of cases, and how much checking each gets |
+//! | `guard` | Turns an engine's panic into a value |
 
 pub mod breeding;
 pub mod engine;

@@ -17,7 +17,8 @@ pub trait Oracles: Engines {
 
     /// Positions and moves on which to compare single steps, given a best play.
     fn step_checks(case: &Self::Case, play: &[Self::Move]) -> Vec<(Self::Case, Vec<Self::Move>)>;
-    /// Checks that an answer is the best, far sooner than `spec` could. It may put other cases to `solver`.
+    /// Checks that an answer is the best, far sooner than `spec` could.
+    /// It may put other cases to `solver`.
     fn study(solver: &mut dyn RunningEngine<Self>, case: &Self::Case, answer: i64)
     -> Studied<Self>;
     /// Notes the rules and extremes that a best play exercises.
@@ -29,6 +30,7 @@ pub type Studied<P> = Result<Proof<P>, Contradiction<P>>;
 
 /// A change to a case with a known effect on its answer.
 pub struct Relation<P: Rules> {
+    /// The change in words, as a finding names it.
     pub name: &'static str,
     /// The changed case, if it is within the limits and the relation applies.
     pub change: fn(&P::Case) -> Option<P::Case>,
@@ -38,9 +40,13 @@ pub struct Relation<P: Rules> {
 
 /// One faulting site in the blog's code.
 pub struct Defect<P: Rules> {
+    /// The names of the ports that have it.
     pub engines: &'static [&'static str],
+    /// As the original program names it.
     pub function: &'static str,
+    /// In the original program, not in the port.
     pub line: u32,
+    /// Whether the access reads or writes.
     pub kind: c_array::Kind,
     /// What goes wrong, in words.
     pub access: &'static str,
@@ -51,6 +57,7 @@ pub struct Defect<P: Rules> {
 }
 
 impl<P: Rules> Defect<P> {
+    /// Its engines, place and access in one line, by which a report counts it.
     pub fn name(&self) -> String {
         format!("{} {}:{} {}", self.engines.join(", "), self.function, self.line, self.access)
     }
@@ -65,6 +72,7 @@ impl<P: Rules> Defect<P> {
 pub struct Study<P: Rules> {
     /// A best play. It follows from the answers alone, so every right engine leads to the same.
     pub play: Vec<P::Move>,
+    /// What sets that play apart from others, for guided search.
     pub profile: Profile,
     /// About how long the case takes to check, next to others of its puzzle. At least 1.
     pub effort: u32,
@@ -72,18 +80,22 @@ pub struct Study<P: Rules> {
 
 /// A study, with the steps of its play where `spec` has worked them out anyway.
 pub struct Proof<P: Rules> {
+    /// What guided search keeps of the case.
     pub study: Study<P>,
+    /// Every variant of the core is held to these. There may be none.
     pub step_checks: Vec<StepCheck<P>>,
 }
 
 /// Why an answer cannot stand. Only `spec` can say on which case the engine is wrong.
 pub struct Contradiction<P: Rules> {
+    /// The clash, in words that can follow the engine's name.
     pub summary: String,
     /// The other cases whose answers went into it.
     pub related: Vec<P::Case>,
 }
 
 impl<P: Rules> Proof<P> {
+    /// With the least effort, and no steps to check.
     pub fn new(play: Vec<P::Move>, profile: Profile) -> Self {
         Self { study: Study { play, profile, effort: 1 }, step_checks: Vec::new() }
     }
@@ -91,7 +103,10 @@ impl<P: Rules> Proof<P> {
 
 /// Moves to make on one position, and what `spec` says that each leads to.
 pub struct StepCheck<P: Rules> {
+    /// The case as given, or as it stands partway through a play.
     pub position: P::Case,
+    /// Each is made alone, from `position`.
     pub moves: Vec<P::Move>,
+    /// One for each move, in the same order.
     pub effects: Vec<P::Effect>,
 }

@@ -6,10 +6,12 @@ use crate::Role;
 /// the core, so leaving some out buys many more cases.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Scope {
+    /// Every engine, under every oracle.
     Everything,
     /// Every oracle, without the ports.
     NoPorts,
-    /// Every engine, without relations and text. For enumerations, which hold each related case too.
+    /// Every engine, without relations and text.
+    /// For enumerations, which hold each related case too.
     Enumerated,
     /// The core's plays and relations, which need no brute force.
     SelfChecks,

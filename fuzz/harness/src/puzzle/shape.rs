@@ -16,7 +16,8 @@ pub trait Shapes: Rules {
 
     /// A case of the typical workload.
     fn typical(dice: &mut Dice<'_>) -> Self::Case;
-    /// A case such as the judge gives, with every dimension at this share of its range, from 0 to 1.
+    /// A case such as the judge gives, with every dimension at this share of its
+    /// range, from 0 to 1.
     fn ordinary(dice: &mut Dice<'_>, share: f64) -> Self::Case;
     /// The case with one more row below and one more column to the right, both disruptive.
     fn enlarged(dice: &mut Dice<'_>, case: &Self::Case) -> Option<Self::Case>;
@@ -24,7 +25,8 @@ pub trait Shapes: Rules {
     fn enumerations() -> Vec<Suite<Self>>;
     /// The larger family that `--exhaustive` adds.
     fn exhaustive() -> Suite<Self>;
-    /// Full-size cases of a fixed design, each with the most of some quantity but the play's length.
+    /// Full-size cases of a fixed design, each with the most of some quantity but
+    /// the play's length.
     fn records() -> Vec<Self::Case> {
         Vec::new()
     }
@@ -50,13 +52,16 @@ impl Scale {
     }
 }
 
+/// Makes a valid case of about this scale from any choices, even all zeros.
 pub type Generator<P> = fn(&mut Dice<'_>, Scale) -> <P as Rules>::Case;
 
 /// A generator of valid cases of one character.
 pub struct Shape<P: Rules> {
+    /// As it is typed after `banrye gen --shape`.
     pub name: &'static str,
     /// Its share of the mix.
     pub weight: usize,
+    /// Makes one case. Those in `SHAPES` must not change, as a stored corpus decodes through them.
     pub generate: Generator<P>,
 }
 

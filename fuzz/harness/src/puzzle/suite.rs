@@ -7,14 +7,19 @@ const ENUMERATED_BATCH: u64 = 128;
 
 /// A file of cases for the engines.
 pub struct Batch<P: Rules> {
+    /// One solver meets them all, in this order.
     pub cases: Vec<P::Case>,
+    /// The engines and oracles that they go through.
     pub scope: Scope,
 }
 
 /// A named sequence of batches.
 pub struct Suite<P: Rules> {
+    /// A report counts its cases under this.
     pub name: &'static str,
+    /// How many cases it has, over all its batches.
     pub cases: u64,
+    /// How many batches it has. They are numbered from 0.
     pub batches: u64,
     /// Whether its batches are files that only test endurance.
     pub(crate) is_marathon: bool,
@@ -31,6 +36,7 @@ impl<P: Rules> Suite<P> {
         Self { name, cases, batches, is_marathon: false, make: Box::new(make) }
     }
 
+    /// Makes the batch of this number, which is the same each time.
     pub fn batch(&self, number: u64) -> Batch<P> {
         (self.make)(number)
     }
@@ -62,6 +68,7 @@ impl<P: Rules> Suite<P> {
 pub struct Digits(pub u64);
 
 impl Digits {
+    /// Takes the next choice, from 0 to `base - 1`.
     pub fn next(&mut self, base: usize) -> usize {
         let digit = self.0 % base as u64;
         self.0 /= base as u64;

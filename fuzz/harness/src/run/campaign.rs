@@ -18,16 +18,20 @@ use crate::{
 /// What to run.
 #[derive(Clone, Copy)]
 pub struct VerifyPlan {
+    /// The same seed gives the same cases and findings.
     pub seed: u64,
     /// The random cases per puzzle, over all shards.
     pub cases: u64,
     /// When to stop drawing random cases. The suites before them always finish.
     pub deadline: Option<Instant>,
+    /// Whether to add the larger enumeration, and give the ports every enumerated case.
     pub exhaustive: bool,
+    /// The part of the campaign that this process runs.
     pub shard: Shard,
 }
 
 impl VerifyPlan {
+    /// A whole default `verify`, with no deadline.
     pub fn new(seed: u64) -> Self {
         Self { seed, cases: DEFAULT_CASES, deadline: None, exhaustive: false, shard: Shard::WHOLE }
     }
@@ -71,6 +75,7 @@ pub struct Campaign<P: Rules> {
 }
 
 impl<P: Engines + Breeding> Campaign<P> {
+    /// Reads the regression cases, and runs the known defects' witnesses, for the first round.
     pub fn new(panel: Panel<P>, plan: VerifyPlan, stop: &'static AtomicBool) -> Self {
         let (files, findings) = regressions::load::<P>();
         let mut opening = Round { findings, ..Round::default() };

@@ -9,6 +9,7 @@ use crate::generate::budget::{COST_BATCH, COST_LEADERS};
 use crate::generate::costly::{Costly, Notes};
 use crate::{Breeding, Engines, File, Reading};
 
+/// Breeds cases from the costliest so far, a [`round`](Self::round) at a time.
 pub struct CostSearch<'s, P: Breeding> {
     search: [Search<'s, Costly<P>>; 1],
     /// Those that are still to be timed before any is bred.
@@ -19,13 +20,14 @@ pub struct CostSearch<'s, P: Breeding> {
 }
 
 impl<'s, P: Engines + Breeding> CostSearch<'s, P> {
-    /// The budget's cases are those that are bred.
+    /// `starts` are timed first, and do not count against the budget's cases.
     pub fn new(starts: &'s [P::Case], seed: u64, budget: Budget<'s>) -> Self {
         let search = [Search::new(Costly(PhantomData), seed, 0, budget)];
         Self { search, starts, leaders: Default::default(), tried: 0 }
     }
 
-    /// Times a batch on each core. False once the budget is spent. `time` may leave out a whole batch.
+    /// Times a batch on each core. False once the budget is spent.
+    /// `time` may leave out a whole batch.
     pub fn round<E: Send>(
         &mut self,
         time: impl Fn(&[P::Case]) -> Result<Vec<Reading>, E> + Sync,
@@ -69,10 +71,12 @@ impl<'s, P: Engines + Breeding> CostSearch<'s, P> {
         }
     }
 
+    /// How many cases have been timed.
     pub fn tried(&self) -> u64 {
         self.tried
     }
 
+    /// The highest [`Reading::cost`] among the present leaders, or 0 if there are none.
     pub fn highest_cost(&self) -> f64 {
         self.leaders[0].first().map_or(0.0, |&(cost, _)| cost)
     }

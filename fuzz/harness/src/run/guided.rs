@@ -30,6 +30,7 @@ pub struct Guided<P: Breeding> {
 type Checked<P> = (Tally, Option<(File<P>, Failure)>);
 
 impl<P: Breeding> Guided<P> {
+    /// Starts this shard's pools, empty. Their budget grows with the plan's cases.
     pub fn new(panel: Panel<P>, plan: VerifyPlan, stop: &'static AtomicBool) -> Self {
         let (shards, total) =
             (u64::from(plan.shard.count), u128::from(plan.cases) * u128::from(P::GUIDED.cases));

@@ -1,10 +1,16 @@
 //! Puts generators, oracles and the shrinker together.
 //!
-//! [`verify`] runs a [`campaign`] and a [`guided`] search for each puzzle,
-//! [`targets`] is what libFuzzer calls, and
-//! [`score`] measures both. [`replay`] checks cases that the user gives, and [`costs`] looks for slow ones.
-//! Every failure becomes a finding by a [`retrial`].
-//! [`guard`] and [`watchdog`] catch an engine that panics or hangs.
+//! | File | Job |
+//! |---|---|
+//! | `verify` | Runs a campaign and a guided search for each puzzle, and gives the verdict |
+//! | `campaign` | One puzzle's suites, in order |
+//! | `guided` | One puzzle's guided search, at full size |
+//! | `targets` | What libFuzzer calls |
+//! | `replay` | Checks the cases that the user gives |
+//! | `costs` | Searches for slow cases |
+//! | `score` | Measures how soon a planted fault is caught |
+//! | `investigate` | Chooses how to try a failure again in this process |
+//! | `retrial` | Shrinks and confirms any failure, and makes it a finding |
 
 pub mod campaign;
 pub mod costs;

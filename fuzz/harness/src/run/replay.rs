@@ -7,6 +7,7 @@ use crate::{Failure, Oracles, Panel, Scope, Variants, guard, ledger};
 /// Of a longer input, the tables have only the last cases.
 const MOST_ROWS: usize = 1000;
 
+/// Each engine's failures, or if there are none, any from the check of optimality.
 pub fn failures<P: Oracles>(panel: &Panel<P>, cases: &[P::Case]) -> Vec<Failure> {
     let mut failures = panel.failures(cases, Scope::Everything);
     if failures.is_empty() {

@@ -38,14 +38,18 @@ impl<P: Rules, F: Fn(&[P::Case]) -> Option<Failure> + Sync> Retrial<P> for F {
 
 /// A file that failed, on its way to becoming a finding.
 pub struct FailingFile<'l, P: Rules> {
+    /// The smallest so far that fails.
     pub file: File<P>,
+    /// How `file` fails.
     pub failure: Failure,
     /// Whether no step makes the file smaller.
     pub is_minimal: bool,
+    /// When to give up shrinking.
     pub patience: Budget<'l>,
 }
 
 impl<'l, P: Puzzle> FailingFile<'l, P> {
+    /// Drops the cases after the one that failed. Setting `stop` ends any shrinking.
     pub fn new(mut file: File<P>, failure: Failure, stop: &'l AtomicBool) -> Self {
         file.truncate(failure.case + 1);
         let patience = if file.len() > LONG_FILE { SHORT_PATIENCE } else { PATIENCE };
@@ -87,7 +91,7 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
     /// The file stays as it is unless the retrial confirms the smaller one.
     pub fn shrink<R: Retrial<P>>(&mut self, retrial: &R) -> bool {
         let (mut smaller, should_stop) = (self.file.clone(), || self.patience.is_over());
-        // The harness's own findings may use the corners, but stay official if they are.
+        // A finding may shrink to a corner case, but one within the judge's limits stays so.
         let standing = standing::<P>(&smaller).max(Standing::Corner);
         let shrinker = Shrinker { standing, group: R::GROUP, should_stop: &should_stop };
         let is_minimal =
@@ -103,6 +107,7 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
         self.into_finding()
     }
 
+    /// The finding for the file as it stands, with no more shrinking.
     pub fn into_finding(self) -> Finding {
         self.failure.into_finding::<P>(&self.file, self.is_minimal)
     }

@@ -20,6 +20,7 @@ pub enum Strategy {
     Shapes,
     /// The `uniform` shape alone, at the sizes that `Shapes` uses.
     Uniform,
+    /// Short files of the shapes, with the choices made by quickcheck.
     Quickcheck,
     /// The enumerations of every run, then the 3 × 3 boards. It has no seed.
     Exhaustive,

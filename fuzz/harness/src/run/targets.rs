@@ -14,7 +14,7 @@ use crate::{
 
 /// With this variable set, a target only has the core solve the sample's own cases.
 pub const CORE_ALONE: &str = "BANRYE_CORE_ALONE";
-/// With this one, a target keeps no pool, whose edges depend on the order of the inputs.
+/// With this variable set, a target keeps no pool, whose edges depend on the order of the inputs.
 pub const NO_POOL: &str = "BANRYE_NO_POOL";
 /// Names the engine for the `planted` target.
 pub const PLANTED: &str = "BANRYE_PLANTED";

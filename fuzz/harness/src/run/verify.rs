@@ -37,8 +37,8 @@ pub struct Feed {
 
 /// Runs the feeds side by side until it is done or `stop` is set, and gives the report its verdict.
 ///
-/// An engine's death or hang costs a thread, and so ends the run. `shrink` must use another process.
-/// Returns each puzzle's name, and its hardest cases.
+/// An engine's death or hang costs a thread, and so ends the run.
+/// `shrink` must use another process. Returns each puzzle's name, and its hardest cases.
 pub fn run(
     mut feeds: Vec<Feed>,
     plan: VerifyPlan,

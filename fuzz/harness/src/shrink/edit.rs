@@ -16,10 +16,12 @@ pub fn spans(length: i32) -> impl Iterator<Item = Range<i32>> {
     banrye_search::spans(length as usize).map(|span| span.start as i32..span.end as i32)
 }
 
+/// Half of `length`, then a quarter, and so on down to 1.
 pub fn sizes(length: i32) -> impl Iterator<Item = i32> {
     std::iter::successors(Some((length / 2).max(1)), |&size| (size > 1).then_some(size / 2))
 }
 
+/// `0..length` cut into pieces of `size`. The last may be shorter.
 pub fn tiles(length: i32, size: i32) -> impl Iterator<Item = Range<i32>> {
     (0..length).step_by(size as usize).map(move |start| start..length.min(start + size))
 }
@@ -76,6 +78,7 @@ pub fn shifts<P: Rules>() -> [Edit<P>; 2] {
     })
 }
 
+/// An edit that gives each cell a new value, from its place and its old one.
 pub fn map<P: Rules>(value: impl Fn(Cell, i8) -> i8 + 'static) -> Edit<P> {
     of_grid::<P>(move |grid| {
         Grid::from_fn(grid.height(), grid.width(), |cell| value(cell, grid[cell]))

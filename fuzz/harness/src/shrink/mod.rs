@@ -25,6 +25,7 @@ pub struct Shrinker<'s> {
     pub standing: Standing,
     /// How many candidates the test takes at once, where starting it costs more than running it.
     pub group: usize,
+    /// Ends the shrink early by returning true.
     pub should_stop: &'s dyn Fn() -> bool,
 }
 
@@ -42,7 +43,8 @@ impl Shrinker<'_> {
             let files = Files::<P> { limit: self.standing, edited, puzzle: PhantomData };
             banrye_search::shrink(&files, file, group, self.should_stop, &mut first_failing)
         };
-        // Each cell has several steps, so those of a large file are listed for a few cases at a time.
+        // Each cell has several steps, so those of a large file are listed for a few
+        // cases at a time.
         while let windows @ [_, _, ..] = &windows::<P>(file)[..] {
             let before: Vec<_> = file.iter().map(complexity::<P>).collect();
             for window in std::iter::once(&(0..0)).chain(windows) {
@@ -66,7 +68,8 @@ fn size<P: Rules>(file: &[P::Case]) -> usize {
     file.iter().map(|case| 100 + P::grid(case).values().len()).sum()
 }
 
-/// The file's cases in runs of at most `WINDOW_SIZE`, the last first. Copies of a case do not count.
+/// The file's cases in runs of at most `WINDOW_SIZE`, the last first.
+/// Copies of a case do not count.
 fn windows<P: Rules>(file: &[P::Case]) -> Vec<Range<usize>> {
     let (mut windows, mut seen) = (Vec::new(), HashSet::new());
     let (mut end, mut filled) = (file.len(), 0);
@@ -115,6 +118,7 @@ pub fn simpler<P: Shrinking>(
     steps::<P>(file, limit, 0..file.len()).into_iter().filter_map(|step| step())
 }
 
+/// The standing of the file's case that is furthest from the judge.
 pub fn standing<P: Rules>(file: &[P::Case]) -> Standing {
     file.iter().map(P::standing).max().unwrap_or(Standing::Judge)
 }

@@ -16,7 +16,9 @@ const IS_LINUX: bool = cfg!(target_os = "linux");
 pub const END_OF_INPUT: &str = "Ctrl-D";
 /// C code that redirects the files that a solution opens.
 pub const FILE_SHIM: &str = include_str!("files_unix.c");
+/// What a C or C++ solution must be linked with on this system.
 pub const LINK_FLAGS: &[&str] = &[];
+/// Whether this system's usual C++ compiler has ASan and UBSan.
 pub const HAS_SANITIZERS: bool = true;
 
 /// The flag that sets a program's stack when it is linked. `None` where [`Limits`] sets it.
@@ -28,6 +30,7 @@ pub fn stack_flag(bytes: u64) -> Option<String> {
 pub struct Group(Pid);
 
 impl Group {
+    /// Starts the child in a new process group, under those limits that the system enforces.
     pub fn spawn(command: &mut Command, limits: Limits) -> io::Result<(Self, Child)> {
         // macOS refuses the first two.
         let limits = [
@@ -48,7 +51,8 @@ impl Group {
             process::set_parent_process_death_signal(Some(Signal::KILL))?;
             Ok(())
         };
-        // SAFETY: between fork and exec, `set_up` only makes system calls. It takes no lock and does not allocate.
+        // SAFETY: between fork and exec, `set_up` only makes system calls.
+        // It takes no lock and does not allocate.
         let child = unsafe { command.process_group(0).pre_exec(set_up) }.spawn()?;
         Ok((Self(Pid::from_child(&child)), child))
     }

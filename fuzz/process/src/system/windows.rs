@@ -10,13 +10,16 @@ use win32job::{ExtendedLimitInfo, Job};
 
 use crate::{Limits, interrupt};
 
+/// The keys that end what is typed into a terminal.
 pub const END_OF_INPUT: &str = "Ctrl-Z and Enter";
+/// C code that redirects the files that a solution opens.
 pub const FILE_SHIM: &str = include_str!("files_windows.c");
 /// Only a C++ library that is linked in opens its files through the shim.
 pub const LINK_FLAGS: &[&str] = &["-static"];
 /// MinGW has none.
 pub const HAS_SANITIZERS: bool = false;
 
+/// The flag that sets a program's stack when it is linked.
 pub fn stack_flag(bytes: u64) -> Option<String> {
     Some(format!("-Wl,--stack,{bytes}"))
 }
@@ -49,11 +52,13 @@ impl Group {
     pub fn ask_to_stop(&self) {}
 }
 
+/// Sets the flag on Ctrl-C.
 pub fn handle_stop_requests() {
     // It fails only if the handler is set already.
     _ = ctrlc::set_handler(|| interrupt::FLAG.store(true, Ordering::Relaxed));
 }
 
+/// How a process ended, in words.
 pub fn describe(status: ExitStatus) -> String {
     match status.code().unwrap_or_default().cast_unsigned() {
         0xc000_0005 => "an access violation".into(),

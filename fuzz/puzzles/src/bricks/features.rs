@@ -138,7 +138,8 @@ fn measure_interplay(turns: &[Turn], blasts: &[Vec<Hit>], profile: &mut Profile)
 
 fn measure_shot(turn: &Turn, hits: &[Hit], profile: &mut Profile) {
     let (chosen, bricks) = (turn.chosen(), turn.bricks);
-    // A dig can often come earlier or later in a play, so only a blast counts as a rival to a blast.
+    // A dig can often come earlier or later in a play, so only a blast counts as a
+    // rival to a blast.
     let is_blast = |choice: &Choice| choice.left + 1 < bricks;
     let rivals = turn.others().filter(|other| is_blast(other) || !is_blast(chosen));
     let lead = rivals.map(|rival| rival.outcome - chosen.outcome).min();

@@ -223,7 +223,8 @@ fn greedy_trap(dice: &mut Dice<'_>, scale: Scale) -> Board {
     build(shots, &grid)
 }
 
-/// A relay of strong bricks in a field of 1s, each at the tip of the last one's reach or just past it.
+/// A relay of strong bricks in a field of 1s, each at the tip of the last one's reach
+/// or just past it.
 fn far_blast(dice: &mut Dice<'_>, scale: Scale) -> Board {
     let frame = Frame::new(dice, scale);
     let mut grid = frame.skyline(dice, |_| 1);
@@ -246,7 +247,8 @@ fn far_blast(dice: &mut Dice<'_>, scale: Scale) -> Board {
     build(dice.pick(&[1, frame.shots]), &grid)
 }
 
-/// A relay that sweeps a row from one side, and so uncovers or drops the next shot's target on the other.
+/// A relay that sweeps a row from one side, and so uncovers or drops the next shot's
+/// target on the other.
 fn uncover(dice: &mut Dice<'_>, scale: Scale) -> Board {
     let frame = Frame::new(dice, scale);
     let mut grid = frame.stack(dice, frame.height, |_| 1);
@@ -260,8 +262,8 @@ fn uncover(dice: &mut Dice<'_>, scale: Scale) -> Board {
     build(if scale >= Scale::Heavy { frame.shots } else { 2 }, &either_way(dice, grid))
 }
 
-/// Two shots at a handful of cells, with gaps, one kind of strong brick and often two equal columns. So cheap that rare
-/// coincidences between positions come up.
+/// Two shots at a handful of cells, with gaps, one kind of strong brick and often two equal
+/// columns. So cheap that rare coincidences between positions come up.
 fn tiny(dice: &mut Dice<'_>, scale: Scale) -> Board {
     if scale == Scale::Full {
         return floating(dice, scale);

@@ -1,5 +1,6 @@
 //! The check of optimality: the answer for N shots must be the least, over the columns, of the
-//! answer for N - 1 shots once `spec` has fired that shot. With no shot left, `spec` counts the bricks.
+//! answer for N - 1 shots once `spec` has fired that shot.
+//! With no shot left, `spec` counts the bricks.
 //!
 //! A solver for which this holds on every board is right, by induction on N. Here it is checked on
 //! the board itself and after each shot of its best play.

@@ -114,7 +114,8 @@ fn extend_a_chain(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
     Some(())
 }
 
-/// Puts a strong bomb where the earlier shots bring it within reach, which makes those worth firing.
+/// Puts a strong bomb where the earlier shots bring it within reach, which makes
+/// those worth firing.
 fn set_a_prize(draft: &mut Draft<'_>, dice: &mut Dice<'_>) -> Option<()> {
     let moment = draft.any_moment(dice)?;
     let near_the_top = |column: i32| spec::top_brick(&moment.grid, column);

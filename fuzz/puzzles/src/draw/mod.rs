@@ -18,7 +18,8 @@ pub fn drawing<P: Draw>(case: &P::Case, play: &[P::Move]) -> Drawing {
     Drawing { text: text::text(&scenes), figures }
 }
 
-/// The play comes from `spec`, since the core may be what is broken. The last case is the one that fails.
+/// Draws a finding's last case, which is the one that fails.
+/// The play comes from `spec`, since the core may be what is broken.
 pub fn illustrate(finding: &Finding) -> Illustration {
     fn of<P: Engines + Draw>(input: &str) -> Option<Illustration> {
         let case = banrye_core::text::read::<P::Case>(input.as_bytes()).ok()?.pop()?;

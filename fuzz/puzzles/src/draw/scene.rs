@@ -6,6 +6,7 @@ use banrye_harness::Rules;
 use banrye_reference::Cell;
 use banrye_reference::spec::pinball::Heading;
 
+/// A puzzle whose plays can be shown as pictures.
 pub trait Draw: Rules {
     /// The play as `spec` runs it.
     fn scenes(case: &Self::Case, play: &[Self::Move]) -> Vec<Scene>;

@@ -30,7 +30,8 @@ pub fn composed(dice: &mut Dice<'_>) -> Table {
         10 => pocket(dice),
         11 => star(dice),
         12..=25 => close_finish(dice, SIZE),
-        // Arithmetic on the size may hold at 100 alone, and a table's edge need not be its contents'.
+        // Arithmetic on the size may hold at 100 alone, and a table's edge need not
+        // be its contents'.
         _ => {
             let size = dice.within(30..=SIZE - 1);
             let small = close_finish(dice, size);
@@ -52,7 +53,8 @@ fn star(dice: &mut Dice<'_>) -> Grid {
     layer.grid
 }
 
-/// The other extreme: empty cells that score nothing, with holes all round, and perhaps one that scores.
+/// The other extreme: empty cells that score nothing, with holes all round, and perhaps
+/// one that scores.
 fn pocket(dice: &mut Dice<'_>) -> Grid {
     let mut grid = filled(SIZE, SQUARE);
     let (height, width) = (dice.within(1..=4), dice.within(1..=3));

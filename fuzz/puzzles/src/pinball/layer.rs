@@ -1,4 +1,5 @@
-//! Lays tracks leg by leg on a table that already has others, sparing those that it is told to keep.
+//! Lays tracks leg by leg on a table that already has others, sparing those that it
+//! is told to keep.
 
 use std::ops::RangeInclusive;
 
@@ -223,7 +224,8 @@ impl Layer {
             .chain(wanted + 1..ray.len())
             .filter(|&index| self.is_free(ray[index]));
         let sides = sides(heading);
-        // Towards the side with more room, more often than not, or the track would soon trap itself.
+        // Towards the side with more room, more often than not, or the track would
+        // soon trap itself.
         let turn = |index: usize| {
             let room = sides.map(|side| {
                 self.reach((ray[index], side)).filter(|&cell| self.is_free(cell)).take(4).count()

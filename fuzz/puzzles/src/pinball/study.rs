@@ -70,7 +70,8 @@ fn measure_track(best: &Orbit, track: &Track, grid: &Grid, profile: &mut Profile
     profile.even(track.steps.iter().filter(|step| WORMHOLES.contains(&step.value)).count() / 2, 20);
     track.ends.iter().for_each(|&end| profile.even(end as usize, 3));
 
-    // What the track would score if the ball could start anywhere on it and never crossed its start.
+    // What the track would score if the ball could start anywhere on it and never
+    // crossed its start.
     let can_bounce = track.ends.iter().any(|end| matches!(end, End::Wall | End::FlatFace));
     let ideal = if can_bounce { 2 * slopes + 1 } else { slopes };
     profile.count(ideal.saturating_sub(best.score), 64);

@@ -35,7 +35,8 @@ const VARIATIONS: [(usize, Variation); 12] = [
 ];
 
 impl Breeding for Pinball {
-    /// A table has too many cells for a few thousand variations to get far, so more of them start well.
+    /// A table has too many cells for a few thousand variations to get far, so more of
+    /// them start well.
     const GUIDED: GuidedBudget = GuidedBudget { cases: 16_000, batch: 8, fresh_percent: 45 };
 
     fn varied(dice: &mut Dice<'_>, table: &Table, play: &[Launch]) -> Option<Table> {

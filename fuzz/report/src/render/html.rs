@@ -12,6 +12,7 @@ struct Page<'p> {
     blocks: Vec<&'p Block>,
 }
 
+/// The text of `report.html`. It shows every block, appendices included.
 pub fn render(report: &Report, blocks: &[Block]) -> String {
     let page = Page { report, blocks: flattened(blocks) };
     inert(&page.render().expect("writing to a String cannot fail"))

@@ -6,6 +6,7 @@ use crate::{Block, TextTable, inert};
 /// A comment on a pull request holds 65,536 characters.
 const MOST_LINES: usize = 60;
 
+/// The text of `report.md`. It leaves out appendices, pictures and texts side by side.
 pub fn render(blocks: &[Block]) -> String {
     blocks.iter().filter_map(block).collect::<Vec<_>>().join("\n\n") + "\n"
 }

@@ -1,5 +1,13 @@
-//! What the user sees. `sections`, `progress`, `change` and `scores` say what a page holds, as an `outline` of blocks,
-//! and `terminal`, `markdown` and `html` each render that in their own way.
+//! What the user sees. A report becomes an outline of blocks, which each medium then renders.
+//!
+//! | File | Job |
+//! |---|---|
+//! | `outline` | The kinds of block |
+//! | `sections` | What a report says, in order |
+//! | `progress`, `change` | Its parts on what ran, and on the change under the gate |
+//! | `scores` | The tables of `banrye score` |
+//! | `terminal`, `markdown`, `html` | The three media |
+//! | `style`, `chart` | The terminal's colours, and the geometry of the page's charts |
 
 mod change;
 mod chart;

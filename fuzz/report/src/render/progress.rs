@@ -22,7 +22,7 @@ pub fn circumstances(report: &Report) -> Vec<Block> {
     lines.into_iter().map(Block::Text).collect()
 }
 
-/// For a report from before the command was stored as typed.
+/// For a stored report that lacks the command as it was typed.
 fn stored_command(report: &Report) -> String {
     let seed = report.seed.map(|seed| format!("--seed {seed}"));
     let shard =

@@ -9,6 +9,7 @@ pub struct ScoreRow {
     /// Its set comes first, if it has one, as in `known/bricks-sixteen-waves`.
     pub fault: String,
 
+    /// In the order of the table's strategies. `None` is a miss.
     pub results: Catches,
 }
 
@@ -17,12 +18,15 @@ pub type Catches = Vec<Vec<Option<Catch>>>;
 
 /// What it took to catch a fault.
 pub struct Catch {
+    /// From the start of the trial.
     pub time: Duration,
+    /// How many were tried, where the strategy counts them.
     pub cases: Option<u64>,
     /// What its finding leaves to be desired.
     pub flaw: Option<&'static str>,
 }
 
+/// A table that sums up each strategy, and one with a row for each fault.
 pub fn outline(strategies: &[&str], rows: &[ScoreRow]) -> [Block; 3] {
     let heading = Block::Heading("Median time to catch each fault".into());
     [summary(strategies, rows), heading, details(strategies, rows)]

@@ -75,6 +75,7 @@ fn steps(report: &Report) -> TextTable {
     table
 }
 
+/// One finding's section: its summary, input, outputs and drawing, and how to reproduce it.
 pub fn finding(saved: &Saved, Illustration { brief, drawing }: Illustration) -> Vec<Block> {
     let finding = &saved.finding;
     let mut blocks =

@@ -8,6 +8,7 @@ use crate::{BOLD, Block, GREEN, RED, TextTable, Verdict, YELLOW, inert, is_long}
 /// The lines that are shown of a text that does not fit on a screen.
 const FEW_LINES: usize = 6;
 
+/// Text with ANSI colours. It abridges long code, and leaves out appendices and charts.
 pub fn render(blocks: &[Block]) -> String {
     blocks.iter().map(block).collect()
 }

@@ -68,7 +68,7 @@ impl Ledger {
 
     /// A form of the report in this folder that is not as banrye wrote it.
     ///
-    /// A report that is not listed was copied here, or written before there were ledgers. Its
+    /// A report that is not listed was copied here, or its folder has no ledger. Its
     /// `report.json` then vouches for the two pages.
     pub fn foreign_form(&self, folder: &Path) -> Option<PathBuf> {
         let unlisted: Vec<_> =

@@ -59,7 +59,8 @@ fn move_to_previous(folder: &Path) -> io::Result<()> {
     })
 }
 
-/// Saves an input as `STEM.txt`, or under the first of `STEM-2.txt` and so on that is no one else's.
+/// Saves an input as `STEM.txt`, or under the first of `STEM-2.txt` and so on that
+/// is no one else's.
 pub fn write_input(folder: &Path, stem: &str, text: &str) -> Result<PathBuf> {
     let write = || -> io::Result<PathBuf> {
         let (_lock, ledger) = (lock_folder(folder)?, Ledger::of(folder));
@@ -72,10 +73,13 @@ pub fn write_input(folder: &Path, stem: &str, text: &str) -> Result<PathBuf> {
     write().or_inconclusive(format_args!("write {stem}.txt to {}", folder.display()))
 }
 
+/// The finding's own folder, `findings/ID`, whether or not it exists yet.
 pub fn place_of(folder: &Path, saved: &Saved) -> PathBuf {
     folder.join("findings").join(&saved.id)
 }
 
+/// Saves a finding's folder, whole or not at all.
+/// If it exists, it only gains the command that reproduces it.
 pub fn write_finding(folder: &Path, saved: &Saved) -> io::Result<()> {
     let draft = tempfile::Builder::new().prefix(".draft").tempdir_in(folder)?;
     let (finding, reproduce) = (&saved.finding, format!("{}\n", saved.reproduce));
@@ -111,6 +115,7 @@ pub fn remove_finding(folder: &Path, id: &str) -> io::Result<()> {
     fs::rename(folder.join("findings").join(id), bin.path().join(id))
 }
 
+/// Writes `report.json` and the two pages, and moves any earlier report into `previous/`.
 pub fn write_report(folder: &Path, report: &Report, [html, markdown]: [String; 2]) -> Result<()> {
     let json = serde_json::to_string_pretty(report).expect("a report is plain data") + "\n";
     let write = || -> io::Result<()> {
