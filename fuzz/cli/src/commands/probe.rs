@@ -7,7 +7,7 @@ use banrye_report::{Context, Verdict};
 
 use crate::error::{Error, Result};
 
-/// Serve one request of the runner's, on standard input and output
+/// Serve one probe request, on standard input and output
 #[derive(clap::Args)]
 #[command(hide = true)]
 pub struct Options {
