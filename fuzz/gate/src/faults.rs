@@ -1,4 +1,4 @@
-//! Scores `verify` and `fuzz` on faults in the real core.
+//! Scores `verify`, `fuzz` and the steered search on faults in the real core.
 //!
 //! Each fault in `fuzz/faults/SET/` is a patch, with an input that the patched core gets wrong. It
 //! is applied to the core of the commit that `SET/COMMIT` names, and today's harness is built
@@ -12,14 +12,16 @@ use banrye_harness::score;
 use banrye_process::{self as process, Job, interrupt};
 use banrye_puzzles::{PuzzleName, Target};
 use banrye_report::{
-    Catch, Catches, Context, Error, Event, Finding, Listener, Report, Result, ScoreRow, files,
-    files_under,
+    Catch, Catches, Context, Error, Event, Finding, Journal, Listener, Report, ReportingCommand,
+    Result, ScoreRow, files, files_under,
 };
 
 use crate::Checkout;
 use crate::libfuzzer::Fuzzers;
-use crate::source::stage::Stage;
+use crate::probe::tracer::Tracer;
+use crate::source::stage::{Stage, TRACED};
 use crate::source::tree::Tree;
+use crate::steps::{cases::Cases, change, steered};
 
 /// A patch that makes the real core give a wrong answer.
 pub struct CoreFault {
@@ -46,6 +48,8 @@ pub struct ScorePlan {
     pub time: Option<Duration>,
     /// How long `fuzz` gets on the puzzle's target, if it is scored.
     pub fuzz_time: Option<Duration>,
+    /// Whether the gate's steered search is scored, in place of both.
+    pub is_steered: bool,
 }
 
 /// The faults that have a witness, and whose names contain one of the filters, or all of them.
@@ -81,6 +85,8 @@ pub fn score(
         Error::Inconclusive(format!("the faults need a clone with its whole history; {error}"))
     })?;
     let stage = Stage::open(checkout, None, listener)?;
+    let kept = files::scratch()?;
+    let keep = format!("--keep={}", kept.path().display());
     let mut sound: BTreeMap<Option<String>, Tree> = BTreeMap::new();
     for commit in faults.iter().map(CoreFault::commit).collect::<BTreeSet<_>>() {
         let core = match &commit {
@@ -92,7 +98,7 @@ pub fn score(
         listener(Event::Status("Verifying the core without any fault"));
         let tree = tree.with_core_of(&core);
         if (FaultyBuild { stage: &stage, binary: stage.binary(&tree)? })
-            .run(&["verify"], None)?
+            .run(&["verify", &keep], None)?
             .is_some()
         {
             return Err(Error::Inconclusive(
@@ -103,11 +109,37 @@ pub fn score(
     }
     let catches = |fault: &CoreFault| {
         listener(Event::Status(&format!("Scoring {}", fault.name)));
-        let tree = sound[&fault.commit()].patched(&fault.patch)?;
+        let base = &sound[&fault.commit()];
+        let tree = base.patched(&fault.patch)?;
+        if plan.is_steered {
+            let (base_probe, traced) = (stage.probe(base, &[])?, stage.probe(&tree, &TRACED)?);
+            let tracer = Tracer::new(traced, &change::edits(base, &tree))?;
+            let search = |seed| {
+                let cases = Cases { puzzles: vec![fault.puzzle], seed, kept: kept.path().into() };
+                steer(&tracer, &base_probe, &cases, plan.time)
+            };
+            return Ok(vec![(1..=plan.seeds).map(search).collect::<Result<_>>()?]);
+        }
         FaultyBuild { stage: &stage, binary: stage.build(&tree)? }.catches(fault, plan, listener)
     };
     // There is one stage, so they take turns.
     score::each(faults, |fault| &fault.name, 1, listener, catches)
+}
+
+/// One trial of the steered search. Its time runs until the finding is shrunk.
+fn steer(
+    tracer: &Tracer,
+    base: &Path,
+    cases: &Cases,
+    time: Option<Duration>,
+) -> Result<Option<Catch>> {
+    let (started, report) = (Instant::now(), Report::new(ReportingCommand::Gate));
+    let mut journal = Journal { report, listener: &|_| {} };
+    steered::search(tracer, base, cases, time, &mut journal)?;
+    Ok(journal.report.findings.first().map(|saved| {
+        let flaw = (!saved.finding.minimal).then_some("not fully shrunk");
+        Catch { time: started.elapsed(), cases: None, flaw }
+    }))
 }
 
 /// The `banrye` of the tree that is on the stage.

@@ -24,4 +24,5 @@ mod steps;
 
 pub use self::libfuzzer::{FuzzPlan, Merged, Planted};
 pub use self::source::checkout::Checkout;
+
 pub use self::steps::{Allowance, GatePlan, gate, replay_checked, replay_costs};

@@ -31,7 +31,8 @@ mod run;
 pub mod shrink;
 
 pub use self::generate::budget::{
-    CHEAP_WORK, COST_CASES, DEFAULT_CASES, DEFAULT_FUZZ_TIME, TRIAL_CASES, trial_scale,
+    CHEAP_WORK, COST_CASES, DEFAULT_CASES, DEFAULT_FUZZ_TIME, STEERED_ROUND, STEERED_WEIGHT,
+    TRIAL_CASES, trial_scale, weight,
 };
 pub use self::generate::bulk::Source;
 pub use self::generate::costly::Reading;
@@ -39,6 +40,7 @@ pub use self::generate::extremes::{every_size, extremes, spectrum, typical};
 pub use self::generate::mutator::{MOST_BYTES, mutate};
 pub use self::generate::pool::{Pool, variation};
 pub use self::generate::sample::Sample;
+pub use self::generate::steered::{Steered, Trace};
 pub use self::generate::trials::{Trials, like_the_judges};
 pub use self::generate::{extremes, marathon, mutator};
 pub use self::oracle::failure::Failure;

@@ -12,6 +12,7 @@
 //! | `main` | The program around the core alone |
 //! | [`back_ends`] | The table of the core's back ends |
 //! | [`deaths`] | What happens when a thread meets a deadly signal |
+//! | `trace` | In the program, follows a core that was built with coverage callbacks |
 //! | `forms` | Gives the text reader each file in other forms |
 
 pub mod back_ends;
@@ -30,6 +31,12 @@ use banrye_core::text::{self, Case};
 pub const STUCK: u8 = 124;
 /// The exit code for a file that the reader refuses. Its error is then on standard error.
 pub const REFUSED: u8 = 125;
+/// The variable that names the blocks whose comparisons are traced: a 1 or a 0 for each block.
+pub const WATCHED: &str = "BANRYE_WATCHED";
+/// A reading's number over this is its block. A block's first reading is how often it ran.
+pub const READINGS_PER_BLOCK: usize = 33;
+/// Stands for a reading's number on the line that ends a traced case.
+pub const ANSWER: i64 = -1;
 /// In a longer file, only the used solver meets the cases.
 const MOST_FRESH: usize = 10_000;
 
@@ -49,6 +56,8 @@ pub enum Task {
     Weigh,
     /// Nothing, for bytes that need not be a valid input. Only the reader meets them.
     Read,
+    /// What [`Gauges::trace`] saw on the case, a line for each reading, and then [`ANSWER`] and the answer.
+    Trace,
 }
 
 /// What a probe is to do with its input. It travels as the probe's arguments.
@@ -81,13 +90,26 @@ impl Request {
         Some(Self {
             puzzle: puzzle.clone(),
             engine: engine.clone(),
-            task: *[Task::Check, Task::Time, Task::Weigh, Task::Read]
+            task: *[Task::Check, Task::Time, Task::Weigh, Task::Read, Task::Trace]
                 .get(task.parse::<usize>().ok()?)?,
             laps: laps.parse().ok()?,
             stack: stack.parse().ok()?,
             patience: Duration::from_millis(patience.parse().ok()?),
         })
     }
+}
+
+/// What a build can measure of itself.
+pub struct Gauges {
+    /// The most bytes in use since it was last asked, and those in use now.
+    pub heap: fn() -> [i64; 2],
+    /// What the core has done since it was last asked.
+    pub trace: fn() -> Vec<[i64; 2]>,
+}
+
+impl Gauges {
+    /// For a build that measures nothing.
+    pub const NONE: Self = Self { heap: || [0; 2], trace: Vec::new };
 }
 
 /// Why a request was not served to its end.
@@ -102,14 +124,13 @@ enum Stop {
 /// Goes up with each case, and with each reading of a file.
 static PROGRESS: AtomicU64 = AtomicU64::new(0);
 
-/// Serves the request on standard input and output, and returns the exit code. `heap` gives the
-/// most bytes in use since it was last asked, and those in use now. All back ends share the
-/// reader, so it is strained only if this one `is_default`.
+/// Serves the request on standard input and output, and returns the exit code. All back ends share
+/// the reader, so it is strained only if this one `is_default`.
 pub fn serve<C: Case + Clone>(
     request: Request,
     is_default: bool,
     start: impl Fn() -> AnswerFn<C> + Send + 'static,
-    heap: fn() -> [i64; 2],
+    Gauges { heap, trace }: Gauges,
 ) -> io::Result<u8> {
     const TICK: Duration = Duration::from_millis(10);
     let (sender, end) = mpsc::channel();
@@ -134,6 +155,20 @@ pub fn serve<C: Case + Clone>(
                             forms::strain(case);
                         }
                     }
+                }
+                Task::Trace => {
+                    let (cases, mut solver) = (text::read::<C>(&file)?, start());
+                    // Standard output would be flushed at each of very many lines.
+                    let mut lines = io::BufWriter::with_capacity(1 << 16, io::stdout());
+                    for case in &cases {
+                        tick();
+                        let answer = [ANSWER, solver(case, false)];
+                        trace()
+                            .into_iter()
+                            .chain([answer])
+                            .try_for_each(|[a, b]| writeln!(lines, "{a} {b}"))?;
+                    }
+                    lines.flush()?;
                 }
                 Task::Read => forms::read_both_ways::<C>(&file),
                 Task::Time => time(&file, laps, &start)?.into_iter().try_for_each(print)?,

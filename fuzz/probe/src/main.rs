@@ -1,12 +1,15 @@
 //! The probe around the core alone. Given only a puzzle, it lists the back ends that it can run.
 
+#[cfg(feature = "traced")]
+mod trace;
+
 use std::hint::black_box;
 use std::process::ExitCode;
 
 use banrye_core::text::Case;
 use banrye_core::{bricks, pinball};
 use banrye_probe::back_ends::{self, BackEnd, available};
-use banrye_probe::{AnswerFn, Request, serve};
+use banrye_probe::{AnswerFn, Gauges, Request, serve};
 
 #[global_allocator]
 static HEAP: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -16,6 +19,11 @@ fn main() -> std::io::Result<ExitCode> {
     let code = match words.first().map(String::as_str) {
         Some("bricks") => run(&words, back_ends::BRICKS, boards),
         Some("pinball") => run(&words, back_ends::PINBALL, tables),
+        #[cfg(feature = "traced")]
+        Some("blocks") => {
+            trace::list_blocks();
+            Ok(0)
+        }
         _ => Ok(2),
     };
     code.map(ExitCode::from)
@@ -31,8 +39,14 @@ fn run<S: 'static, C: Case + Clone + 'static>(
         return Ok(0);
     };
     let is_default = [back_ends::DEFAULT, table[table.len() - 1].name].contains(&&*request.engine);
+    let gauges = Gauges { heap, ..Gauges::NONE };
+    #[cfg(feature = "traced")]
+    let gauges = {
+        trace::watch();
+        Gauges { trace: trace::drain, ..gauges }
+    };
     match available(table).filter(|&(name, _)| is_default || name == request.engine).last() {
-        Some((_, start)) => serve(request, is_default, move || adapt(start()), heap),
+        Some((_, start)) => serve(request, is_default, move || adapt(start()), gauges),
         None => Ok(2),
     }
 }

@@ -21,6 +21,9 @@ pub trait Domain {
     /// Whether a feature goes to its costliest case, and not to its cheapest.
     const SEEKS_COST: bool = false;
 
+    /// Of 100 parents, those that are chosen for a rare main feature, whatever they cost.
+    const MAIN_PERCENT: usize = if Self::SEEKS_COST { 100 } else { 12 };
+
     /// A case from nothing.
     fn fresh(&self, dice: &mut Dice<'_>) -> Self::Case;
 

@@ -8,8 +8,7 @@ use crate::{Dice, Domain};
 const CROSSED_PERCENT: usize = 5;
 /// Of 100 parents, those chosen for being costly: where cost is not the aim, and where it is.
 const COSTLIEST_PERCENT: [usize; 2] = [2, 60];
-/// Of the others, those chosen for a main feature, whatever they cost.
-const MAIN_PERCENT: [usize; 2] = [12, 100];
+
 /// A parent is the best of this many drawn at random.
 const BEST_OF: [usize; 4] = [2, 6, 16, 48];
 
@@ -136,7 +135,7 @@ impl<D: Domain> Pool<D> {
         let aim = usize::from(D::SEEKS_COST);
         let (features, rank): (_, fn(u64, u64) -> u64) = if dice.chance(COSTLIEST_PERCENT[aim]) {
             (&self.known, |_, cost| u64::MAX - cost)
-        } else if dice.chance(MAIN_PERCENT[aim]) && !self.main.is_empty() {
+        } else if dice.chance(D::MAIN_PERCENT) && !self.main.is_empty() {
             (&self.main, |sightings, _| sightings)
         } else {
             (&self.known, |sightings, cost| sightings.saturating_mul(cost * cost))

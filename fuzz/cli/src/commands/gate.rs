@@ -34,7 +34,7 @@ pub struct Options {
     /// The seed for every step [default: one that follows from the change]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Go deeper: verify, the comparison with the base and the search for worst cases each run for this long
+    /// Go deeper: verify, the steered search, the comparison with the base and the search for worst cases each run for this long
     #[arg(long, value_name = "D", value_parser = args::duration)]
     time: Option<Duration>,
     /// How long libFuzzer runs

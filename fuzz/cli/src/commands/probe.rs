@@ -38,6 +38,6 @@ fn serve<P: Oracles + Hints>(request: Request) -> Result<u8> {
             solved.answer
         })
     };
-    Ok(banrye_probe::serve(request, is_default, start, || [0; 2])
+    Ok(banrye_probe::serve(request, is_default, start, banrye_probe::Gauges::NONE)
         .or_inconclusive("serve the request")?)
 }

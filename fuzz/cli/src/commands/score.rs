@@ -33,6 +33,9 @@ pub struct Options {
     /// Also score libFuzzer (needs a checkout and cargo-fuzz)
     #[arg(long)]
     fuzz: bool,
+    /// With --core, score the gate's steered search in place of verify
+    #[arg(long, requires = "core", conflicts_with = "fuzz")]
+    steered: bool,
     /// A file that names faults, one a line, that may be missed without failing
     #[arg(long, value_name = "FILE")]
     known_misses: Option<PathBuf>,
@@ -69,11 +72,17 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
 fn in_the_core(options: &Options, filters: &[String], listener: Listener<'_>) -> Result<Scores> {
     let checkout = Checkout::find("score --core")?;
     let fuzz_time = options.fuzz.then(|| options.cap.unwrap_or(Duration::from_secs(60)));
-    let plan =
-        faults::ScorePlan { seeds: options.seeds.unwrap_or(1), time: options.cap, fuzz_time };
+    let plan = faults::ScorePlan {
+        seeds: options.seeds.unwrap_or(1),
+        time: options.cap,
+        fuzz_time,
+        is_steered: options.steered,
+    };
     interrupt::listen();
     let rows = faults::score(&checkout, &faults::list(&checkout, filters)?, &plan, listener)?;
-    let strategies = ["verify"].into_iter().chain(options.fuzz.then_some("fuzz"));
+    let strategies = [if options.steered { "steered" } else { "verify" }]
+        .into_iter()
+        .chain(options.fuzz.then_some("fuzz"));
     Ok((strategies.collect(), rows))
 }
 

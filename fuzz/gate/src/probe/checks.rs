@@ -102,7 +102,7 @@ impl Checks<'_> {
     }
 
     /// `spec` is asked wherever the base's answer is missing or another.
-    fn wrong_answer<P: Engines>(
+    pub fn wrong_answer<P: Engines>(
         &self,
         cases: &[P::Case],
         base: &[[i64; 2]],

@@ -1,5 +1,6 @@
 //! Starts a probe on some files, and reads what it prints.
 
+use std::ffi::OsString;
 use std::io::{Seek, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
@@ -31,8 +32,8 @@ pub(crate) struct Probe {
     pub outlasts_ctrl_c: bool,
     /// Whether a death says where it happened, which can take a second.
     pub traces: bool,
-    /// Where a build with line counters leaves its counts.
-    pub counts: Option<PathBuf>,
+    /// A setting for an instrumented build.
+    pub variable: Option<(&'static str, OsString)>,
 }
 
 pub(crate) struct Readings {
@@ -115,7 +116,7 @@ impl Probe {
         let mut command = command(&self.program);
         command.args(self.is_banrye.then_some("probe")).args(request.words());
         command.env("RUST_BACKTRACE", if self.traces { "1" } else { "0" });
-        command.envs(self.counts.iter().map(|file| ("LLVM_PROFILE_FILE", file)));
+        command.envs(self.variable.clone());
         let run = Job {
             input: Some(write().or_inconclusive("write a temporary file")?),
             limits: Limits { memory: Some(MOST_MEMORY), ..Limits::default() },

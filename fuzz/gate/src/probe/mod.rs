@@ -16,6 +16,7 @@ mod launch;
 pub(crate) mod memory;
 pub(crate) mod race;
 mod slowest;
+pub(crate) mod tracer;
 
 pub(crate) use checks::{Checks, Expected};
 pub use checks::{outlive_engines, shrink_death};

@@ -24,6 +24,19 @@ const KEPT_BINARIES: usize = 32;
 const CORE_ROOT: &str = "core/src/lib.rs";
 const PROBE: &str = "banrye-probe";
 
+/// The flags for a core that reports its blocks and comparisons, and checks its own arithmetic.
+pub const TRACED: [&str; 9] = [
+    "-Cpasses=sancov-module",
+    "-Cllvm-args=-sanitizer-coverage-level=3",
+    "-Cllvm-args=-sanitizer-coverage-trace-pc-guard",
+    "-Cllvm-args=-sanitizer-coverage-pc-table",
+    "-Cllvm-args=-sanitizer-coverage-trace-compares",
+    "-Cllvm-args=-sanitizer-coverage-prune-blocks=0",
+    "-Cdebuginfo=line-tables-only",
+    "-Coverflow-checks=on",
+    "-Cdebug-assertions=on",
+];
+
 pub struct Stage<'l> {
     checkout: Checkout,
     binaries: PathBuf,
@@ -106,13 +119,13 @@ impl<'l> Stage<'l> {
     /// All probes share their dependencies, but each has a folder of its own to end up in.
     pub fn probe_build(&self, flags: &[&str]) -> Cargo {
         let folder = self.checkout.target.join("probe");
-        let mut cargo = Cargo::with_flags(&self.checkout, &folder, &["banrye-core", PROBE], flags);
-        cargo.command.args([
-            "-p",
-            PROBE,
-            "--features=program",
-            "--config=profile.release.strip=false",
-        ]);
+        // The callbacks are in the probe, and must not call themselves.
+        let (packages, feature): (&[&str], _) = match flags == TRACED {
+            true => (&["banrye-core"], "--features=traced"),
+            false => (&["banrye-core", PROBE], "--features=program"),
+        };
+        let mut cargo = Cargo::with_flags(&self.checkout, &folder, packages, flags);
+        cargo.command.args(["-p", PROBE, feature, "--config=profile.release.strip=false"]);
         cargo.command.arg("--target-dir").arg(folder.join(format!("{:016x}", hash(flags))));
         cargo
     }

@@ -3,16 +3,14 @@
 use std::path::PathBuf;
 
 use banrye_core::text;
-use banrye_harness::{Breeding, File, Rules, Shrinking, every_size, extremes, marathon};
+use banrye_harness::{Breeding, File, Rules, Shrinking, every_size, extremes, marathon, weight};
 use banrye_puzzles::PuzzleName;
 use banrye_report::{Context, Result};
 use banrye_search::Dice;
 
-/// The cases in a file, and about the cells in all the files of one process.
+/// The cases in a file, and about the weight of all the files of one process.
 const FILE_CASES: usize = 16;
-const LOT_CELLS: usize = 1_500_000;
-/// What a case costs besides its cells.
-const CASE_CELLS: usize = 2000;
+const LOT_WEIGHT: u64 = 1_500_000;
 
 pub struct Cases {
     /// Those that the change can reach.
@@ -49,14 +47,13 @@ impl Cases {
         let (alone, mut mixed) = (every_size::<P>(dice, 300), every_size::<P>(dice, 600));
         mixed.sort_by_cached_key(|_| dice.below(1 << 30));
         let together = [extremes::<P>(dice, 8), mixed, self.hardest::<P>()?].concat();
-        let (mut lots, mut cells) = (vec![vec![marathon::mixed::<P>(self.seed)]], LOT_CELLS);
+        let (mut lots, mut filled) = (vec![vec![marathon::mixed::<P>(self.seed)]], LOT_WEIGHT);
         for file in alone.chunks(1).chain(together.chunks(FILE_CASES)) {
-            if cells >= LOT_CELLS {
+            if filled >= LOT_WEIGHT {
                 lots.push(Vec::new());
-                cells = 0;
+                filled = 0;
             }
-            cells +=
-                file.iter().map(|case| CASE_CELLS + P::grid(case).values().len()).sum::<usize>();
+            filled += weight::<P>(file);
             lots.last_mut().expect("just added").push(file.to_vec());
         }
         // The long file is the slowest to shrink, so any other failure goes first.

@@ -1,5 +1,7 @@
 //! The change on trial, and what it touches in the core.
 
+use crate::probe::tracer::Edits;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use banrye_puzzles::{PuzzleName, Target};
@@ -66,6 +68,33 @@ pub fn targets(base: &Tree, candidate: &Tree) -> Vec<Target> {
     parts
         .and_then(|parts| parts.into_iter().map(target).collect())
         .unwrap_or(Target::DIFFERENTIAL.into())
+}
+
+/// The places in the core where code was added, altered or taken out. A gap is marked by the lines
+/// on both sides of it.
+pub fn edits(base: &Tree, candidate: &Tree) -> Edits {
+    let file = |path: &Path| {
+        let (old, new) = (base.text(path), candidate.text(path));
+        let diff = TextDiff::from_lines(&old, &new);
+        let with_code = diff.ops().iter().filter(|op| {
+            diff.iter_changes(op)
+                .any(|line| line.tag() != ChangeTag::Equal && is_code(line.value()))
+        });
+        // These ranges count from 0, and lines from 1.
+        let lines = with_code.map(|op| op.new_range()).flat_map(|new| match new.is_empty() {
+            true => new.start..=new.start + 1,
+            false => new.start + 1..=new.end,
+        });
+        Some((path.into(), BTreeSet::from_iter(lines))).filter(|(_, lines)| !lines.is_empty())
+    };
+    let is_core =
+        |path: &&Path| path.starts_with("core/src") && path.extension() == Some("rs".as_ref());
+    base.differences(candidate).filter(is_core).filter_map(file).collect()
+}
+
+/// Whether a line is more than blank space or a comment.
+pub fn is_code(line: &str) -> bool {
+    !line.trim().is_empty() && !line.trim().starts_with("//")
 }
 
 /// The added and altered lines in `core/src`, without counts.

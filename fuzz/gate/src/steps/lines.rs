@@ -5,11 +5,12 @@ use std::path::Path;
 use banrye_harness::{Breeding, every_size};
 use banrye_probe::Task;
 use banrye_puzzles::with_puzzle;
-use banrye_report::{ChangedFile, Journal, Line, Result, Status, counted, never_ran};
+use banrye_report::{ChangedFile, Journal, Result, Status, counted, never_ran};
 use banrye_search::Dice;
 
 use super::back_ends;
 use super::cases::Cases;
+use super::change::is_code;
 use super::step::StepResult;
 use crate::coverage::{COUNTERS, Counts, LineMeter, MISSING_TOOLS};
 use crate::probe::Probe;
@@ -17,8 +18,7 @@ use crate::source::stage::Stage;
 use crate::source::tree::Tree;
 
 pub fn has_code(changes: &[ChangedFile]) -> bool {
-    let is_code = |line: &Line| !line.text.trim().is_empty() && !line.text.trim().starts_with("//");
-    changes.iter().flat_map(|file| &file.lines).any(is_code)
+    changes.iter().flat_map(|file| &file.lines).any(|line| is_code(&line.text))
 }
 
 /// The hardest cases reach most lines, and need only a probe. For the rest it builds all of banrye.
@@ -37,8 +37,10 @@ pub fn count(
     };
     for &puzzle in &cases.puzzles {
         for engine in back_ends::of(&stage.probe(tree, &[])?, puzzle.name())? {
-            let probe =
-                Probe { counts: Some(meter.profile()), ..Probe::new(&meter.binary, &engine) };
+            let probe = Probe {
+                variable: Some(("LLVM_PROFILE_FILE", meter.profile().into())),
+                ..Probe::new(&meter.binary, &engine)
+            };
             with_puzzle!(puzzle, P => solve_hardest::<P>(&probe, cases))?;
         }
     }

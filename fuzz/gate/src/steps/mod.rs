@@ -5,6 +5,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `checked` | The candidate under ASan and overflow checks |
+//! | `steered` | Base against candidate on cases that are bred to reach the change |
 //! | `bulk` | Base against candidate on many full-size cases |
 //! | `suites`, `snapshots` | The tests that the gate runs |
 //! | `lines` | How often each changed line runs |
@@ -17,8 +18,8 @@
 
 mod back_ends;
 mod bulk;
-mod cases;
-mod change;
+pub mod cases;
+pub mod change;
 mod checked;
 mod costs;
 mod lines;
@@ -29,6 +30,7 @@ mod sequence;
 mod snapshots;
 mod speed;
 mod statistics;
+pub mod steered;
 mod step;
 mod suites;
 #[cfg(all(test, unix))]

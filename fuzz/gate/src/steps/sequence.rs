@@ -14,12 +14,14 @@ use super::change::Change;
 use super::checked::{CheckedBuild, SANITIZED};
 use super::costs::CostStep;
 use super::plain::PlainBuilds;
+use super::steered;
 use super::step::{GateStep, StepResult};
 use super::suites::TestSuite;
 use super::{bulk, change, lines, snapshots, speed, unsafety};
 use crate::coverage::{COUNTERS, tools};
 use crate::libfuzzer::Fuzzers;
-use crate::source::stage::Stage;
+use crate::probe::tracer::Tracer;
+use crate::source::stage::{Stage, TRACED};
 use crate::source::tree;
 use crate::{GatePlan, libfuzzer};
 
@@ -106,6 +108,7 @@ impl Gate<'_, '_> {
                     (CheckedBuild::of(stage, candidate)?, unsafety::is_touched(base, candidate));
                 build.check(&built.probe.clone()?, cases, touches_unsafe, journal)
             }
+            GateStep::Steered => self.steer(&built.probe.clone()?),
             GateStep::Bulk => bulk::compare(&pair, cases, plan.time, journal),
             GateStep::CoreTests => TestSuite::Core.step(stage, cases.seed, journal),
             GateStep::Properties => TestSuite::Properties.step(stage, cases.seed, journal),
@@ -132,6 +135,8 @@ impl Gate<'_, '_> {
             return Vec::new();
         }
         let mut builds = vec![stage.probe_build(&SANITIZED)];
+        let edits = change::edits(&self.change.base, &self.change.candidate);
+        builds.extend((!edits.is_empty()).then(|| stage.probe_build(&TRACED)));
         builds.extend(
             [TestSuite::Core, TestSuite::Properties, TestSuite::Snapshots]
                 .map(|it| it.build(stage)),
@@ -156,6 +161,30 @@ impl Gate<'_, '_> {
         build(self.stage)
             .map_err(|error| self.journal.report.could_not_run(&format!("building {what}"), &error))
             .ok()
+    }
+
+    fn steer(&mut self, base_probe: &Path) -> StepResult {
+        let Change { base, candidate, .. } = self.change;
+        let edits = change::edits(base, candidate);
+        if edits.is_empty() {
+            return Ok((
+                Status::Passed,
+                "there is no change to the core's code to steer by".into(),
+            ));
+        }
+        // The same tree has been built without the callbacks, so it is this system that lacks them.
+        let program = match self.stage.probe(candidate, &TRACED) {
+            Ok(program) => program,
+            Err(error) => {
+                self.journal.report.exhibit("Log of the traced build".into(), &error.to_string());
+                return Ok((
+                    Status::Skipped,
+                    "the core does not build with coverage callbacks here".into(),
+                ));
+            }
+        };
+        let tracer = Tracer::new(program, &edits)?;
+        steered::search(&tracer, base_probe, self.cases, self.plan.time, self.journal)
     }
 
     fn verify_with(&mut self, base_harness: Option<Result<PathBuf>>) -> StepResult {

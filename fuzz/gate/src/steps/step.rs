@@ -50,6 +50,8 @@ pub enum GateStep {
     BaseHarness,
     #[strum(to_string = "checked build")]
     CheckedBuild,
+    #[strum(to_string = "steered search")]
+    Steered,
     #[strum(to_string = "base against candidate")]
     Bulk,
     #[strum(to_string = "the core's tests")]

@@ -89,7 +89,7 @@ impl<P: Breeding> Domain for Costly<P> {
 
 /// What is costly once is costlier many times over. So this repeats a part of the case over a
 /// full-size grid, or turns every cell of one value into another.
-fn spread<P: Rules>(dice: &mut Dice<'_>, case: &P::Case) -> Option<P::Case> {
+pub(super) fn spread<P: Rules>(dice: &mut Dice<'_>, case: &P::Case) -> Option<P::Case> {
     let (grid, (moves, height, width)) = (P::grid(case), P::FULL_SIZE);
     let spread = if dice.chance(65) {
         let [(top, rows), (left, columns)] = [grid.height(), grid.width()].map(|length| {
@@ -109,7 +109,7 @@ fn spread<P: Rules>(dice: &mut Dice<'_>, case: &P::Case) -> Option<P::Case> {
 }
 
 /// The last steps of a climb are small: a few cells take values that the case has already.
-fn touched<P: Rules>(dice: &mut Dice<'_>, case: &P::Case) -> Option<P::Case> {
+pub(super) fn touched<P: Rules>(dice: &mut Dice<'_>, case: &P::Case) -> Option<P::Case> {
     let mut grid = P::grid(case);
     for _ in 0..dice.pick(&[1, 1, 2, 3, 6]) {
         let [row, column] = [grid.height(), grid.width()].map(|it| dice.below(it as usize) as i32);

@@ -11,6 +11,7 @@
 //! | `extremes` | The cases that chance seldom makes, for the gate |
 //! | `pool` | Guided search: keeps and varies the cases whose best plays have rare features |
 //! | `costly` | The same variations, in search of the slowest cases |
+//! | `steered` | The same again, on short files, led by what the code under test does on them |
 
 pub mod budget;
 pub mod bulk;
@@ -20,5 +21,6 @@ pub mod marathon;
 pub mod mutator;
 pub mod pool;
 pub mod sample;
+pub mod steered;
 pub mod suite;
 pub mod trials;

@@ -1,0 +1,84 @@
+//! Runs a build whose core reports what it does, and tells what is near a change. It knows no puzzle.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use banrye_harness::{Failure, Trace};
+use banrye_probe::{ANSWER, READINGS_PER_BLOCK, Task, WATCHED};
+use banrye_report::{Error, Result};
+
+use super::Probe;
+
+/// By file, the lines at which it was edited.
+pub type Edits = BTreeMap<PathBuf, BTreeSet<usize>>;
+
+pub struct Tracer {
+    pub program: PathBuf,
+    /// For each block of its code, whether it is near the change.
+    watched: Vec<bool>,
+}
+
+/// What came of one file.
+#[derive(Default)]
+pub struct Traced {
+    /// Each twice, as a check gives them.
+    pub answers: Vec<[i64; 2]>,
+    pub trace: Trace,
+}
+
+impl Tracer {
+    /// Watches the blocks that hold an edited line. Where none does, as after an edit to a constant,
+    /// it watches those of the edited files.
+    pub fn new(program: PathBuf, edits: &Edits) -> Result<Self> {
+        let listing = banrye_process::run(Command::new(&program).arg("blocks"))?;
+        let listing = listing.or_fail("list the blocks of the core")?.stdout_text();
+        let holding = |is_wanted: fn(&BTreeSet<usize>, usize) -> bool| -> Vec<bool> {
+            let is_edited = |place: &str| {
+                let (file, line) = place.rsplit_once(':')?;
+                let (_, lines) = edits.iter().find(|(path, _)| Path::new(file).ends_with(path))?;
+                Some(is_wanted(lines, line.parse().ok()?))
+            };
+            listing.lines().map(|it| it.split('\t').filter_map(is_edited).any(|it| it)).collect()
+        };
+        let mut watched = holding(|lines, line| lines.contains(&line));
+        if !watched.contains(&true) {
+            watched = holding(|_, _| true);
+        }
+        if watched.is_empty() {
+            return Err(Error::Inconclusive("the core was built without its callbacks".into()));
+        }
+        Ok(Self { program, watched })
+    }
+
+    /// Each file up to the first that it does not survive, and how it died on that one.
+    pub fn run(
+        &self,
+        puzzle: &str,
+        engine: &str,
+        files: &[String],
+    ) -> Result<(Vec<Traced>, Option<Failure>)> {
+        let flags: String = self.watched.iter().map(|&it| if it { '1' } else { '0' }).collect();
+        let probe =
+            Probe { variable: Some((WATCHED, flags.into())), ..Probe::new(&self.program, engine) };
+        let traced = |lines: Vec<[i64; 2]>| {
+            let Traced { mut answers, mut trace } = Traced::default();
+            for [reading, value] in lines {
+                if reading == ANSWER {
+                    answers.push([value; 2]);
+                    continue;
+                }
+                let (block, part) =
+                    (reading as usize / READINGS_PER_BLOCK, reading as usize % READINGS_PER_BLOCK);
+                trace.add(reading as u64, value as u64, self.watched[block]);
+                trace.work += if part == 0 { value as u64 } else { 0 };
+            }
+            if answers.len() > 1 {
+                trace.settle();
+            }
+            Traced { answers, trace }
+        };
+        let readings = probe.run_on(puzzle, Task::Trace, 1, files)?;
+        Ok((readings.files.into_iter().map(traced).collect(), readings.death))
+    }
+}

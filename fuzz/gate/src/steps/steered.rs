@@ -1,0 +1,168 @@
+//! The gate's search that is steered by the change: it breeds the cases on which the changed code
+//! does something rare, and holds the candidate's answers to the base's.
+
+use std::collections::BTreeSet;
+use std::marker::PhantomData;
+use std::path::Path;
+use std::time::Duration;
+
+use banrye_core::text;
+use banrye_harness::{
+    Failure, File, Puzzle, STEERED_ROUND, STEERED_WEIGHT, Steered, Trace, spectrum, weight,
+};
+use banrye_probe::Task;
+use banrye_probe::back_ends::DEFAULT;
+use banrye_process::interrupt;
+use banrye_puzzles::with_puzzle;
+use banrye_report::{Error, Finding, Journal, Kind, Result, Status, counted};
+use banrye_search::{Budget, Search};
+use rayon::prelude::*;
+
+use super::back_ends;
+use super::cases::Cases;
+use super::step::StepResult;
+use crate::probe::tracer::Tracer;
+use crate::probe::{Checks, Expected, Probe};
+
+/// The default budget takes this long only if `spec` has to settle very many differences.
+const PATIENCE: Duration = Duration::from_secs(600);
+
+/// The two builds, and what the search has met so far.
+struct SteeredSearch<'s> {
+    tracer: &'s Tracer,
+    base: Probe,
+    counts: Vec<String>,
+    has_reached_change: bool,
+}
+
+/// What came of one process's files.
+struct Tried<P: Puzzle> {
+    engine: String,
+    cases: usize,
+    weight: u64,
+    is_near: bool,
+    failed: Option<(File<P>, Failure)>,
+}
+
+/// `base` is the base's plain probe. With `time`, it runs that long in place of its usual amount.
+pub fn search(
+    tracer: &Tracer,
+    base: &Path,
+    cases: &Cases,
+    time: Option<Duration>,
+    journal: &mut Journal<'_>,
+) -> StepResult {
+    let base = Probe::new(base, DEFAULT);
+    let mut search = SteeredSearch { tracer, base, counts: Vec::new(), has_reached_change: false };
+    let time = time.map(|time| time / cases.puzzles.len() as u32);
+    for &puzzle in &cases.puzzles {
+        if let Some(finding) = with_puzzle!(puzzle, P => search.run::<P>(cases, time, journal))? {
+            let detail = finding.summary.clone();
+            journal.found(finding);
+            return Ok((Status::Failed, detail));
+        }
+    }
+    let counts = search.counts.join(" and ");
+    Ok(match search.has_reached_change {
+        true => (Status::Passed, format!("{counts}, bred to reach the changed code")),
+        false => (Status::Review, format!("{counts}, but none was seen to run the changed code")),
+    })
+}
+
+impl SteeredSearch<'_> {
+    fn run<P: Puzzle>(
+        &mut self,
+        cases: &Cases,
+        time: Option<Duration>,
+        journal: &Journal<'_>,
+    ) -> Result<Option<Finding>> {
+        let budget = Budget::lasting(time.unwrap_or(PATIENCE), Some(&interrupt::FLAG));
+        let mut search = [Search::new(Steered::<P>(PhantomData), cases.seed, 0, budget)];
+        let mut engines = back_ends::of(&self.tracer.program, P::NAME)?;
+
+        let starts = [spectrum::<P>(cases.seed), cases.hardest::<P>()?].concat();
+        let starts: Vec<File<P>> = starts.into_iter().map(|case| vec![case]).collect();
+        let batches = starts.par_chunks(STEERED_ROUND.1 as usize).enumerate();
+        let (traces, mut round): (Vec<_>, Vec<_>) =
+            batches.map(|(number, files)| self.try_batch(&engines, number as u64, files)).unzip();
+        for (files, traces) in starts.chunks(STEERED_ROUND.1 as usize).zip(traces) {
+            let traced = files.iter().cloned().zip(traces.into_iter().flatten());
+            traced.for_each(|(file, trace)| search[0].pool.offer(file, trace));
+        }
+        // The rest of the budget goes to the back ends that the change is in.
+        let near: BTreeSet<_> =
+            round.iter().flatten().filter(|it| it.is_near).map(|it| it.engine.clone()).collect();
+        engines.retain(|engine| near.is_empty() || near.contains(engine));
+
+        let (mut count, mut spent, mut is_bred) = (0, 0, false);
+        loop {
+            for tried in round {
+                let Tried::<P> { engine, cases, weight, is_near, failed } = tried?;
+                if let Some((file, failure)) = failed {
+                    journal.status(format_args!("{engine} {}; shrinking", failure.summary));
+                    return Ok(Some(self.finding::<P>(file, failure)));
+                }
+                (count, spent) = (count + cases, spent + if is_bred { weight } else { 0 });
+                self.has_reached_change |= is_near;
+            }
+            let tried = counted(count, &format!("{} case", P::NAME));
+            journal.progress(spent as f64 / STEERED_WEIGHT as f64, &tried);
+            let trial = |number, files: &[File<P>]| self.try_batch(&engines, number, files);
+            let is_done = time.is_none() && spent >= STEERED_WEIGHT;
+            match (!is_done).then(|| Search::round(&mut search, STEERED_ROUND, trial)).flatten() {
+                Some(next) => (round, is_bred) = (next, true),
+                None if is_done || time.is_some() => {
+                    self.counts.push(tried);
+                    return Ok(None);
+                }
+                None => return Err(Error::Inconclusive(format!("it was cut short after {tried}"))),
+            }
+        }
+    }
+
+    /// The back ends take turns, by the batch's number.
+    fn try_batch<P: Puzzle>(
+        &self,
+        engines: &[String],
+        number: u64,
+        files: &[File<P>],
+    ) -> (Vec<Option<Trace>>, Result<Tried<P>>) {
+        let engine = engines[number as usize % engines.len()].clone();
+        let (all, mut traces) = (files.concat(), Vec::new());
+        let first_failure = || {
+            let written: Vec<_> = files.iter().map(|file| text::write(file)).collect();
+            let (traced, death) = self.tracer.run(P::NAME, &engine, &written)?;
+            // If the base dies there are none, and `spec` gives them all.
+            let bases = self.base.run::<P>(Task::Check, 1, &[&all])?.files.concat();
+            let (probe, mut bases) = (&Probe::new(&self.tracer.program, &engine), &bases[..]);
+            let checks = Checks { probe, expected: Expected::Base(&self.base) };
+            for (file, traced) in files.iter().zip(traced) {
+                let base = bases.split_off(..file.len()).unwrap_or_default();
+                if let Some(failure) = checks.wrong_answer::<P>(file, base, &traced.answers) {
+                    return Ok(Some((file.clone(), failure)));
+                }
+                traces.push(traced.trace);
+            }
+            let file = &files[traces.len().min(files.len() - 1)];
+            Ok(death.map(|death| (file.clone(), Failure { case: file.len() - 1, ..death })))
+        };
+        let failed: Result<_> = { first_failure }();
+        let (cases, weight, is_near) =
+            (all.len(), weight::<P>(&all), traces.iter().any(Trace::is_near));
+        let tried = failed.map(|failed| Tried { engine, cases, weight, is_near, failed });
+        (traces.into_iter().map(Some).collect(), tried)
+    }
+
+    fn finding<P: Puzzle>(&self, file: File<P>, failure: Failure) -> Finding {
+        let probe = &Probe::new(&self.tracer.program, &failure.engine);
+        let checks = Checks { probe, expected: Expected::Base(&self.base) };
+        let shrunk = checks.finding::<P>(file.clone(), failure.clone());
+        let finding = shrunk.unwrap_or_else(|| failure.into_finding::<P>(&file, false));
+        // An overflow or a debug assertion does not show in an ordinary build.
+        if finding.kind() == Some(Kind::WrongAnswer) {
+            finding
+        } else {
+            finding.shown_by("--checked")
+        }
+    }
+}
