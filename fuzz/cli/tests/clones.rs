@@ -90,6 +90,17 @@ fn each_known_wrong_patch_fails_with_a_shrunk_board() {
 
 #[test]
 #[ignore = "slow"]
+fn the_steered_search_refuses_what_verify_misses() {
+    let clone = patched("blind-4/pinball-five-hops");
+    clone.gate(HASTY).gives(1, &["failed: steered search", "Finding pinball-wrong-answer"]);
+    let line = clone.findings()[0]["reproduce"].as_str().unwrap().to_owned();
+    clone.shell(&line).gives(1, &[]);
+    clone.git("restore core");
+    clone.shell(&line).gives(0, &[]);
+}
+
+#[test]
+#[ignore = "slow"]
 fn changes_with_right_answers_are_refused_by_the_step_for_their_kind() {
     for (name, phrase) in [
         ("pinball-overread", "failed: checked build; unsafe code to review at core/src/pinball/"),

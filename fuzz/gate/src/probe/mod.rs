@@ -7,10 +7,13 @@
 //! | `death` | Says how it died, from its exit status and log |
 //! | `checks` | Checks its answers, and shrinks a failure or a death into a finding |
 //! | `race` | Times one against another, and searches for where it falls furthest behind |
+//! | `tracer` | Runs a build that reports its blocks and comparisons |
+//! | `comparison` | Holds such a build to the base, and shrinks a difference |
 //! | `slowest` | That search on one engine alone, for `banrye slowest` |
 //! | `memory` | Measures its heap, and looks for leaks |
 
 mod checks;
+pub(crate) mod comparison;
 pub(crate) mod death;
 mod launch;
 pub(crate) mod memory;

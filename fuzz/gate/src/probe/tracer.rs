@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use banrye_core::text::{self, Case};
 use banrye_harness::{Failure, Trace};
 use banrye_probe::{ANSWER, READINGS_PER_BLOCK, Task, WATCHED};
 use banrye_report::{Error, Result};
@@ -52,11 +53,11 @@ impl Tracer {
     }
 
     /// Each file up to the first that it does not survive, and how it died on that one.
-    pub fn run(
+    pub fn run<C: Case>(
         &self,
         puzzle: &str,
         engine: &str,
-        files: &[String],
+        files: &[Vec<C>],
     ) -> Result<(Vec<Traced>, Option<Failure>)> {
         let flags: String = self.watched.iter().map(|&it| if it { '1' } else { '0' }).collect();
         let probe =
@@ -78,7 +79,8 @@ impl Tracer {
             }
             Traced { answers, trace }
         };
-        let readings = probe.run_on(puzzle, Task::Trace, 1, files)?;
+        let written: Vec<_> = files.iter().map(|file| text::write(file)).collect();
+        let readings = probe.run_on(puzzle, Task::Trace, 1, &written)?;
         Ok((readings.files.into_iter().map(traced).collect(), readings.death))
     }
 }

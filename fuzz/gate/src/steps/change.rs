@@ -140,6 +140,17 @@ mod tests {
     }
 
     #[test]
+    fn a_line_that_is_taken_out_is_an_edit_and_a_comment_is_none() {
+        let tree = |text: &str| Tree([("core/src/a.rs".into(), text.into())].into());
+        let edited = |new: &str| {
+            Vec::from_iter(edits(&tree("a\nb\nc\n"), &tree(new)).into_values().flatten())
+        };
+        assert_eq!(edited("a\nB\nc\nd\n"), [2, 4]);
+        assert_eq!(edited("a\nc\n"), [1, 2]);
+        assert_eq!(edited("a\n// Why.\n\nb\nc\n"), [0; 0]);
+    }
+
+    #[test]
     fn a_puzzle_is_left_out_only_if_the_change_cannot_reach_it() {
         let reached = |changed: &[&str], pinball: &str| {
             let tree = |text: &str| {

@@ -6,23 +6,22 @@ use std::marker::PhantomData;
 use std::path::Path;
 use std::time::Duration;
 
-use banrye_core::text;
 use banrye_harness::{
-    Failure, File, Puzzle, STEERED_ROUND, STEERED_WEIGHT, Steered, Trace, spectrum, weight,
+    File, Puzzle, STEERED_ROUND, STEERED_WEIGHT, Steered, Trace, spectrum, weight,
 };
-use banrye_probe::Task;
 use banrye_probe::back_ends::DEFAULT;
 use banrye_process::interrupt;
 use banrye_puzzles::with_puzzle;
-use banrye_report::{Error, Finding, Journal, Kind, Result, Status, counted};
+use banrye_report::{Error, Finding, Journal, Result, Status, counted};
 use banrye_search::{Budget, Search};
 use rayon::prelude::*;
 
 use super::back_ends;
 use super::cases::Cases;
 use super::step::StepResult;
+use crate::probe::Probe;
+use crate::probe::comparison::{Comparison, Failed};
 use crate::probe::tracer::Tracer;
-use crate::probe::{Checks, Expected, Probe};
 
 /// The default budget takes this long only if `spec` has to settle very many differences.
 const PATIENCE: Duration = Duration::from_secs(600);
@@ -30,7 +29,8 @@ const PATIENCE: Duration = Duration::from_secs(600);
 /// The two builds, and what the search has met so far.
 struct SteeredSearch<'s> {
     tracer: &'s Tracer,
-    base: Probe,
+    base: &'s Probe,
+    /// For each puzzle, in words.
     counts: Vec<String>,
     has_reached_change: bool,
 }
@@ -41,7 +41,7 @@ struct Tried<P: Puzzle> {
     cases: usize,
     weight: u64,
     is_near: bool,
-    failed: Option<(File<P>, Failure)>,
+    failed: Failed<P>,
 }
 
 /// `base` is the base's plain probe. With `time`, it runs that long in place of its usual amount.
@@ -52,7 +52,7 @@ pub fn search(
     time: Option<Duration>,
     journal: &mut Journal<'_>,
 ) -> StepResult {
-    let base = Probe::new(base, DEFAULT);
+    let base = &Probe::new(base, DEFAULT);
     let mut search = SteeredSearch { tracer, base, counts: Vec::new(), has_reached_change: false };
     let time = time.map(|time| time / cases.puzzles.len() as u32);
     for &puzzle in &cases.puzzles {
@@ -100,7 +100,7 @@ impl SteeredSearch<'_> {
                 let Tried::<P> { engine, cases, weight, is_near, failed } = tried?;
                 if let Some((file, failure)) = failed {
                     journal.status(format_args!("{engine} {}; shrinking", failure.summary));
-                    return Ok(Some(self.finding::<P>(file, failure)));
+                    return Ok(Some(self.against(&engine).finding::<P>(file, failure)));
                 }
                 (count, spent) = (count + cases, spent + if is_bred { weight } else { 0 });
                 self.has_reached_change |= is_near;
@@ -128,41 +128,22 @@ impl SteeredSearch<'_> {
         files: &[File<P>],
     ) -> (Vec<Option<Trace>>, Result<Tried<P>>) {
         let engine = engines[number as usize % engines.len()].clone();
-        let (all, mut traces) = (files.concat(), Vec::new());
-        let first_failure = || {
-            let written: Vec<_> = files.iter().map(|file| text::write(file)).collect();
-            let (traced, death) = self.tracer.run(P::NAME, &engine, &written)?;
-            // If the base dies there are none, and `spec` gives them all.
-            let bases = self.base.run::<P>(Task::Check, 1, &[&all])?.files.concat();
-            let (probe, mut bases) = (&Probe::new(&self.tracer.program, &engine), &bases[..]);
-            let checks = Checks { probe, expected: Expected::Base(&self.base) };
-            for (file, traced) in files.iter().zip(traced) {
-                let base = bases.split_off(..file.len()).unwrap_or_default();
-                if let Some(failure) = checks.wrong_answer::<P>(file, base, &traced.answers) {
-                    return Ok(Some((file.clone(), failure)));
-                }
-                traces.push(traced.trace);
-            }
-            let file = &files[traces.len().min(files.len() - 1)];
-            Ok(death.map(|death| (file.clone(), Failure { case: file.len() - 1, ..death })))
+        let (traces, failed) = match self.against(&engine).first::<P>(files) {
+            Ok(result) => result,
+            Err(error) => return (Vec::new(), Err(error)),
         };
-        let failed: Result<_> = { first_failure }();
-        let (cases, weight, is_near) =
-            (all.len(), weight::<P>(&all), traces.iter().any(Trace::is_near));
-        let tried = failed.map(|failed| Tried { engine, cases, weight, is_near, failed });
-        (traces.into_iter().map(Some).collect(), tried)
+        let (cases, weight) =
+            (files.iter().map(Vec::len).sum(), files.iter().map(|it| weight::<P>(it)).sum());
+        let tried =
+            Tried { engine, cases, weight, is_near: traces.iter().any(Trace::is_near), failed };
+        (traces.into_iter().map(Some).collect(), Ok(tried))
     }
 
-    fn finding<P: Puzzle>(&self, file: File<P>, failure: Failure) -> Finding {
-        let probe = &Probe::new(&self.tracer.program, &failure.engine);
-        let checks = Checks { probe, expected: Expected::Base(&self.base) };
-        let shrunk = checks.finding::<P>(file.clone(), failure.clone());
-        let finding = shrunk.unwrap_or_else(|| failure.into_finding::<P>(&file, false));
-        // An overflow or a debug assertion does not show in an ordinary build.
-        if finding.kind() == Some(Kind::WrongAnswer) {
-            finding
-        } else {
-            finding.shown_by("--checked")
+    fn against(&self, engine: &str) -> Comparison<'_> {
+        Comparison {
+            tracer: self.tracer,
+            candidate: Probe::new(&self.tracer.program, engine),
+            base: self.base,
         }
     }
 }

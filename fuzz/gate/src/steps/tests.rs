@@ -1,6 +1,7 @@
 //! Each step's verdicts, on stand-ins for the two builds. `clones.rs` tries the real ones.
 
 use std::path::PathBuf;
+use std::time::Duration;
 
 use banrye_puzzles::PuzzleName;
 use banrye_report::{Finding, Journal, Kind, Report, ReportingCommand, Status, Verdict, files};
@@ -11,7 +12,8 @@ use super::checked::CheckedBuild;
 use super::costs::CostStep;
 use super::plain::PlainBuilds;
 use super::step::{Allowance, StepResult};
-use super::{speed, statistics, verdict};
+use super::{speed, statistics, steered, verdict};
+use crate::probe::tracer::Tracer;
 
 /// The smallest board on which a stand-in's fault shows, within the judge's limits.
 const SMALLEST: &str = "1\n1 2 2\n0 0\n0 7\n";
@@ -87,6 +89,34 @@ fn in_bulk_spec_says_which_side_is_wrong() {
     };
     assert_eq!(compare(["sound", "wrong"]).refuses(Kind::WrongAnswer, None).input, SMALLEST);
     compare(["wrong", "sound"]).is(Status::Passed, "it corrects the base on 200,000 cases");
+}
+
+/// The stand-in reports a comparison in the block at line 5, if it is asked to watch that.
+fn steered(fault: &str, edited_line: usize, time: Option<Duration>) -> Outcome {
+    take(["sound", fault], |[base, program], cases, journal| {
+        let edits = [("core/src/a.rs".into(), [edited_line].into())].into();
+        steered::search(&Tracer::new(program, &edits)?, &base, cases, time, journal)
+    })
+}
+
+#[test]
+fn the_steered_search_closes_in_on_a_comparison_in_the_changed_code() {
+    let outcome = steered("well-hidden", 5, None);
+    let input = &outcome.refuses(Kind::WrongAnswer, None).input;
+    assert_eq!(
+        ['7', '3'].map(|it| input.lines().skip(2).flat_map(|row| row.matches(it)).count()),
+        [61, 47]
+    );
+}
+
+#[test]
+fn the_steered_search_shrinks_a_death_and_passes_only_what_it_has_run() {
+    let briefly = Some(Duration::from_millis(1));
+    let death = steered("overread", 5, briefly);
+    assert_eq!(death.refuses(Kind::UndefinedBehaviour, Some("--checked")).input, SMALLEST);
+    steered("well-hidden", 1, briefly).is(Status::Review, "none was seen to run the changed code");
+    // Line 3 has no code, so its whole file is watched.
+    steered("sound", 3, briefly).is(Status::Passed, "bred to reach the changed code");
 }
 
 type CostStepFn = fn(CostStep<'_, '_>, &mut Vec<String>) -> StepResult;
