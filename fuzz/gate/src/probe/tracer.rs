@@ -62,25 +62,34 @@ impl Tracer {
         let flags: String = self.watched.iter().map(|&it| if it { '1' } else { '0' }).collect();
         let probe =
             Probe { variable: Some((WATCHED, flags.into())), ..Probe::new(&self.program, engine) };
-        let traced = |lines: Vec<[i64; 2]>| {
-            let Traced { mut answers, mut trace } = Traced::default();
-            for [reading, value] in lines {
-                if reading == ANSWER {
-                    answers.push([value; 2]);
-                    continue;
-                }
-                let (block, part) =
-                    (reading as usize / READINGS_PER_BLOCK, reading as usize % READINGS_PER_BLOCK);
-                trace.add(reading as u64, value as u64, self.watched[block]);
-                trace.work += if part == 0 { value as u64 } else { 0 };
-            }
-            if answers.len() > 1 {
-                trace.settle();
-            }
-            Traced { answers, trace }
-        };
+
         let written: Vec<_> = files.iter().map(|file| text::write(file)).collect();
         let readings = probe.run_on(puzzle, Task::Trace, 1, &written)?;
-        Ok((readings.files.into_iter().map(traced).collect(), readings.death))
+        Ok((readings.files.into_iter().map(|lines| self.read(lines)).collect(), readings.death))
+    }
+
+    /// From the lines that the probe printed for one file.
+    fn read(&self, lines: Vec<[i64; 2]>) -> Traced {
+        let Traced { mut answers, mut trace } = Traced::default();
+        for case in lines.split_inclusive(|&[reading, _]| reading == ANSWER) {
+            let (&[_, answer], readings) = case.split_last().expect("no piece is empty");
+            let is_count = |reading: i64| (reading as usize).is_multiple_of(READINGS_PER_BLOCK);
+            let work: i64 = readings.iter().filter(|it| is_count(it[0])).map(|it| it[1]).sum();
+            for &[reading, value] in readings {
+                let is_near = self.watched[reading as usize / READINGS_PER_BLOCK];
+                // That a shortcut is taken says little of whether it matters, so the cases that take
+                // it are also told apart by their answers and their work.
+                let aspects = if is_near && is_count(reading) { 3 } else { 1 };
+                for (aspect, value) in (0..aspects).zip([value, answer, work]) {
+                    trace.add(reading as u64 * 3 + aspect, value as u64, is_near);
+                }
+            }
+            answers.push([answer; 2]);
+            trace.work += work as u64;
+        }
+        if answers.len() > 1 {
+            trace.settle();
+        }
+        Traced { answers, trace }
     }
 }
