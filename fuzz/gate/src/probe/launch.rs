@@ -74,9 +74,7 @@ impl Probe {
         let is_short =
             |(file, lines_read): (&_, &Vec<_>)| lines(AsRef::as_ref(file)) != lines_read.len();
         if let Some(index) = files.iter().zip(&readings.files).position(is_short) {
-            let failure =
-                Failure::new(Kind::Misread, "reads another number of cases than a valid input has");
-            readings.death = Some(failure.of_core(&self.engine, 0));
+            readings.death = Some(miscount(&self.engine));
             readings.files.truncate(index);
         }
         if let (Some(death), Some(file)) = (&mut readings.death, files.get(readings.files.len())) {
@@ -142,6 +140,11 @@ impl Probe {
         }
         Ok(Readings { files: lines, death })
     }
+}
+
+pub(super) fn miscount(engine: &str) -> Failure {
+    let summary = "reads another number of cases than a valid input has";
+    Failure::new(Kind::Misread, summary).of_core(engine, 0)
 }
 
 /// Less the user's settings that would keep ASan from starting, or change what a death prints.

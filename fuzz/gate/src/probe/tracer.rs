@@ -10,6 +10,10 @@ use banrye_probe::{ANSWER, READINGS_PER_BLOCK, Task, WATCHED};
 use banrye_report::{Error, Result};
 
 use super::Probe;
+use super::launch::miscount;
+
+/// One process gets at most so many, or it could print more than is kept of its output.
+const MOST_CASES: usize = 512;
 
 /// By file, the lines at which it was edited.
 pub type Edits = BTreeMap<PathBuf, BTreeSet<usize>>;
@@ -63,14 +67,32 @@ impl Tracer {
         let probe =
             Probe { variable: Some((WATCHED, flags.into())), ..Probe::new(&self.program, engine) };
 
-        let written: Vec<_> = files.iter().map(|file| text::write(file)).collect();
-        let readings = probe.run_on(puzzle, Task::Trace, 1, &written)?;
-        Ok((readings.files.into_iter().map(|lines| self.read(lines)).collect(), readings.death))
+        let mut traced = Vec::new();
+        while traced.len() < files.len() {
+            let mut cases = 0;
+            let lot = files[traced.len()..].iter().take_while(|file| {
+                cases += file.len();
+                cases == file.len() || cases <= MOST_CASES
+            });
+            let written: Vec<_> = lot.map(|file| text::write(file)).collect();
+            let readings = probe.run_on(puzzle, Task::Trace, 1, &written)?;
+            for file in readings.files.into_iter().map(|lines| self.read(lines, engine)) {
+                if file.answers.len() != files[traced.len()].len() {
+                    return Ok((traced, Some(miscount(engine))));
+                }
+                traced.push(file);
+            }
+            if readings.death.is_some() {
+                return Ok((traced, readings.death));
+            }
+        }
+        Ok((traced, None))
     }
 
     /// From the lines that the probe printed for one file.
-    fn read(&self, lines: Vec<[i64; 2]>) -> Traced {
+    fn read(&self, lines: Vec<[i64; 2]>, engine: &str) -> Traced {
         let Traced { mut answers, mut trace } = Traced::default();
+        trace.engine = engine.into();
         for case in lines.split_inclusive(|&[reading, _]| reading == ANSWER) {
             let (&[_, answer], readings) = case.split_last().expect("no piece is empty");
             let is_count = |reading: i64| (reading as usize).is_multiple_of(READINGS_PER_BLOCK);

@@ -2,6 +2,7 @@
 
 use crate::probe::tracer::Edits;
 use std::collections::BTreeSet;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use banrye_puzzles::{PuzzleName, Target};
@@ -81,15 +82,18 @@ pub fn edits(base: &Tree, candidate: &Tree) -> Edits {
                 .any(|line| line.tag() != ChangeTag::Equal && is_code(line.value()))
         });
         // These ranges count from 0, and lines from 1.
-        let lines = with_code.map(|op| op.new_range()).flat_map(|new| match new.is_empty() {
-            true => new.start..=new.start + 1,
-            false => new.start + 1..=new.end,
+        let has_code =
+            |range: &Range<usize>| new.lines().take(range.end).skip(range.start).any(is_code);
+        let lines = with_code.map(|op| op.new_range()).flat_map(|new| match has_code(&new) {
+            true => new.start + 1..=new.end,
+            false => new.start..=new.end + 1,
         });
         Some((path.into(), BTreeSet::from_iter(lines))).filter(|(_, lines)| !lines.is_empty())
     };
-    let is_core =
-        |path: &&Path| path.starts_with("core/src") && path.extension() == Some("rs".as_ref());
-    base.differences(candidate).filter(is_core).filter_map(file).collect()
+    base.differences(candidate)
+        .filter(|path| path.starts_with("core/src"))
+        .filter_map(file)
+        .collect()
 }
 
 /// Whether a line is more than blank space or a comment.
@@ -147,6 +151,7 @@ mod tests {
         };
         assert_eq!(edited("a\nB\nc\nd\n"), [2, 4]);
         assert_eq!(edited("a\nc\n"), [1, 2]);
+        assert_eq!(edited("a\n// b\nc\n"), [1, 2, 3]);
         assert_eq!(edited("a\n// Why.\n\nb\nc\n"), [0; 0]);
     }
 

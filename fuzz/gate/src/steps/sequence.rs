@@ -172,16 +172,14 @@ impl Gate<'_, '_> {
                 "there is no change to the core's code to steer by".into(),
             ));
         }
-        // The same tree has been built without the callbacks, so it is this system that lacks them.
         let program = match self.stage.probe(candidate, &TRACED) {
-            Ok(program) => program,
-            Err(error) => {
+            // The callbacks are known to link only on Linux. There a failure is never a skip.
+            Err(error) if !cfg!(target_os = "linux") => {
                 self.journal.report.exhibit("Log of the traced build".into(), &error.to_string());
-                return Ok((
-                    Status::Skipped,
-                    "the core does not build with coverage callbacks here".into(),
-                ));
+                let why = "the core does not build with coverage callbacks here";
+                return Ok((Status::Skipped, why.into()));
             }
+            result => result?,
         };
         let tracer = Tracer::new(program, &edits)?;
         steered::search(&tracer, base_probe, self.cases, self.plan.time, self.journal)

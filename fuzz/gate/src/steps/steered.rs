@@ -1,7 +1,6 @@
 //! The gate's search that is steered by the change: it breeds the cases on which the changed code
 //! does something rare, and holds the candidate's answers to the base's.
 
-use std::collections::BTreeSet;
 use std::marker::PhantomData;
 use std::path::Path;
 use std::time::Duration;
@@ -76,9 +75,9 @@ impl SteeredSearch<'_> {
         time: Option<Duration>,
         journal: &Journal<'_>,
     ) -> Result<Option<Finding>> {
-        let budget = Budget::lasting(time.unwrap_or(PATIENCE), Some(&interrupt::FLAG));
+        let budget = Budget::lasting(PATIENCE, None);
         let mut search = [Search::new(Steered::<P>(PhantomData), cases.seed, 0, budget)];
-        let mut engines = back_ends::of(&self.tracer.program, P::NAME)?;
+        let engines = back_ends::of(&self.tracer.program, P::NAME)?;
 
         let starts = [spectrum::<P>(cases.seed), cases.hardest::<P>()?].concat();
         let starts: Vec<File<P>> = starts.into_iter().map(|case| vec![case]).collect();
@@ -89,10 +88,8 @@ impl SteeredSearch<'_> {
             let traced = files.iter().cloned().zip(traces.into_iter().flatten());
             traced.for_each(|(file, trace)| search[0].pool.offer(file, trace));
         }
-        // The rest of the budget goes to the back ends that the change is in.
-        let near: BTreeSet<_> =
-            round.iter().flatten().filter(|it| it.is_near).map(|it| it.engine.clone()).collect();
-        engines.retain(|engine| near.is_empty() || near.contains(engine));
+        // The time is for breeding, however long the start took.
+        search[0].budget = Budget::lasting(time.unwrap_or(PATIENCE), Some(&interrupt::FLAG));
 
         let (mut count, mut spent, mut is_bred) = (0, 0, false);
         loop {

@@ -24,6 +24,8 @@ pub struct Trace {
     features: Vec<u32>,
     /// How many blocks of code it ran.
     pub work: u64,
+    /// The back end that it was, and that so has survived the file.
+    pub engine: String,
 }
 
 impl Trace {
@@ -65,14 +67,14 @@ impl<P: Engines + Breeding> Domain for Steered<P> {
         vec![if dice.chance(70) { P::composed(dice) } else { shape::mixed::<P>(dice, scale) }]
     }
 
-    fn vary(&self, dice: &mut Dice<'_>, parent: &File<P>, _: &Trace) -> Option<File<P>> {
+    fn vary(&self, dice: &mut Dice<'_>, parent: &File<P>, trace: &Trace) -> Option<File<P>> {
         let (last, earlier) = parent.split_last()?;
         Some(match dice.below(100) {
             ..20 if !earlier.is_empty() => stretched::<P>(dice, parent)?,
-            20..30 if !earlier.is_empty() => [earlier, &[varied::<P>(dice, last)?]].concat(),
+            20..30 if !earlier.is_empty() => [earlier, &[varied::<P>(dice, last, trace)?]].concat(),
             30..34 => vec![last.clone(), nudged::<P>(dice, last)?],
-            34..37 => vec![last.clone(), varied::<P>(dice, last)?],
-            _ => vec![varied::<P>(dice, last)?],
+            34..37 => vec![last.clone(), varied::<P>(dice, last, trace)?],
+            _ => vec![varied::<P>(dice, last, trace)?],
         })
     }
 
@@ -94,11 +96,20 @@ impl<P: Engines + Breeding> Domain for Steered<P> {
     }
 }
 
-fn varied<P: Engines + Breeding>(dice: &mut Dice<'_>, case: &P::Case) -> Option<P::Case> {
+fn varied<P: Engines + Breeding>(
+    dice: &mut Dice<'_>,
+    case: &P::Case,
+    trace: &Trace,
+) -> Option<P::Case> {
     match dice.below(100) {
         ..5 => spread::<P>(dice, case),
         5..30 => nudged::<P>(dice, case),
-        _ => variation::<P>(dice, case, &guard(|| P::core().start().solve(case).play).ok()??),
+        _ => {
+            // This program's core may be the one on trial, and another back end may die on the case.
+            let same = P::engines().into_iter().find(|engine| engine.name == trace.engine);
+            let engine = same.unwrap_or_else(P::core);
+            variation::<P>(dice, case, &guard(|| engine.start().solve(case).play).ok()??)
+        }
     }
 }
 
