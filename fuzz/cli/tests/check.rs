@@ -83,6 +83,7 @@ fn a_finding_is_saved_before_the_sanitizer_is_asked_about_it() {
 }
 
 #[test]
+#[ignore = "waits for the clock; .ci/run runs it"]
 fn a_hang_and_endless_output_are_cut_off() {
     for (stuck, cause) in [
         ("for (;;) sleep(1);", "Hang: a.c"),

@@ -17,6 +17,7 @@ fn bricks_with(here: &Sandbox, statement: &str, options: &str) -> Ran {
 }
 
 #[test]
+#[ignore = "waits for the clock; .ci/run runs it"]
 fn an_endless_loop_on_the_largest_boards_is_over_the_time_limit() {
     let here = Sandbox::new();
     let phrases =
@@ -32,6 +33,7 @@ fn an_endless_loop_on_the_largest_boards_is_over_the_time_limit() {
 }
 
 #[test]
+#[ignore = "waits for the clock; .ci/run runs it"]
 fn time_that_grows_with_the_size_is_only_slow() {
     let slow =
         "if (n == 4 && w > 9) for (int i = 0; i < 10; i++) usleep(w * w * w * w * w * h / 30);";
@@ -57,6 +59,7 @@ fn large_boards_that_were_cancelled_count_as_left_out() {
 }
 
 #[test]
+#[ignore = "waits for the clock; .ci/run runs it"]
 fn memory_is_reported_as_memory() {
     let hoard = "for (int i = 0; i < 300; i++) for (volatile char *p = (char *)malloc(1 << 20), *end = p + (1 << 20); p < end; p += 512) *p = 1;";
     for afterwards in ["", "for (;;) sleep(1);"] {

@@ -45,6 +45,7 @@ fn ctrl_c_ends_a_campaign_with_a_report_that_says_so_and_cannot_make_a_merge_pas
 }
 
 #[test]
+#[ignore = "waits for the clock; .ci/run runs it"]
 fn a_hang_up_does_not_stop_a_campaign_under_nohup() {
     let here = Sandbox::new();
     let (child, mut progress) = campaign(&here, "nohup", "");
