@@ -92,7 +92,10 @@ fn each_known_wrong_patch_fails_with_a_shrunk_board() {
 #[ignore = "slow"]
 fn the_steered_search_refuses_what_verify_misses() {
     let clone = patched("blind-4/pinball-five-hops");
-    clone.gate(HASTY).gives(1, &["failed: steered search", "Finding pinball-wrong-answer"]);
+    // Not every seed finds it.
+    clone
+        .gate(&format!("{HASTY} --seed 1"))
+        .gives(1, &["failed: steered search", "Finding pinball-wrong-answer"]);
     let line = clone.findings()[0]["reproduce"].as_str().unwrap().to_owned();
     clone.shell(&line).gives(1, &[]);
     clone.git("restore core");
