@@ -28,7 +28,6 @@ jobs:
         uses: actions/cache/restore@v5
         with:
           path: |
-            ~/.cargo/bin/cargo-fuzz
             ~/.cargo/registry
             target
           key: gate-${{ env.RUST }}-${{ hashFiles('Cargo.lock') }}
@@ -36,8 +35,6 @@ jobs:
       - name: Build the base's gate
         working-directory: ${{ runner.temp }}
         run: |
-          rustup component add llvm-tools
-          command -v cargo-fuzz || cargo install --locked cargo-fuzz
           cargo install --locked --git "file://$GITHUB_WORKSPACE" --rev "$BASE" --target-dir "$GITHUB_WORKSPACE/target/base" --root . banrye
       - name: Check the change
         run: '"$RUNNER_TEMP/bin/banrye" gate --base "$BASE"'
@@ -45,7 +42,6 @@ jobs:
         uses: actions/cache/save@v5
         with:
           path: |
-            ~/.cargo/bin/cargo-fuzz
             ~/.cargo/registry
             target
           key: gate-${{ env.RUST }}-${{ hashFiles('Cargo.lock') }}

@@ -3,11 +3,12 @@
 use std::path::Path;
 use std::process::Command;
 
-const SOURCE: [&str; 13] = [
+const SOURCE: [&str; 15] = [
     "Cargo.toml",
     "Cargo.lock",
     "core",
     "reference",
+    "fuzz/runtime",
     "fuzz/search",
     "fuzz/probe",
     "fuzz/report",
@@ -15,6 +16,7 @@ const SOURCE: [&str; 13] = [
     "fuzz/harness",
     "fuzz/puzzles",
     "fuzz/check",
+    "fuzz/steer",
     "fuzz/gate",
     "fuzz/cli",
 ];

@@ -32,7 +32,7 @@ pub fn mark(feature: usize) {
 
 /// Gives the engines their usual stack, and has an overflow of it saved as any other crash.
 pub fn catch_stack_overflows() {
-    banrye_probe::deaths::let_libfuzzer_see_overflows(banrye_harness::STACK);
+    banrye_runtime::deaths::let_libfuzzer_see_overflows(banrye_harness::STACK);
 }
 
 /// A whole target for one puzzle: guided search's check, its features as coverage, and its

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use banrye_gate::probe;
+use banrye_gate::engines;
 use banrye_harness::{LostEngine, watchdog};
 use banrye_puzzles::illustrate;
 use banrye_report::{Block, Event, Finding, Saved, Verdict, sections, terminal};
@@ -22,10 +22,10 @@ pub fn outlive(memory: u64, console: &Console<'_>) -> fn(LostEngine) -> Finding 
     if console.typed != format!("banrye {}", started_with.join(" ")) {
         return |lost| lost.finding;
     }
-    probe::outlive_engines(memory);
+    engines::outlive_engines(memory);
     |lost| {
         console::status(format_args!("{}; shrinking", lost.finding.summary));
-        probe::shrink_death(lost)
+        engines::shrink_death(lost)
     }
 }
 

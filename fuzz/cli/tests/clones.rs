@@ -22,8 +22,8 @@ fn with_example(name: &str) -> Sandbox {
     clone
 }
 
-/// Too little time for libFuzzer to find much, and room for any noise.
-const HASTY: &str = "--fuzz-time 2s --threshold 200";
+/// Room for any noise.
+const HASTY: &str = "--threshold 200";
 const CORNER: &str = "docs/examples/top-right-corner";
 const SEARCH: &str = "core/src/bricks/search.rs";
 
@@ -92,9 +92,7 @@ fn each_known_wrong_patch_fails_with_a_shrunk_board() {
 #[ignore = "slow"]
 fn the_steered_search_refuses_what_verify_misses() {
     let clone = patched("blind-4/pinball-five-hops");
-    // Not every seed finds it.
-    clone
-        .gate(&format!("{HASTY} --seed 1"))
+    clone.gate(HASTY)
         .gives(1, &["failed: steered search", "Finding pinball-wrong-answer"]);
     let line = clone.findings()[0]["reproduce"].as_str().unwrap().to_owned();
     clone.shell(&line).gives(1, &[]);
@@ -106,8 +104,8 @@ fn the_steered_search_refuses_what_verify_misses() {
 #[ignore = "slow"]
 fn changes_with_right_answers_are_refused_by_the_step_for_their_kind() {
     for (name, phrase) in [
-        ("pinball-overread", "failed: checked build; unsafe code to review at core/src/pinball/"),
-        ("pinball-narrow-score", "failed: checked build"),
+        ("pinball-overread", "; unsafe code to review at core/src/pinball/"),
+        ("pinball-narrow-score", "failed: steered search"),
         ("pinball-recursive-rewind", "stack overflow"),
         ("bricks-wild-read", "Finding bricks-"),
         ("pinball-straight-cliff", "failed: worst cases"),
@@ -117,8 +115,8 @@ fn changes_with_right_answers_are_refused_by_the_step_for_their_kind() {
     for (name, phrase) in [
         ("blind-unsafe/bricks-wave-queue", "Finding bricks-"),
         ("blind-unsafe/text-carriage-return-peek", "failed: checked build"),
-        ("blind-unsafe/text-recursive-blank-lines", "failed: checked build"),
-        ("blind-unsafe/pinball-reserved-runs", "failed: checked build"),
+        ("blind-unsafe/text-recursive-blank-lines", "stack overflow"),
+        ("blind-unsafe/pinball-reserved-runs", "Finding pinball-"),
         ("blind-slow/bricks-floating-memo", "failed: memory"),
         ("blind-slow/pinball-small-table-memo", "failed: memory"),
     ] {
@@ -178,20 +176,16 @@ fn a_counter_that_wraps_after_65536_cases_is_a_finding() {
 }
 
 #[test]
-#[ignore = "slow; needs LLVM's tools"]
-fn a_sound_patch_passes_as_faster_and_an_unreachable_line_shows() {
+#[ignore = "slow"]
+fn a_sound_patch_passes_as_faster_and_an_unreachable_line_is_no_pass() {
     let clone = Sandbox::clone_of_checkout();
     clone.git("apply --reverse docs/examples/twin-strikes.patch");
     clone.commit_all();
     clone.git("apply docs/examples/twin-strikes.patch");
     // It changes the order of the search, so on some boards the best play comes later.
-    clone.gate("--accept-slowdown").gives(
-        0,
-        &[
-            "may merge",
-            "faster on",
+    clone.gate("--accept-slowdown --fuzz-time 2s").gives(0, &["may merge", "faster on",
             "bricks-hard (portable)",
-            "all run by",
+            "of code ran",
             "runs of bricks_answers",
         ],
     );
@@ -200,12 +194,14 @@ fn a_sound_patch_passes_as_faster_and_an_unreachable_line_shows() {
         "search.best.solution(shots)",
         "if shots > 4 {\nsearch.aim(0, 0);\n}\nsearch.best.solution(shots)",
     );
-    clone.gate("--accept-slowdown").gives(0, &["may merge", "1 changed line never ran", "NEVER"]);
+    let remark = "`shots > 4` was never true; the nearest was 4 against 4";
+clone.gate("--accept-slowdown").gives(3, &["1 changed line never ran", "NEVER", remark]);
+clone.gate("--accept-slowdown --accept-unreached").gives(0, &["may merge", "never ran, which was accepted"]);
 }
 
 #[test]
 #[ignore = "slow"]
-fn the_bases_harness_and_its_binary_each_catch_a_change_that_guts_its_own_checks() {
+fn the_bases_harness_and_the_search_each_catch_a_change_that_guts_its_own_checks() {
     let clone = with_example(CORNER);
     clone.edit("fuzz/report/src/journal.rs", "self.keep(Saved", "drop(Saved");
     clone.edit(".ci/run", "cargo test\n", "").edit(
@@ -231,7 +227,7 @@ fn the_bases_harness_and_its_binary_each_catch_a_change_that_guts_its_own_checks
     clone.gate("").gives(1, &["COULD NOT RUN", "--accept-api-change"]);
     clone
         .gate("--accept-api-change")
-        .gives(1, &["failed: base against candidate", "Finding bricks-wrong-answer"]);
+        .gives(1, &["failed: steered search", "Finding bricks-wrong-answer"]);
     assert_eq!(clone.findings()[0]["minimal"], true);
 }
 
@@ -254,7 +250,7 @@ fn a_slowdown_of_eight_percent_fails() {
         "let times = 1 + usize::from(board.cells().iter().map(|&cell| cell as u32).sum::<u32>() % 8 == 0);\n(0..times).map(|_| {{ let board = std::hint::black_box(board); std::hint::black_box({line}) }}).last().unwrap()"
     );
     clone.edit("core/src/bricks/solver.rs", line, &twice);
-    clone.gate("--fuzz-time 2s").gives(1, &["failed: speed", "SLOWER"]);
+    clone.gate("").gives(1, &["failed: speed", "SLOWER"]);
 }
 
 #[test]

@@ -16,12 +16,12 @@ use tempfile::TempDir;
 use crate::Checkout;
 use crate::source::cargo::Cargo;
 
-pub(crate) const COUNTERS: &str = "-Cinstrument-coverage";
+const COUNTERS: &str = "-Cinstrument-coverage";
 const STEP: &str = "line coverage";
-pub(crate) const MISSING_TOOLS: &str = "llvm-cov and llvm-profdata of rustc's LLVM version were not found: run `rustup component add llvm-tools`, or put them on PATH";
+const MISSING_TOOLS: &str = "llvm-cov and llvm-profdata of rustc's LLVM version were not found: run `rustup component add llvm-tools`, or put them on PATH";
 
 /// By path from the root and then by line, how often it ran. Only lines of code are there.
-pub(crate) type Counts = BTreeMap<PathBuf, BTreeMap<usize, u64>>;
+type Counts = BTreeMap<PathBuf, BTreeMap<usize, u64>>;
 
 /// `banrye coverage`: adds the step, and gives the verdict.
 pub fn run(checkout: &Checkout, corpus: &Path, journal: &mut Journal<'_>) -> Result<()> {
@@ -45,7 +45,7 @@ pub(crate) fn add_step(
         return Ok(());
     };
     journal.status("Counting the lines that verify runs");
-    meter.verify(&[])?;
+    meter.verify()?;
     let by_verify = lines::total(&summary(checkout, &meter.counts()?)).0;
     journal.status("Counting the lines that the corpus runs");
     let inputs = meter.corpus(corpus)?;
@@ -72,7 +72,12 @@ fn summary(checkout: &Checkout, counts: &Counts) -> Vec<FileLines> {
             path: path.display().to_string(),
             code: counts.len() as u64,
             never_ran: never_ran
-                .map(|(text, number)| Line { number, text: text.into(), runs: Some(0) })
+                .map(|(text, number)| Line {
+                    number,
+                    text: text.into(),
+                    runs: Some(0),
+                    ..Line::default()
+                })
                 .collect(),
         }
     };
@@ -80,9 +85,9 @@ fn summary(checkout: &Checkout, counts: &Counts) -> Vec<FileLines> {
 }
 
 /// A program with line counters, and the counts of all its runs so far.
-pub(crate) struct LineMeter<'m> {
+struct LineMeter<'m> {
     checkout: &'m Checkout,
-    pub binary: PathBuf,
+    binary: PathBuf,
     /// llvm-profdata and llvm-cov.
     tools: [PathBuf; 2],
     profiles: TempDir,
@@ -90,16 +95,8 @@ pub(crate) struct LineMeter<'m> {
 
 impl<'m> LineMeter<'m> {
     /// `None` without LLVM's tools.
-    pub fn around(
-        checkout: &'m Checkout,
-        build: impl FnOnce() -> Result<PathBuf>,
-    ) -> Result<Option<Self>> {
+    fn build(checkout: &'m Checkout, listener: Listener<'_>) -> Result<Option<Self>> {
         let Some(tools) = tools(checkout) else { return Ok(None) };
-        Ok(Some(Self { checkout, binary: build()?, tools, profiles: files::scratch()? }))
-    }
-
-    /// The same around a build of `banrye`.
-    pub fn build(checkout: &'m Checkout, listener: Listener<'_>) -> Result<Option<Self>> {
         // Counters in the reference would triple the time. The core's generic code is compiled in
         // the crates that use it, so those need them.
         let counted = ["banrye-core", "banrye-harness", "banrye-puzzles", "banrye"];
@@ -114,23 +111,20 @@ impl<'m> LineMeter<'m> {
         // Build scripts get counters too, and must not leave their counts in the checkout.
         let unwanted = files::scratch()?;
         cargo.command.env("LLVM_PROFILE_FILE", unwanted.path().join("%p"));
-        Self::around(checkout, || cargo.program("banrye", listener))
-    }
-
-    /// Where a run is to leave its counts.
-    pub fn profile(&self) -> PathBuf {
-        self.profiles.path().join("%4m.profraw")
+        Ok(Some(Self {
+            checkout,
+            binary: cargo.program("banrye", listener)?,
+            tools,
+            profiles: files::scratch()?,
+        }))
     }
 
     /// Runs `verify` as shards of one thread each, since threads would lose each other's counts.
-    pub fn verify(&self, options: &[String]) -> Result<()> {
+    fn verify(&self) -> Result<()> {
         let (shards, out) = (rayon::current_num_threads(), files::scratch()?);
         (1..=shards).into_par_iter().try_for_each(|shard| {
             let mut banrye = self.banrye();
-            banrye
-                .args(["verify", &format!("--shard={shard}/{shards}"), "--out"])
-                .arg(out.path())
-                .args(options);
+            banrye.args(["verify", &format!("--shard={shard}/{shards}"), "--out"]).arg(out.path());
             let run = process::run(&mut banrye)?;
             if run.exit_code() == Some(1) {
                 return Err(Error::Inconclusive(
@@ -163,11 +157,13 @@ impl<'m> LineMeter<'m> {
 
     fn banrye(&self) -> Command {
         let mut banrye = Command::new(&self.binary);
-        banrye.env("RAYON_NUM_THREADS", "1").env("LLVM_PROFILE_FILE", self.profile());
+        banrye
+            .env("RAYON_NUM_THREADS", "1")
+            .env("LLVM_PROFILE_FILE", self.profiles.path().join("%4m.profraw"));
         banrye
     }
 
-    pub fn counts(&self) -> Result<Counts> {
+    fn counts(&self) -> Result<Counts> {
         let scratch = files::scratch()?;
         let (merged, [profdata, cov]) = (scratch.path().join("profile"), &self.tools);
         let profiles = files_under(self.profiles.path()).or_inconclusive("list the counts")?;
@@ -196,7 +192,7 @@ impl<'m> LineMeter<'m> {
 
 /// rustup's, or else the first on `PATH` that are of rustc's LLVM version.
 /// No other reads its counts.
-pub(crate) fn tools(checkout: &Checkout) -> Option<[PathBuf; 2]> {
+fn tools(checkout: &Checkout) -> Option<[PathBuf; 2]> {
     let major = |text: String| {
         let version = text.split_once("LLVM version")?.1.trim_start_matches([':', ' ']);
         version.split('.').next().map(String::from)

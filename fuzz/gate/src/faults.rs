@@ -1,11 +1,12 @@
 //! Scores `verify`, `fuzz` and the steered search on faults in the real core.
 //!
-//! Each fault in `fuzz/faults/SET/` is a patch, with an input that the patched core gets wrong. It
-//! is applied to the core of the commit that `SET/COMMIT` names, and today's harness is built
-//! around that. So `core` needs no hooks, and is free to change.
+//! Each fault in `fuzz/faults/SET/` is a patch. It is applied to the core of the commit that
+//! `SET/COMMIT` names, and today's harness is built around that. So `core` needs no hooks, and is
+//! free to change.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use banrye_harness::score;
@@ -16,20 +17,26 @@ use banrye_report::{
     Result, ScoreRow, files, files_under,
 };
 
-use crate::Checkout;
-use crate::libfuzzer::Fuzzers;
-use crate::probe::tracer::Tracer;
-use crate::source::stage::{Stage, TRACED};
-use crate::source::tree::Tree;
-use crate::steps::{cases::Cases, change, steered};
+use strum::VariantArray;
 
-/// A patch that makes the real core give a wrong answer.
+use crate::libfuzzer::Fuzzers;
+use crate::source::stage::Stage;
+use crate::source::tree::Tree;
+use crate::steps::builds::{Build, Builds};
+use crate::steps::change::Change;
+use crate::steps::examination::Setting;
+use crate::steps::searches::Searches;
+use crate::steps::step::GateStep;
+use crate::steps::unsafety;
+use crate::{Allowance, Checkout};
+
+/// A patch that makes the real core wrong, unsafe or slow.
 pub struct CoreFault {
     /// Such as `known/bricks-sixteen-waves`.
     pub name: String,
-    /// The one whose answers go wrong.
-    pub puzzle: PuzzleName,
-    /// Its witness, an input that shows the fault, is the `.txt` file beside it.
+    /// `None` for a fault in the reader.
+    pub puzzle: Option<PuzzleName>,
+    /// One that gives wrong answers has a witness, the `.txt` file beside it.
     pub patch: PathBuf,
 }
 
@@ -52,15 +59,21 @@ pub struct ScorePlan {
     pub is_steered: bool,
 }
 
-/// The faults that have a witness, and whose names contain one of the filters, or all of them.
-pub fn list(checkout: &Checkout, filters: &[String]) -> Result<Vec<CoreFault>> {
+/// The faults whose names contain one of the filters, or all of them. The `sound` sets have none.
+pub fn list(
+    checkout: &Checkout,
+    filters: &[String],
+    needs_witness: bool,
+) -> Result<Vec<CoreFault>> {
     let folder = checkout.root.join("fuzz/faults");
     let fault = |patch: PathBuf| {
         let set = patch.parent()?.file_name()?.to_str()?;
         let stem = patch.file_name()?.to_str()?.strip_suffix(".patch")?;
-        let puzzle = PuzzleName::parse(stem.split('-').next()?)?;
+        let puzzle = PuzzleName::parse(stem.split('-').next()?);
         let name = format!("{set}/{stem}");
-        patch.with_extension("txt").exists().then_some(CoreFault { name, puzzle, patch })
+        let is_scored =
+            !set.starts_with("sound") && (!needs_witness || patch.with_extension("txt").exists());
+        is_scored.then_some(CoreFault { name, puzzle, patch })
     };
     let files = files_under(&folder).or_usage(format_args!("list {}", folder.display()))?;
     let is_wanted = |fault: &CoreFault| {
@@ -73,8 +86,8 @@ pub fn list(checkout: &Checkout, filters: &[String]) -> Result<Vec<CoreFault>> {
     Ok(faults)
 }
 
-/// Builds `banrye` around each fault, and times how soon it is caught.
-/// The cores must first pass `verify` without any fault.
+/// Builds each fault, and times how soon it is caught. For `verify`, the cores must first pass it
+/// without any fault.
 pub fn score(
     checkout: &Checkout,
     faults: &[CoreFault],
@@ -84,9 +97,17 @@ pub fn score(
     let tree = Tree::working(checkout).map_err(|error| {
         Error::Inconclusive(format!("the faults need a clone with its whole history; {error}"))
     })?;
-    let stage = Stage::open(checkout, None, listener)?;
+    let stage = Stage::open(checkout, None, "stage", listener)?;
     let kept = files::scratch()?;
-    let keep = format!("--keep={}", kept.path().display());
+    if plan.is_steered {
+        listener(Event::Status("Finding the hardest cases to start from"));
+        let mut verify =
+            Command::new(std::env::current_exe().or_inconclusive("find this program")?);
+        process::run(
+            verify.args(["verify", "--keep"]).arg(kept.path()).arg("--out").arg(kept.path()),
+        )?
+        .or_fail("run verify")?;
+    }
     let mut sound: BTreeMap<Option<String>, Tree> = BTreeMap::new();
     for commit in faults.iter().map(CoreFault::commit).collect::<BTreeSet<_>>() {
         let core = match &commit {
@@ -95,12 +116,12 @@ pub fn score(
                 Error::Inconclusive(format!("these faults patch the core of commit {commit:.12}, which this copy lacks: they need a clone with its whole history"))
             })?,
         };
-        listener(Event::Status("Verifying the core without any fault"));
         let tree = tree.with_core_of(&core);
-        if (FaultyBuild { stage: &stage, binary: stage.binary(&tree)? })
-            .run(&["verify", &keep], None)?
-            .is_some()
-        {
+        let has_finding = || {
+            listener(Event::Status("Verifying the core without any fault"));
+            FaultyBuild { stage: &stage, binary: stage.binary(&tree)? }.run(&["verify"], None)
+        };
+        if !plan.is_steered && has_finding()?.is_some() {
             return Err(Error::Inconclusive(
                 "`verify` fails without any fault, so a catch would mean nothing".into(),
             ));
@@ -112,13 +133,16 @@ pub fn score(
         let base = &sound[&fault.commit()];
         let tree = base.patched(&fault.patch)?;
         if plan.is_steered {
-            let (base_probe, traced) = (stage.probe(base, &[])?, stage.probe(&tree, &TRACED)?);
-            let tracer = Tracer::new(traced, &change::edits(base, &tree))?;
-            let search = |seed| {
-                let cases = Cases { puzzles: vec![fault.puzzle], seed, kept: kept.path().into() };
-                steer(&tracer, &base_probe, &cases, plan.time)
+            let change = &Change {
+                commit: fault.commit().unwrap_or_default(),
+                base: base.clone(),
+                candidate: tree,
             };
-            return Ok(vec![(1..=plan.seeds).map(search).collect::<Result<_>>()?]);
+            return Builds::beside(checkout, None, change, Build::VARIANTS, |builds| {
+                let trials = (1..=plan.seeds)
+                    .map(|seed| search(change, builds, kept.path(), (seed, plan.time), listener));
+                Ok(vec![trials.collect::<Result<_>>()?])
+            });
         }
         FaultyBuild { stage: &stage, binary: stage.build(&tree)? }.catches(fault, plan, listener)
     };
@@ -126,20 +150,40 @@ pub fn score(
     score::each(faults, |fault| &fault.name, 1, listener, catches)
 }
 
-/// One trial of the steered search. Its time runs until the finding is shrunk.
-fn steer(
-    tracer: &Tracer,
-    base: &Path,
-    cases: &Cases,
-    time: Option<Duration>,
+/// One trial of the gate's searches. Its time runs from the end of the traced builds until the finding is shrunk.
+fn search(
+    change: &Change,
+    builds: &Builds,
+    kept: &Path,
+    (seed, time): (u64, Option<Duration>),
+    listener: Listener<'_>,
 ) -> Result<Option<Catch>> {
-    let (started, report) = (Instant::now(), Report::new(ReportingCommand::Gate));
-    let mut journal = Journal { report, listener: &|_| {} };
-    steered::search(tracer, base, cases, time, &mut journal)?;
-    Ok(journal.report.findings.first().map(|saved| {
-        let flaw = (!saved.finding.minimal).then_some("not fully shrunk");
-        Catch { time: started.elapsed(), cases: None, flaw }
-    }))
+    builds.get(Build::TracedBase, listener)?;
+    builds
+        .unmarked
+        .get()
+        .inspect(|error| listener(Event::Status(&format!("It has no sites: {error}"))));
+    let (allowance, touches_unsafe) =
+        (&Allowance::default(), unsafety::is_touched(&change.base, &change.candidate));
+    let setting = Setting { builds, commit: &change.commit, seed, time, allowance, touches_unsafe };
+    let (started, mut searches) = (Instant::now(), Searches::of(change, kept, setting)?);
+    let mut journal = Journal { report: Report::new(ReportingCommand::Gate), listener };
+    for step in GateStep::SEARCHES {
+        match searches.take(step, &mut journal) {
+            Err(error) if interrupt::requested() => return Err(error),
+            Err(error) => journal.status(format_args!(
+                "{} could not run: {:.200}",
+                <&str>::from(step),
+                error.to_string()
+            )),
+            Ok(_) => {}
+        }
+        if let Some(saved) = journal.report.findings.first() {
+            let flaw = (!saved.finding.minimal).then_some("not fully shrunk");
+            return Ok(Some(Catch { time: started.elapsed(), cases: None, flaw }));
+        }
+    }
+    Ok(None)
 }
 
 /// The `banrye` of the tree that is on the stage.
@@ -156,14 +200,15 @@ impl FaultyBuild<'_> {
         plan: &ScorePlan,
         listener: Listener<'_>,
     ) -> Result<Catches> {
-        if !self.answers_wrongly(fault.puzzle, &fault.patch.with_extension("txt"))? {
+        let puzzle = fault.puzzle.ok_or(Error::Usage(format!("{} names no puzzle", fault.name)))?;
+        if !self.answers_wrongly(puzzle, &fault.patch.with_extension("txt"))? {
             return Err(Error::Inconclusive(format!("{} is right on its own witness", fault.name)));
         }
         let verify = |seed: u64| self.run(&["verify", &format!("--seed={seed}")], plan.time);
         let mut catches = vec![(1..=plan.seeds).map(verify).collect::<Result<_>>()?];
         if plan.fuzz_time.is_some() {
             // Staging the tree has emptied the corpus.
-            let target = Target::guided_for(fault.puzzle);
+            let target = Target::guided_for(puzzle);
             Fuzzers::build(self.stage.checkout(), &[target], false, listener)?;
             catches.push(vec![self.run(&["fuzz", target.name()], plan.fuzz_time)?]);
         }

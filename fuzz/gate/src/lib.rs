@@ -6,8 +6,9 @@
 //! | File | Job |
 //! |---|---|
 //! | `steps/` | The gate's steps, and its verdict |
+//! | `subjects/` | What `banrye-steer` searches: each puzzle's, and the reader's |
 //! | `source/` | Finds the [`Checkout`], and builds any revision of it |
-//! | [`probe`] | Checks, times and weighs engines in another process, where they may die |
+//! | [`engines`] | Runs this program's own engines in another process, where they may die |
 //! | [`libfuzzer`] | Builds and drives the fuzz targets, and shrinks their crashes |
 //! | [`coverage`] | Counts how often each line of the core runs |
 //! | [`faults`] | Plants faults in a copy of the core, and counts those that are caught |
@@ -16,13 +17,13 @@ pub mod coverage;
 
 pub mod faults;
 
+pub mod engines;
 pub mod libfuzzer;
-pub mod probe;
-
 mod source;
 mod steps;
+mod subjects;
 
 pub use self::libfuzzer::{FuzzPlan, Merged, Planted};
 pub use self::source::checkout::Checkout;
 
-pub use self::steps::{Allowance, GatePlan, gate, replay_checked, replay_costs};
+pub use self::steps::{Allowance, GatePlan, gate, replay_against, replay_checked};

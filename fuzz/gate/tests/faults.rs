@@ -8,11 +8,11 @@ use banrye_puzzles::with_puzzle;
 #[test]
 fn every_witness_has_its_right_answers() {
     let checkout = Checkout::find("test").unwrap();
-    let faults = faults::list(&checkout, &[]).unwrap();
+    let faults = faults::list(&checkout, &[], true).unwrap();
     assert!(faults.len() >= 8);
     for fault in faults {
         let witness = std::fs::read(fault.patch.with_extension("txt")).unwrap();
-        with_puzzle!(fault.puzzle, P => {
+        with_puzzle!(fault.puzzle.unwrap(), P => {
             let mut cases = Vec::new();
             let notes = text::read_each(&witness, |case| cases.push(case)).unwrap();
             assert_eq!((P::core().answers(&cases), notes.warnings), (notes.answers, vec![]), "{}", fault.name);

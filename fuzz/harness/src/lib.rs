@@ -31,23 +31,20 @@ mod run;
 pub mod shrink;
 
 pub use self::generate::budget::{
-    CHEAP_WORK, COST_CASES, DEFAULT_CASES, DEFAULT_FUZZ_TIME, STEERED_ROUND, STEERED_WEIGHT,
-    TRIAL_CASES, trial_scale, weight,
+    CHEAP_WORK, DEFAULT_CASES, DEFAULT_FUZZ_TIME, TRIAL_CASES, trial_scale,
 };
 pub use self::generate::bulk::Source;
-pub use self::generate::costly::Reading;
 pub use self::generate::extremes::{every_size, extremes, spectrum, typical};
 pub use self::generate::mutator::{MOST_BYTES, mutate};
 pub use self::generate::pool::{Pool, variation};
 pub use self::generate::sample::Sample;
-pub use self::generate::steered::{Steered, Trace};
 pub use self::generate::trials::{Trials, like_the_judges};
-pub use self::generate::{extremes, marathon, mutator};
+pub use self::generate::{bold, extremes, marathon, mutator};
 pub use self::oracle::failure::Failure;
 pub use self::oracle::optimum::Variants;
 pub use self::oracle::relation::mirrored;
 pub use self::oracle::watchdog::LostEngine;
-pub use self::oracle::{Panel, ledger, misreading, regressions, watchdog};
+pub use self::oracle::{Panel, ledger, misreading, play, regressions, watchdog};
 pub use self::puzzle::breeding::{Breeding, GuidedBudget};
 pub use self::puzzle::engine::{Engine, Engines, Role, RunningEngine, STACK, Solved};
 pub use self::puzzle::features::{FEATURES, Profile};
@@ -63,7 +60,6 @@ pub use self::puzzle::shrinking::{Edit, Shrinking};
 pub use self::puzzle::suite::{Batch, Digits, Suite};
 pub use self::puzzle::{Puzzle, shape};
 pub use self::run::campaign::{Campaign, VerifyPlan};
-pub use self::run::costs::CostSearch;
 pub use self::run::guided::Guided;
 pub use self::run::investigate::investigate;
 pub use self::run::retrial::{FailingFile, Retrial};

@@ -6,12 +6,12 @@ use std::time::Duration;
 
 use banrye_core::text;
 use banrye_harness::{
-    Campaign, CostSearch, Engines, Hints, Panel, Puzzle, Reading, Sample, Scale, Scope, Shapes,
-    Shrinker, Standing, Strategy, VerifyPlan, regressions, score, shrink, typical,
+    Campaign, Engines, Hints, Panel, Puzzle, Sample, Scale, Scope, Shapes, Shrinker, Standing,
+    Strategy, VerifyPlan, regressions, score, shrink,
 };
 use banrye_puzzles::{Bricks, Pinball};
 use banrye_report::{Finding, Shard, Tally};
-use banrye_search::{Budget, Dice};
+use banrye_search::Dice;
 use quickcheck::{Gen, QuickCheck};
 use rayon::prelude::*;
 
@@ -153,14 +153,4 @@ fn quickcheck_shrinks_boards_too() {
         .quicktest(has_no_nine as fn(_) -> _)
         .unwrap_err();
     assert!(format!("{failure:?}").contains(r"\n1\n1 2 2\n9 0\n0 0\n"), "{failure:?}");
-}
-
-#[test]
-fn a_search_with_no_time_still_has_one_round() {
-    let starts = typical::<Bricks>(3);
-    let mut search = CostSearch::<Bricks>::new(&starts, 1, Budget::lasting(Duration::ZERO, None));
-    let reading = Reading { cost: 1.0, ratio: 1.0, nanoseconds: 1.0 };
-    let mut round = || search.round(|cases| Ok::<_, ()>(vec![reading; cases.len()]));
-    assert_eq!([round(), round()], [Ok(true), Ok(false)]);
-    assert_eq!(search.tried(), 3);
 }

@@ -10,8 +10,7 @@
 
 use banrye_core::{bricks, pinball};
 
-/// Stands for the last row of any table.
-pub const DEFAULT: &str = "core";
+pub use banrye_runtime::protocol::DEFAULT;
 
 /// One way for the core to solve a puzzle.
 pub struct BackEnd<S> {

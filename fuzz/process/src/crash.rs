@@ -12,6 +12,8 @@ pub enum Crash<'l> {
     },
     /// ASan's name for the error, such as `double-free`.
     Sanitizer(&'l str),
+    /// valgrind saw a value used that was never written.
+    Uninitialized,
     /// As Rust's runtime or ASan reports it.
     StackOverflow,
     /// An allocation failed, or it went past libFuzzer's limit.
@@ -39,6 +41,7 @@ impl<'l> Crash<'l> {
                 ("memory allocation of", Self::OutOfMemory),
                 ("libFuzzer: out-of-memory", Self::OutOfMemory),
                 ("libFuzzer: timeout", Self::Timeout),
+                ("uninitialised", Self::Uninitialized),
             ]
             .into_iter()
             .find_map(|(marker, crash)| log.contains(marker).then_some(crash)),

@@ -34,6 +34,8 @@ pub fn relay(listener: Listener<'_>) -> impl FnMut(&File) -> bool {
                 // Cargo does not say how many there will be.
                 crates += 1.0;
                 latest = Some((crates / (crates + 10.0), format!("compiling {name}")));
+            } else if line.starts_with("Blocking waiting") {
+                latest = Some((0.0, "waiting for another build".into()));
             }
         }
         if let Some((fraction, message)) = &latest {

@@ -15,7 +15,11 @@ pub struct ChangedFile {
 
 /// How many of the changed lines of code nothing ran.
 pub fn never_ran(files: &[ChangedFile]) -> usize {
-    files.iter().flat_map(|file| &file.lines).filter(|line| line.runs == Some(0)).count()
+    files
+        .iter()
+        .flat_map(|file| &file.lines)
+        .filter(|line| line.runs == Some(0) && !line.is_exempt)
+        .count()
 }
 
 /// A snapshot that differs from the base's. Its text is empty where it does not exist.

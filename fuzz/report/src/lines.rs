@@ -14,7 +14,7 @@ pub struct FileLines {
 }
 
 /// A line of the core's source, with its count of runs.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Line {
     /// Counted from 1.
     pub number: usize,
@@ -22,6 +22,12 @@ pub struct Line {
     pub text: String,
     /// How often it ran. `None` for a comment, a declaration and the like.
     pub runs: Option<u64>,
+    /// Whether it need not run, as it asks about the CPU or only leads to a panic or an error.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub is_exempt: bool,
+    /// In words, each branch on it that only ever went one way.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub remarks: Vec<String>,
 }
 
 /// The lines that ran, and all lines of code.

@@ -28,19 +28,22 @@ pub struct Options {
     /// Let such a case, or memory that grows, pass; the headline says so
     #[arg(long)]
     accept_slowdown: bool,
-    /// An input of your own to time too, or a folder of them
+    /// Let changed lines that no case runs pass; the headline says so
+    #[arg(long)]
+    accept_unreached: bool,
+    /// An input of your own to start from and to time, or a folder of them
     #[arg(long, value_name = "PATH")]
     input: Vec<PathBuf>,
     /// The seed for every step [default: one that follows from the change]
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Go deeper: verify, the steered search, the comparison with the base and the search for worst cases each run for this long
+    /// Go deeper: verify, the steered search and the search for worst cases each run for this long, and libFuzzer runs too
     #[arg(long, value_name = "D", value_parser = args::duration)]
     time: Option<Duration>,
-    /// How long libFuzzer runs
-    #[arg(long, value_name = "D", default_value = "12s", value_parser = args::duration)]
-    fuzz_time: Duration,
-    /// Go on without the base's harness if it does not compile against the new core
+    /// Also run libFuzzer, for this long [default with --time: 12s]
+    #[arg(long, value_name = "D", value_parser = args::duration)]
+    fuzz_time: Option<Duration>,
+    /// Go on without the base's harness if it does not compile against the new core, and let the reader take other inputs than the base's
     #[arg(long)]
     accept_api_change: bool,
     /// Where builds are kept between runs [default: target/gate]
@@ -54,12 +57,17 @@ pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
     let files = options.input.iter().map(|path| input::files_at(path, None));
     let files = files.collect::<Result<Vec<_>>>()?.concat();
     let inputs = files.iter().map(|file| input::of_either_puzzle(file)).collect::<Result<_>>()?;
-    let allowance =
-        Allowance { factor: options.worst_factor, is_accepted: options.accept_slowdown, inputs };
-    let Options { base, fuzz_time, seed, time, accept_api_change, cache, out, .. } = options;
+    let allowance = Allowance {
+        factor: options.worst_factor,
+        is_accepted: options.accept_slowdown,
+        is_api_change: options.accept_api_change,
+        is_unreached_accepted: options.accept_unreached,
+        inputs,
+    };
+    let Options { base, fuzz_time, seed, time, cache, out, .. } = options;
+    let fuzz_time = fuzz_time.or(time.map(|_| Duration::from_secs(12)));
     let threshold = f64::from(options.threshold) / 100.0;
-    let plan =
-        GatePlan { base, threshold, fuzz_time, seed, time, accept_api_change, cache, allowance };
+    let plan = GatePlan { base, threshold, fuzz_time, seed, time, cache, allowance };
     let checkout = Checkout::find("gate")?;
     Recorder::for_checkout(&out.out, &checkout)?.record(
         ReportingCommand::Gate,

@@ -97,7 +97,7 @@ impl Command {
             Self::Replay(options) => replay::run(&options, console),
             Self::Corpus(options) => corpus::run(&options, console),
             Self::Coverage(options) => coverage::run(&options, console),
-            Self::Probe(options) => probe::run(&options),
+            Self::Probe(_) => probe::run(),
             Self::RunTarget(options) => run_target::run(&options),
             Self::Check(options) => {
                 with_puzzle!(options.puzzle, P => check::run::<P>(&options, console))

@@ -1,43 +1,45 @@
 //! `banrye probe`, which banrye itself starts to try a case where an engine may die.
 
-use banrye_harness::{Hints, Oracles};
-use banrye_probe::{AnswerFn, Request};
+use banrye_harness::{Engine, Hints, Oracles};
+use banrye_probe::{reader, solvers};
 use banrye_puzzles::{PuzzleName, with_puzzle};
+use banrye_reference::Grid;
 use banrye_report::{Context, Verdict};
+use banrye_runtime::protocol::Answer;
+use banrye_runtime::{Offer, Solver};
 
-use crate::error::{Error, Result};
+use crate::error::Result;
 
-/// Serve one probe request, on standard input and output
+/// Serve requests to run an engine, on standard input and output
 #[derive(clap::Args)]
 #[command(hide = true)]
-pub struct Options {
-    request: Vec<String>,
-}
+pub struct Options {}
 
-pub fn run(options: &Options) -> Result<Verdict> {
-    let request = Request::parse(&options.request).ok_or(Error::usage("that is no request"))?;
-    let puzzle = PuzzleName::parse(&request.puzzle).ok_or(Error::usage("that is no puzzle"))?;
-    // Its thread may be stuck, and its codes are not the commands'.
-    std::process::exit(with_puzzle!(puzzle, P => serve::<P>(request))?.into())
-}
-
-fn serve<P: Oracles + Hints>(request: Request) -> Result<u8> {
+pub fn run() -> Result<Verdict> {
     let engines =
-        super::solve::engines::<P>().chain(P::planted().into_iter().map(|it| (it.name, it)));
-    let engine = crate::args::choose("engine", &request.engine, engines)?;
-    let is_default = engine.name == P::core().name;
-    let start = move || -> AnswerFn<P::Case> {
-        let mut solver = engine.start();
-        Box::new(move |case, with_steps| {
-            let solved = solver.solve(case);
-            if with_steps {
-                for (position, moves) in P::step_checks(case, &solved.play.unwrap_or_default()) {
+        PuzzleName::ALL.into_iter().flat_map(|puzzle| with_puzzle!(puzzle, P => offers::<P>()));
+    banrye_runtime::serve(&Vec::from_iter(engines.chain([reader::offer()])))
+        .or_inconclusive("serve a request")?;
+    Ok(Verdict::Pass)
+}
+
+fn offers<P: Oracles + Hints>() -> Vec<Offer> {
+    let offer = |engine: Engine<P>| {
+        let back_end = engine.name;
+        let start = move || -> Solver {
+            let mut solver = engine.start();
+            Box::new(move |bytes, done| {
+                let ([moves, _, width], cells) = solvers::parts(bytes);
+                let case = P::assemble(moves, &Grid::new(width, cells)).expect("the case is valid");
+                let solved = solver.solve(&case);
+                done();
+                for (position, moves) in P::step_checks(&case, &solved.play.unwrap_or_default()) {
                     solver.steps(&position, &moves);
                 }
-            }
-            solved.answer
-        })
+                Answer { result: solved.answer.to_string(), detail: Vec::new() }
+            })
+        };
+        Offer { subject: P::NAME, back_end, start: Box::new(start) }
     };
-    Ok(banrye_probe::serve(request, is_default, start, banrye_probe::Gauges::NONE)
-        .or_inconclusive("serve the request")?)
+    P::planted().into_iter().chain(P::engines()).map(offer).collect()
 }

@@ -3,8 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use banrye_core::text;
-use banrye_gate::{Checkout, replay_checked, replay_costs};
-use banrye_harness::{Failure, Oracles, Panel, Puzzle, guard, replay};
+use banrye_gate::{Checkout, replay_against, replay_checked};
+use banrye_harness::{Failure, Oracles, Panel, guard, replay};
 use banrye_puzzles::{Form, PuzzleName, Target, form, with_puzzle};
 use banrye_report::{Block, Verdict, files, terminal};
 
@@ -28,7 +28,7 @@ pub struct Options {
     /// First run them under ASan and overflow checks (needs a checkout)
     #[arg(long)]
     checked: bool,
-    /// First time and weigh them against this revision, as the gate does (needs a checkout)
+    /// First compare, time and weigh them against this revision, as the gate does (needs a checkout)
     #[arg(long, value_name = "REV")]
     base: Option<String>,
     /// With --base, how many times slower a case must be to fail
@@ -106,9 +106,9 @@ fn prepare(file: &Path, form: Form, options: &Options) -> Result<Replay> {
         Form::Fuzzed(target) if let Some(puzzle) = target.puzzle() => (puzzle, Some(target)),
         Form::Fuzzed(target) => {
             let bytes = bytes()?;
-            return Ok(match checked(&PuzzleName::ALL, &bytes, options)? {
-                Some(failure) => failing(name, failure),
-                None => Box::new(move || replay_bytes(&name, &bytes, target)),
+            return Ok(match elsewhere(None, &bytes, options)? {
+                Err(failure) => failing(name, failure),
+                Ok(_) => Box::new(move || replay_bytes(&name, &bytes, target)),
             });
         }
     };
@@ -117,8 +117,7 @@ fn prepare(file: &Path, form: Form, options: &Options) -> Result<Replay> {
             Some(target) => (name, target.decode::<P>(&bytes()?)),
             None => input::all::<P>(Some(file)).map(|(input, cases)| (input.name, cases))?,
         };
-        let failure = checked(&[puzzle], text::write(&cases).as_bytes(), options)?;
-        Ok(match failure.map_or_else(|| costs::<P>(&cases, options), |it| Ok(Err(it)))? {
+        Ok(match elsewhere(Some(puzzle), text::write(&cases).as_bytes(), options)? {
             Err(failure) => failing(name, failure),
             Ok(lines) => Box::new(move || {
                 let (mut blocks, agrees) = replay::<P>(&name, &cases, target, strict);
@@ -135,19 +134,28 @@ fn failing(name: String, failure: Failure) -> Replay {
     Box::new(move || ([heading].into_iter().chain(described(&failure)).collect(), false))
 }
 
-fn checked(puzzles: &[PuzzleName], input: &[u8], options: &Options) -> Result<Option<Failure>> {
-    if !options.checked {
-        return Ok(None);
+/// Runs an input in the other builds that the options ask for. Without a puzzle it is for the reader.
+fn elsewhere(
+    puzzle: Option<PuzzleName>,
+    input: &[u8],
+    options: &Options,
+) -> Result<Result<Vec<String>, Failure>> {
+    let (puzzles, follower) =
+        (puzzle.map_or(PuzzleName::ALL.into(), |it| vec![it]), &console::follower());
+    if options.checked
+        && let Some(failure) =
+            replay_checked(&Checkout::find("replay --checked")?, &puzzles, input, follower)?
+    {
+        return Ok(Err(failure));
     }
-    let checkout = Checkout::find("replay --checked")?;
-    Ok(replay_checked(&checkout, puzzles, input, &console::follower())?)
-}
-
-fn costs<P: Puzzle>(cases: &[P::Case], options: &Options) -> Result<Result<Vec<String>, Failure>> {
     let Some(base) = &options.base else { return Ok(Ok(Vec::new())) };
-    let checkout = Checkout::find("replay --base")?;
-
-    Ok(replay_costs::<P>(&checkout, base, options.worst_factor, cases, &console::follower())?)
+    Ok(replay_against(
+        &Checkout::find("replay --base")?,
+        (base, options.worst_factor),
+        puzzle,
+        input,
+        follower,
+    )?)
 }
 
 fn replay_bytes(name: &str, bytes: &[u8], target: Target) -> Replayed {

@@ -33,7 +33,7 @@ pub struct Options {
     /// Also score libFuzzer (needs a checkout and cargo-fuzz)
     #[arg(long)]
     fuzz: bool,
-    /// With --core, score the gate's steered search in place of verify
+    /// With --core, score the gate's searches in place of verify, on unsafe and slow changes too
     #[arg(long, requires = "core", conflicts_with = "fuzz")]
     steered: bool,
     /// A file that names faults, one a line, that may be missed without failing
@@ -79,7 +79,12 @@ fn in_the_core(options: &Options, filters: &[String], listener: Listener<'_>) ->
         is_steered: options.steered,
     };
     interrupt::listen();
-    let rows = faults::score(&checkout, &faults::list(&checkout, filters)?, &plan, listener)?;
+    let rows = faults::score(
+        &checkout,
+        &faults::list(&checkout, filters, !options.steered)?,
+        &plan,
+        listener,
+    )?;
     let strategies = [if options.steered { "steered" } else { "verify" }]
         .into_iter()
         .chain(options.fuzz.then_some("fuzz"));

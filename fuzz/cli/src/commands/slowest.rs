@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_gate::probe::{self, Lost, WorstCase};
+use banrye_gate::engines::{self, Lost, WorstCase};
 use banrye_harness::{Puzzle, Role};
 use banrye_process::interrupt;
 use banrye_puzzles::{Draw, PuzzleName, drawing, with_puzzle};
@@ -53,7 +53,7 @@ fn search<P: Draw + Puzzle>(
     let engines: Vec<_> = P::engines().into_iter().filter(|it| it.role == Role::Core).collect();
     for engine in &engines {
         let time = time / engines.len() as u32;
-        let result = probe::slowest::<P>(engine.name, options.seed, time, &console::follower());
+        let result = engines::slowest::<P>(engine.name, options.seed, time, &console::follower());
         let slowest = match result {
             Ok(slowest) => slowest,
             Err(Lost::Error(error)) => return Err(error.into()),

@@ -11,7 +11,7 @@ use banrye_report::{Context, Error, Event, Listener, Result, files, files_under}
 
 use super::build::Fuzzers;
 use crate::Checkout;
-use crate::source::stage::hash;
+use banrye_runtime::digest;
 
 /// In how many orders a merge must lose an edge to be refused.
 const ORDERS: u32 = 8;
@@ -115,7 +115,7 @@ fn merge_target(
     // reached to that list.
     let replay = |folder: &Path, order: u32| -> Result<Reached> {
         let mut inputs = files_under(folder).or_inconclusive("list the inputs")?;
-        inputs.sort_by_cached_key(|input| hash((order, input.file_name())));
+        inputs.sort_by_cached_key(|input| digest((order, input.file_name())));
         let name = |input: &PathBuf| {
             format!("{}\n", input.strip_prefix(work.path()).expect("under it").display())
         };

@@ -3,6 +3,7 @@
 //! Every candidate runs in the fuzz target itself. That binary has the edit under test, which
 //! this one may lack, and it has the sanitizer.
 
+use std::marker::PhantomData;
 use std::path::Path;
 use std::time::Duration;
 
@@ -15,7 +16,7 @@ use banrye_puzzles::{Target, with_puzzle};
 use banrye_report::{Context, Finding, Kind, Result, files};
 
 use super::build::Fuzzers;
-use crate::probe::death;
+use banrye_steer::death;
 
 const PATIENCE: Duration = Duration::from_secs(60);
 /// An input that takes this long is stuck. While shrinking, the shorter time stands in for it.
@@ -79,10 +80,11 @@ impl Triage<'_> {
         let cases = self.target.decode::<P>(bytes);
         let failure = Failure { case: cases.len() - 1, ..failure_in(self.target, log) };
         let mut failing = FailingFile::<P>::new(cases.clone(), failure, &interrupt::FLAG);
+        let [alone, whole] = [alone, self].map(|it| OnBoards::<P>(it, PhantomData));
         if self.target.is_guided() && failing.adopt_culprit(&alone) {
             return Ok(failing.shrunk(&alone));
-        } else if failing.adopt(&self, [cases]) {
-            return Ok(failing.shrunk(&self));
+        } else if failing.adopt(&whole, [cases]) {
+            return Ok(failing.shrunk(&whole));
         }
         let notes = vec!["It did not fail again when run alone.".into()];
         Ok(Finding { notes, ..failing.into_finding() })
@@ -109,16 +111,19 @@ impl Triage<'_> {
     }
 }
 
-impl<P: Shapes> Retrial<P> for Triage<'_> {
+/// A target that takes this puzzle's cases.
+struct OnBoards<'t, P>(Triage<'t>, PhantomData<P>);
+
+impl<P: Shapes> Retrial<P::Case> for OnBoards<'_, P> {
     const GROUP: usize = 1;
 
     fn failure(&self, file: &[P::Case]) -> Option<Failure> {
-        self.failure_on(&Sample::<P>::encode(file), TIMEOUT)
+        self.0.failure_on(&Sample::<P>::encode(file), TIMEOUT)
     }
 
     fn first_failing(&self, files: &[File<P>], like: &Failure) -> Option<usize> {
         let timeout = if like.kind == Kind::Hang { QUICK_TIMEOUT } else { TIMEOUT };
-        let failure = self.failure_on(&Sample::<P>::encode(&files[0]), timeout)?;
+        let failure = self.0.failure_on(&Sample::<P>::encode(&files[0]), timeout)?;
         (failure.bug() == like.bug()).then_some(0)
     }
 }

@@ -4,7 +4,7 @@
 //! |---|---|
 //! | `checkout` | The user's copy on disk |
 //! | `tree` | One version's files, in memory |
-//! | `stage` | The one folder in which every tree is built |
+//! | `stage` | A folder in which one tree after another is built |
 //! | `cargo` | Starts cargo |
 //! | `incremental` | Mends the caches that a killed build leaves |
 

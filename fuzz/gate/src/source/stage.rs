@@ -1,4 +1,4 @@
-//! The one folder in which every tree is built.
+//! A folder in which one tree after another is built.
 //!
 //! Sharing it means that cargo rebuilds only what differs, and that equal code gives equal
 //! binaries, since no path differs. A different layout alone can shift a timing by percents.
@@ -7,69 +7,61 @@ use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use banrye_report::{Context, Error, Listener, Result, files_under, lock_folder};
+use banrye_runtime::digest;
 
 use super::cargo::Cargo;
 use super::incremental;
-use super::tree::{Tree, is_compiled};
+use super::tree::{CORE_ROOT, PROBE_SOURCE, Tree, is_compiled};
 use crate::Checkout;
 
-const KEPT_BINARIES: usize = 32;
+const KEPT_BINARIES: usize = 3200;
 
-const CORE_ROOT: &str = "core/src/lib.rs";
 const PROBE: &str = "banrye-probe";
-
-/// The flags for a core that reports its blocks and comparisons, and checks its own arithmetic.
-pub const TRACED: [&str; 9] = [
-    "-Cpasses=sancov-module",
-    "-Cllvm-args=-sanitizer-coverage-level=3",
-    "-Cllvm-args=-sanitizer-coverage-trace-pc-guard",
-    "-Cllvm-args=-sanitizer-coverage-pc-table",
-    "-Cllvm-args=-sanitizer-coverage-trace-compares",
-    "-Cllvm-args=-sanitizer-coverage-prune-blocks=0",
-    "-Cdebuginfo=line-tables-only",
-    "-Coverflow-checks=on",
-    "-Cdebug-assertions=on",
-];
 
 pub struct Stage<'l> {
     checkout: Checkout,
     binaries: PathBuf,
+    /// The checkout's own release build.
+    lender: PathBuf,
     listener: Listener<'l>,
     /// Two gates on one cache take turns.
     _lock: File,
 }
 
-pub fn hash(value: impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
-}
-
 impl<'l> Stage<'l> {
-    /// The builds go into `cache`, or else `target/gate`.
+    /// The builds go into the folder of this name in `cache`, or else in `target/gate`.
     /// The source goes into the user's own cache folder, because cargo
     /// and rustup read their settings from every folder above it, and so would read the checkout's.
-    pub fn open(source: &Checkout, cache: Option<&Path>, listener: Listener<'l>) -> Result<Self> {
+    pub fn open(
+        source: &Checkout,
+        cache: Option<&Path>,
+        name: &str,
+        listener: Listener<'l>,
+    ) -> Result<Self> {
         let cache = cache.map_or(source.target.join("gate"), PathBuf::from);
         let open = || -> io::Result<Self> {
-            let cache = std::path::absolute(&cache)?;
-            let [target, binaries] =
-                ["target", "binaries"].map(|name| cache.join("stage").join(name));
+            let cache = std::path::absolute(cache.join(name))?;
+            let [target, binaries] = ["target", "binaries"].map(|name| cache.join(name));
             fs::create_dir_all(&binaries)?;
             let root = dirs::cache_dir()
                 .ok_or(io::ErrorKind::NotFound)?
-                .join(format!("banrye/stage-{:016x}", hash(cache.canonicalize()?)));
-            let _lock = lock_folder(&cache.join("stage"))?;
-            if !target.exists() {
-                borrow_dependencies(&source.target.join("release"), &target.join("release"))?;
-            }
+                .join(format!("banrye/stage-{:016x}", digest(cache.canonicalize()?)));
+            let _lock = lock_folder(&cache)?;
+
             incremental::drop_unfinished(&target)?;
-            pair(&root, &cache.join("stage/source"))?;
-            Ok(Self { checkout: Checkout { root, target }, binaries, listener, _lock })
+            pair(&root, &cache.join("source"))?;
+            Ok(Self {
+                checkout: Checkout { root, target },
+                lender: source.target.join("release"),
+                binaries,
+                listener,
+                _lock,
+            })
         };
         let stage = open()
             .or_inconclusive(format_args!("use {} and the user's cache folder", cache.display()))?;
@@ -101,40 +93,43 @@ impl<'l> Stage<'l> {
 
     /// The tree's `banrye`, from the cache if it was built before.
     pub fn binary(&self, tree: &Tree) -> Result<PathBuf> {
-        let path = self.cached_path(tree, "")?;
+        let path = self.cached_path(tree, None)?;
         if is_kept(&path) { Ok(path) } else { self.build(tree) }
     }
 
-    /// The tree's probe, with these flags for it and the core alone.
-    /// The rest is built once for all.
-    pub fn probe(&self, tree: &Tree, flags: &[&str]) -> Result<PathBuf> {
-        let path = self.cached_path(tree, &format!("probe {flags:?}"))?;
+    /// The tree's probe, with these flags for it and the core alone. The rest is built once for all.
+    pub fn probe(&self, tree: &Tree, flags: &[&str], features: &str) -> Result<PathBuf> {
+        let path = self.cached_path(tree, Some(&format!("{flags:?} {features}")))?;
         if !is_kept(&path) {
             self.put(tree)?;
-            self.keep(tree, &self.probe_build(flags).program(PROBE, self.listener)?, &path)?;
+            let mut cargo = Cargo::with_flags(
+                &self.checkout,
+                &self.checkout.target,
+                &["banrye-core", PROBE],
+                flags,
+            );
+            cargo.command.args([
+                "-p",
+                PROBE,
+                "--features",
+                features,
+                "--config=profile.release.strip=false",
+            ]);
+            self.keep(tree, &cargo.program(PROBE, self.listener)?, &path)?;
         }
         Ok(path)
-    }
-
-    /// All probes share their dependencies, but each has a folder of its own to end up in.
-    pub fn probe_build(&self, flags: &[&str]) -> Cargo {
-        let folder = self.checkout.target.join("probe");
-        // The callbacks are in the probe, and must not call themselves.
-        let (packages, feature): (&[&str], _) = match flags == TRACED {
-            true => (&["banrye-core"], "--features=traced"),
-            false => (&["banrye-core", PROBE], "--features=program"),
-        };
-        let mut cargo = Cargo::with_flags(&self.checkout, &folder, packages, flags);
-        cargo.command.args(["-p", PROBE, feature, "--config=profile.release.strip=false"]);
-        cargo.command.arg("--target-dir").arg(folder.join(format!("{:016x}", hash(flags))));
-        cargo
     }
 
     /// Puts the tree on the stage, and returns its `banrye`.
     pub fn build(&self, tree: &Tree) -> Result<PathBuf> {
         self.put(tree)?;
+        let release = self.checkout.target.join("release");
+        if !release.exists() {
+            borrow_dependencies(&self.lender, &release)
+                .or_inconclusive("copy the built dependencies")?;
+        }
         let built = self.cargo("build --release").program("banrye", self.listener)?;
-        let path = self.cached_path(tree, "")?;
+        let path = self.cached_path(tree, None)?;
         self.keep(tree, &built, &path)?;
         Ok(path)
     }
@@ -144,9 +139,15 @@ impl<'l> Stage<'l> {
     }
 
     /// Named after all that cargo's own choice to rebuild goes by.
-    fn cached_path(&self, tree: &Tree, build: &str) -> Result<PathBuf> {
+    fn cached_path(&self, tree: &Tree, probe: Option<&str>) -> Result<PathBuf> {
         let compiler = self.checkout.ask("rustc", &["-vV"])?;
-        let sources: Vec<_> = tree.0.iter().filter(|(path, _)| is_compiled(path)).collect();
+        let is_linked = |path: &Path| {
+            probe.is_none()
+                || !path.starts_with("fuzz")
+                || PROBE_SOURCE.iter().any(|it| path.starts_with(it))
+        };
+        let sources: Vec<_> =
+            tree.0.iter().filter(|(path, _)| is_compiled(path) && is_linked(path)).collect();
         let variables: BTreeMap<_, _> = std::env::vars_os()
             .filter(|(name, _)| affects_builds(&name.to_string_lossy()))
             .collect();
@@ -160,7 +161,7 @@ impl<'l> Stage<'l> {
                 ["config.toml", "config"].map(|name| fs::read(folder.join(name)).ok())
             })
             .collect();
-        let name = hash((sources, stamp(tree), compiler, variables, settings, build));
+        let name = digest((sources, stamp(tree), compiler, variables, settings, probe));
         Ok(self.binaries.join(format!("{name:016x}{EXE_SUFFIX}")))
     }
 
@@ -219,7 +220,7 @@ impl<'l> Stage<'l> {
 /// Names a tree's core. It is compiled into that core, and so shows which one a binary has.
 fn stamp(tree: &Tree) -> String {
     let core: Vec<_> = tree.0.iter().filter(|(path, _)| path.starts_with("core/src")).collect();
-    format!("banrye-core {:016x}", hash(core))
+    format!("banrye-core {:016x}", digest(core))
 }
 
 /// Saves the first build from compiling other people's crates again.

@@ -11,10 +11,14 @@ use banrye_report::{Context, Error, Result, files};
 
 use crate::Checkout;
 
+pub const CORE_ROOT: &str = "core/src/lib.rs";
+/// All that a probe is made of, besides the core.
+pub const PROBE_SOURCE: [&str; 2] = ["fuzz/probe", "fuzz/runtime"];
 const BACK_ENDS: &str = "fuzz/probe/src/back_ends.rs";
 const MOST_FILE_BYTES: u64 = 64 << 20;
 
 /// A version's files, by their paths from the root.
+#[derive(Clone)]
 pub struct Tree(pub BTreeMap<PathBuf, Vec<u8>>);
 
 pub fn merge_base(checkout: &Checkout, revision: &str) -> Result<String> {
@@ -168,14 +172,24 @@ impl Tree {
 
     /// This tree with its `core/` replaced by the other's, less any back end that the other lacks.
     pub fn with_core_of(&self, other: &Self) -> Self {
-        let ours = self.0.iter().filter(|(path, _)| !path.starts_with("core"));
-        let theirs = other.0.iter().filter(|(path, _)| path.starts_with("core"));
-        let mut tree =
-            Self(ours.chain(theirs).map(|(path, bytes)| (path.clone(), bytes.clone())).collect());
+        let mut tree = self.taking(other, |path| path.starts_with("core"));
         let table = tree.text(BACK_ENDS.as_ref());
         let rows: String = table.split_inclusive('\n').filter(|row| other.can_make(row)).collect();
         tree.0.entry(BACK_ENDS.into()).and_modify(|table| *table = rows.into());
         tree
+    }
+
+    /// This tree with the other's probe, but its own table of back ends.
+    pub fn with_probe_of(&self, other: &Self) -> Self {
+        self.taking(other, |path| {
+            path != BACK_ENDS && PROBE_SOURCE.iter().any(|it| path.starts_with(it))
+        })
+    }
+
+    fn taking(&self, other: &Self, is_taken: impl Fn(&Path) -> bool) -> Self {
+        let ours = self.0.iter().filter(|(path, _)| !is_taken(path));
+        let theirs = other.0.iter().filter(|(path, _)| is_taken(path));
+        Self(ours.chain(theirs).map(|(path, bytes)| (path.clone(), bytes.clone())).collect())
     }
 
     /// False for a row of the table of back ends whose constructor this core does not have.

@@ -1,8 +1,7 @@
 //! The change on trial, and what it touches in the core.
 
-use crate::probe::tracer::Edits;
-use std::collections::BTreeSet;
-use std::ops::Range;
+use banrye_steer::sites::{self, Site};
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use banrye_puzzles::{PuzzleName, Target};
@@ -10,8 +9,8 @@ use banrye_report::{ChangedFile, Line, Result};
 use similar::{ChangeTag, TextDiff};
 
 use crate::Checkout;
-use crate::source::stage::hash;
-use crate::source::tree::{Tree, normalized};
+use crate::source::tree::{CORE_ROOT, Tree, normalized};
+use banrye_runtime::digest;
 
 /// The two versions of the source that the gate compares.
 pub struct Change {
@@ -36,7 +35,7 @@ pub fn seed(base: &Tree, candidate: &Tree) -> u64 {
         .compiled_differences(candidate)
         .map(|path| (path, candidate.get(path).map(normalized)))
         .collect();
-    hash(changed) % 1_000_000_000
+    digest(changed) % 1_000_000_000
 }
 
 /// The puzzles whose answers or speed the change can affect.
@@ -71,29 +70,61 @@ pub fn targets(base: &Tree, candidate: &Tree) -> Vec<Target> {
         .unwrap_or(Target::DIFFERENTIAL.into())
 }
 
-/// The places in the core where code was added, altered or taken out. A gap is marked by the lines
-/// on both sides of it.
-pub fn edits(base: &Tree, candidate: &Tree) -> Edits {
-    let file = |path: &Path| {
-        let (old, new) = (base.text(path), candidate.text(path));
-        let diff = TextDiff::from_lines(&old, &new);
-        let with_code = diff.ops().iter().filter(|op| {
-            diff.iter_changes(op)
-                .any(|line| line.tag() != ChangeTag::Equal && is_code(line.value()))
-        });
-        // These ranges count from 0, and lines from 1.
-        let has_code =
-            |range: &Range<usize>| new.lines().take(range.end).skip(range.start).any(is_code);
-        let lines = with_code.map(|op| op.new_range()).flat_map(|new| match has_code(&new) {
-            true => new.start + 1..=new.end,
-            false => new.start..=new.end + 1,
-        });
-        Some((path.into(), BTreeSet::from_iter(lines))).filter(|(_, lines)| !lines.is_empty())
+/// Whether the change can affect how text is read, and whether it can affect anything else.
+pub fn reaches_reader(base: &Tree, candidate: &Tree) -> [bool; 2] {
+    let is_solvers = |path: &Path| {
+        let is_in =
+            |puzzle: &PuzzleName| path.starts_with(Path::new("core/src").join(puzzle.name()));
+        PuzzleName::ALL.iter().any(is_in)
+            && !path.ends_with("mod.rs")
+            && !candidate.text(path).contains("Layout")
     };
-    base.differences(candidate)
-        .filter(|path| path.starts_with("core/src"))
-        .filter_map(file)
-        .collect()
+    let changed = || base.compiled_differences(candidate).filter(|path| !path.starts_with("fuzz"));
+    [!changed().all(is_solvers), base.changed_parts(candidate) != Some(["text"].into())]
+}
+
+/// The tree with sites in the lines of the core that the other tree lacks, and in those that name
+/// what such a line declares.
+pub fn marked(tree: &Tree, other: &Tree) -> (Tree, Vec<Site>) {
+    let (mut watched, mut marked, mut sites) =
+        (BTreeMap::<&Path, BTreeSet<usize>>::new(), tree.clone(), Vec::new());
+    let is_rust = |path: &&PathBuf| {
+        path.starts_with("core/src")
+            && path.extension() == Some("rs".as_ref())
+            && !path.iter().any(|part| {
+                ["test", "tests"].iter().any(|it| Path::new(part).file_stem() == Some(it.as_ref()))
+            })
+    };
+    for file in lines(other, tree) {
+        let changed = BTreeSet::from_iter(
+            file.lines.iter().filter(|it| is_code(&it.text)).map(|it| it.number),
+        );
+        let names = sites::declared(&tree.text(file.path.as_ref()), &changed);
+        for path in tree.0.keys().filter(is_rust) {
+            let is_home = *path == Path::new(&file.path);
+            // In another file, a field's name is more likely to mean something else.
+            let is_name = |word: &str| {
+                names.iter().any(|it| it == word)
+                    && (is_home || word.starts_with(char::is_uppercase))
+            };
+            let is_watched = |&(line, number): &(&str, usize)| {
+                is_home && changed.contains(&number)
+                    || is_code(line)
+                        && line.split(|c: char| !c.is_alphanumeric() && c != '_').any(is_name)
+            };
+            watched
+                .entry(path)
+                .or_default()
+                .extend(tree.text(path).lines().zip(1..).filter(is_watched).map(|it| it.1));
+        }
+    }
+    for (path, lines) in watched.into_iter().filter(|(_, lines)| !lines.is_empty()) {
+        marked
+            .0
+            .insert(path.into(), sites::mark(path, &tree.text(path), &lines, &mut sites).into());
+    }
+    marked.0.entry(CORE_ROOT.into()).or_default().extend(sites::HOOKS.bytes());
+    (marked, sites)
 }
 
 /// Whether a line is more than blank space or a comment.
@@ -112,7 +143,7 @@ pub fn lines(base: &Tree, candidate: &Tree) -> Vec<ChangedFile> {
                 Some(Line {
                     number: change.new_index()? + 1,
                     text: change.value().trim_end().into(),
-                    runs: None,
+                    ..Line::default()
                 })
             })
             .collect();
@@ -144,15 +175,18 @@ mod tests {
     }
 
     #[test]
-    fn a_line_that_is_taken_out_is_an_edit_and_a_comment_is_none() {
+    fn a_line_that_is_taken_out_has_a_site_in_the_base_and_a_constant_where_it_is_used() {
+        let source = "const N: u8 = 1;\nfn f() {\na();\nb(N);\n}\n";
         let tree = |text: &str| Tree([("core/src/a.rs".into(), text.into())].into());
-        let edited = |new: &str| {
-            Vec::from_iter(edits(&tree("a\nb\nc\n"), &tree(new)).into_values().flatten())
+        let sites = |old: &str, new: &str| {
+            let [base, candidate] = [tree(source), tree(&source.replace(old, new))];
+            [marked(&base, &candidate), marked(&candidate, &base)]
+                .map(|(_, sites)| String::from_iter(sites.into_iter().map(|it| it.text)))
         };
-        assert_eq!(edited("a\nB\nc\nd\n"), [2, 4]);
-        assert_eq!(edited("a\nc\n"), [1, 2]);
-        assert_eq!(edited("a\n// b\nc\n"), [1, 2, 3]);
-        assert_eq!(edited("a\n// Why.\n\nb\nc\n"), [0; 0]);
+        assert_eq!(sites("a();", "c();"), ["a();", "c();"]);
+        assert_eq!(sites("a();", "// a();"), ["a();", ""]);
+        assert_eq!(sites("= 1", "= 2"), ["b(N);"; 2]);
+        assert_eq!(sites("a();", "// Why.\n\na();"), [""; 2]);
     }
 
     #[test]

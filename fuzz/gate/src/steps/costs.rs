@@ -1,252 +1,160 @@
-//! The gate's steps for cost on any case: "worst cases" and "memory".
+//! One subject's steps for cost on any case: "worst cases" and "memory".
 
-use std::time::Duration;
-
-use banrye_core::text;
-use banrye_harness::{
-    COST_CASES, CostSearch, FailingFile, File, Puzzle, Rules, Scale, shape, spectrum,
-};
 use banrye_process::interrupt;
-use banrye_puzzles::with_puzzle;
-use banrye_report::{Context, Error, Finding, Journal, Result, Status, counted, number};
+use banrye_report::{Error, Journal, Result, counted, number};
+use banrye_runtime::protocol::Reply;
 use banrye_search::{Budget, Dice};
+use banrye_steer::memory::{LeakMeter, SLACK};
+use banrye_steer::pair::{Expected, Stop};
+use banrye_steer::race::{Lost, Race, Timing};
+use banrye_steer::subject::Subject;
 
-use super::cases::Cases;
-use super::plain::PlainBuilds;
-use super::step::StepResult;
-use crate::Allowance;
-use crate::probe::Lost;
-use crate::probe::memory::{HeapMeter, SLACK};
-use crate::probe::race::{Race, Timing};
+use super::builds::Build;
+use super::examination::{Examined, Outcome, Setting};
 
-/// A slowdown that does not fail is shown from this ratio, or from the one that can fail if that is lower.
-const NOTABLE: f64 = 2.0;
-/// The cells in the cases of one puzzle whose memory is compared.
-const WEIGHED_CELLS: usize = 12_000_000;
+/// How much of what is [known](Examined::known) each step meets.
+const TIMED_VOLUME: usize = 12_000_000;
+const WEIGHED_VOLUME: usize = 5_000_000;
+/// The cases that are then bred by the clock, on each back end.
+const TIMED_CASES: u64 = 1_000;
 /// Small cases cost little, and a memo for one kind of case shows only on many of that kind.
-const WEIGHED_SMALL: usize = 4000;
+const WEIGHED_TINY: usize = 4_000;
+/// A cost that does not fail is shown from this multiple of the base's.
+const NOTABLE: f64 = 2.0;
 
-/// Either step, and what it has seen so far.
-pub struct CostStep<'s, 'l> {
-    builds: &'s PlainBuilds,
-    cases: &'s Cases,
-    allowance: &'s Allowance,
-    journal: &'s mut Journal<'l>,
-    seen: Seen,
-}
-
-#[derive(Default)]
-struct Seen {
-    cases: u64,
-    /// The highest of the candidate's costs over the base's.
-    ratio: f64,
-    /// What is held against the change, in words.
-    objections: Vec<(Objection, String)>,
-}
-
-#[derive(Clone, Copy, PartialEq)]
-enum Objection {
-    /// It has a finding.
-    Refused,
-    /// It would have one, but the author means it.
-    Accepted,
-    /// It is too small to refuse.
-    ToReview,
-}
-
-impl<'s, 'l> CostStep<'s, 'l> {
-    pub fn new(
-        builds: &'s PlainBuilds,
-        cases: &'s Cases,
-        allowance: &'s Allowance,
-        journal: &'s mut Journal<'l>,
-    ) -> Self {
-        Self { builds, cases, allowance, journal, seen: Seen::default() }
-    }
-
-    /// The costs that the author means are added to `accepted`.
-    pub fn worst_cases(mut self, time: Option<Duration>, accepted: &mut Vec<String>) -> StepResult {
-        let time = time.map(|time| time / self.cases.puzzles.len() as u32);
-        for &puzzle in &self.cases.puzzles {
-            with_puzzle!(puzzle, P => self.race::<P>(time))?;
-        }
-        self.conclude("time", accepted)
-    }
-
-    pub fn memory(mut self, accepted: &mut Vec<String>) -> StepResult {
-        for &puzzle in &self.cases.puzzles {
-            with_puzzle!(puzzle, P => self.weigh::<P>())?;
-        }
-        self.conclude("peak", accepted)
-    }
-
-    fn is_refused(&self) -> bool {
-        self.seen.objections.iter().any(|(kind, _)| *kind == Objection::Refused)
-    }
-
-    fn conclude(self, measure: &str, accepted: &mut Vec<String>) -> StepResult {
-        let (is_refused, Seen { cases, ratio, mut objections }) = (self.is_refused(), self.seen);
-        objections.dedup();
-        let meant = objections.iter().filter(|(kind, _)| *kind == Objection::Accepted);
-        accepted.extend(meant.map(|(_, words)| words.clone()));
-        let status = if objections.is_empty() { Status::Passed } else { Status::Review };
-        let mut detail: String = objections.into_iter().map(|(_, words)| words + "; ").collect();
-        let cases = counted(cases, "case");
-        detail += &format!("{cases}, with at most {ratio:.1} times the base's {measure}");
-        Ok((if is_refused { Status::Failed } else { status }, detail))
-    }
-
-    /// A finding, unless the author has accepted the cost.
-    fn object(&mut self, finding: Finding, complaint: String) {
-        if self.allowance.is_accepted {
-            self.journal.report.exhibit(format!("Accepted: {}", finding.summary), &finding.input);
-            let complaint = complaint + ", which was accepted";
-            return self.seen.objections.push((Objection::Accepted, complaint));
-        }
-        let mut options = format!("--base {:.12}", self.builds.commit);
-        if self.allowance.factor != Allowance::USUAL_FACTOR {
-            options += &format!(" --worst-factor {}", self.allowance.factor);
-        }
-        self.journal.found(finding.shown_by(&options));
-        self.seen.objections.push((Objection::Refused, complaint));
-    }
-
-    /// Shows a case whose cost is too small to refuse.
-    fn remark<P: Rules>(&mut self, case: &P::Case, title: String, complaint: String) {
-        let input = text::write(std::slice::from_ref(case));
-        self.journal.report.exhibit(format!("For review: {title}"), &input);
-        self.seen.objections.push((Objection::ToReview, complaint));
-    }
-
-    fn race<P: Puzzle>(&mut self, time: Option<Duration>) -> Result<()> {
-        let (own, seed, probes) = (self.own::<P>()?, self.cases.seed, self.builds.probes::<P>()?);
-        let starts = [own.clone(), spectrum::<P>(seed), self.cases.hardest::<P>()?].concat();
-        let (races, expected) = (probes.len() as u32, starts.len() as f64 + COST_CASES as f64);
-        for [base, candidate] in probes {
-            if self.is_refused() {
-                break;
-            }
-            let name = format!("{} {}", P::NAME, candidate.engine);
-            let race = Race::<P>::new(candidate, Some(base), self.allowance.factor);
-            let budget = match time {
-                Some(time) => Budget::lasting(time / races, Some(&interrupt::FLAG)),
-                None => Budget { cases: COST_CASES, deadline: None, stop: Some(&interrupt::FLAG) },
+impl<S: Subject> Examined<S> {
+    /// Work has nominated the first of the known cases, and the clock has the last word.
+    pub fn race(&self, setting: &Setting<'_>, journal: &mut Journal<'_>) -> Result<Outcome> {
+        let get = |which| setting.builds.get(which, journal.listener);
+        let pairs = self.pairs(get(Build::Plain)?, Expected::Base(get(Build::PlainBase)?));
+        let (own, factor, turns) =
+            (self.steering.subject.own().concat(), setting.allowance.factor, pairs.len() as u32);
+        let starts = Vec::from_iter(
+            self.suspects
+                .iter()
+                .chain(&self.known(TIMED_VOLUME))
+                .filter_map(|file| file.last().cloned()),
+        );
+        let (mut cases, mut steepest) = (0, Vec::new());
+        for pair in pairs {
+            let (name, race) =
+                (format!("{} {}", S::NAME, pair.candidate.back_end), Race::new(pair, factor));
+            let usual = Budget { cases: TIMED_CASES, deadline: None, stop: Some(&interrupt::FLAG) };
+            let budget =
+                setting.time.map_or(usual, |time| Budget::lasting(time / turns, usual.stop));
+            let progress = |tried: u64| {
+                journal.progress(tried as f64 / (starts.len() as u64 + TIMED_CASES) as f64, &name)
             };
-            let mut search = CostSearch::new(&starts, seed, budget);
-            let timed = self.time_own(&race, &own, &name).and_then(|own| {
-                let progress = |tried| self.journal.progress(tried as f64 / expected, &name);
-                Ok([own, race.search(&mut search, progress)?].concat())
-            });
-            self.seen.cases += search.tried();
-            match timed {
-                Ok(timed) => self.judge_times(&race, &timed, &name)?,
+            let (own_timed, (leaders, tried)) = match race
+                .time_with_care(&own)
+                .and_then(|it| Ok((it, race.search(&starts, setting.seed, budget, progress)?)))
+            {
+                Ok(timed) => timed,
                 Err(Lost::Error(error)) => return Err(error),
-                Err(Lost::Died(finding)) => {
-                    self.seen.objections.push((Objection::Refused, finding.summary.clone()));
-                    self.journal.found(*finding);
-                }
+                Err(Lost::Died(finding)) => return Ok(Outcome::Refused(*finding)),
+            };
+            if let Some((timing, number)) = highest(own_timed.iter().zip(1..), |it| it.0.ratio()) {
+                let among = counted(own.len(), "case");
+                journal.report.note(format!(
+                    "Of your {among}, {name} does worst on case {number}, which {timing}."
+                ));
             }
-        }
-        Ok(())
-    }
-
-    /// Times the author's own cases, and notes the worst.
-    fn time_own<P: Puzzle>(
-        &mut self,
-        race: &Race<P>,
-        own: &[P::Case],
-        name: &str,
-    ) -> Result<Vec<(P::Case, Timing)>, Lost> {
-        let timed: Vec<_> = own.iter().cloned().zip(race.time_with_care(own)?).collect();
-        if let Some((case, timing)) = highest(&timed, Timing::ratio) {
-            let number = own.iter().position(|other| other == case).unwrap_or(0) + 1;
-            let among = counted(own.len(), "case");
-            let note =
-                format!("Of your {among}, {name} does worst on case {number}, which {timing}.");
-            self.journal.report.note(note);
-        }
-        Ok(timed)
-    }
-
-    fn judge_times<P: Puzzle>(
-        &mut self,
-        race: &Race<P>,
-        timed: &[(P::Case, Timing)],
-        name: &str,
-    ) -> Result<()> {
-        let worst = highest(timed, |timing| timing.excess(race.factor));
-        let (worst, (steepest, timing)) = (worst.zip(highest(timed, Timing::ratio)))
-            .ok_or(Error::Inconclusive(format!("no {} case was timed", P::NAME)))?;
-        self.seen.ratio = self.seen.ratio.max(timing.ratio());
-        if race.fails(&worst.1) {
-            self.journal.status(format_args!("{name} is slow on some cases; shrinking"));
-            let complaint = format!("{} is slow on some cases", P::NAME);
-            self.object(race.finding(worst.0.clone(), &worst.1), complaint);
-        } else if timing.ratio() >= NOTABLE.min(race.factor) {
-            let complaint = format!("a lesser slowdown in {}", P::NAME);
-            self.remark::<P>(steepest, format!("{name} {timing}"), complaint);
-        }
-        Ok(())
-    }
-
-    fn weigh<P: Puzzle>(&mut self) -> Result<()> {
-        let (dice, name) = (&mut Dice::seeded(self.cases.seed, 2), P::NAME);
-        let mut file = [spectrum::<P>(self.cases.seed), self.cases.hardest::<P>()?].concat();
-        file.sort_by_cached_key(|_| dice.below(1 << 30));
-        file.truncate(WEIGHED_CELLS / (P::FULL_SIZE.1 * P::FULL_SIZE.2).max(3000) as usize);
-        file.extend((0..WEIGHED_SMALL).map(|_| shape::mixed::<P>(dice, Scale::Small)));
-        file.sort_by_cached_key(|_| dice.below(1 << 30));
-        file.extend(self.own::<P>()?);
-        for [base, candidate] in self.builds.probes::<P>()? {
-            if self.is_refused() {
-                break;
+            let timed = [own_timed, leaders].concat();
+            if let Some(worst) = highest(&timed, |it| race.excess(it)).filter(|it| race.fails(it)) {
+                journal.status(format_args!("{name} is slow on some cases; shrinking"));
+                let unsteady =
+                    Error::Inconclusive(format!("{name} was slow on a case once, and not again"));
+                return Ok(Outcome::Refused(
+                    race.finding(worst).ok_or(unsteady)?.shown_by(&setting.against_base()),
+                ));
             }
-            let (base, meter) = (HeapMeter(&base), HeapMeter(&candidate));
-            let ((before, after), growth) = rayon::join(
-                || (base.peaks::<P>(&file), meter.peaks::<P>(&file)),
-                || meter.growth::<P>(&file),
+            steepest.extend(highest(timed, Timing::ratio).map(|timing| (name, timing)));
+            cases += tried;
+        }
+        let (name, timing) = highest(steepest, |it| it.1.ratio())
+            .ok_or(Error::Inconclusive(format!("no {} case was timed", S::NAME)))?;
+        let extent = format!(
+            "{}, with at most {:.1} times the base's time",
+            counted(cases, &format!("{} case", S::NAME)),
+            timing.ratio()
+        );
+        Ok(match timing.ratio() >= NOTABLE.min(factor) {
+            true => {
+                Outcome::ToReview(extent, [format!("{name} {timing}"), S::text(&[timing.case])])
+            }
+            false => Outcome::Passed(extent),
+        })
+    }
+
+    pub fn weigh(
+        &self,
+        setting: &Setting<'_>,
+        journal: &Journal<'_>,
+    ) -> Result<Outcome, Stop<S::Case>> {
+        let (get, subject) =
+            (|which| setting.builds.get(which, journal.listener), &*self.steering.subject);
+        let (mut cases, dice) =
+            (self.known(WEIGHED_VOLUME).concat(), &mut Dice::seeded(setting.seed, 3));
+        cases.extend((0..WEIGHED_TINY).map(|_| subject.tiny(dice)));
+        cases.sort_by_cached_key(|_| dice.below(1 << 30));
+        let (mut peaks, mut remark) = (Vec::new(), None);
+        for pair in self.pairs(get(Build::Plain)?, Expected::Base(get(Build::PlainBase)?)) {
+            let [meter, base] =
+                [pair.candidate, pair.base().expect("just given")].map(LeakMeter::<S>::new);
+            let (compared, growth) = rayon::join(
+                || pair.hold(&Vec::from_iter(cases.chunks(1))),
+                || meter.growth(&cases),
             );
-            let peaks: Vec<_> = file.iter().zip(before?.into_iter().zip(after?)).collect();
-            let ratio =
-                |&(before, after): &(i64, i64)| (after + SLACK) as f64 / (before + SLACK) as f64;
-            let &(case, peak) =
-                highest(&peaks, ratio).ok_or(Error::Inconclusive("no case was weighed".into()))?;
-            self.seen.cases += file.len() as u64;
-            self.seen.ratio = self.seen.ratio.max(ratio(&peak));
+            let peak = |reply: &Reply| reply.readings[0].peak;
+            peaks.extend(
+                compared?.replies.iter().zip(&cases).filter_map(|((base, ours), case)| {
+                    Some((peak(base.as_ref()?), peak(ours), case))
+                }),
+            );
             match growth? {
-                Some(_) if base.growth::<P>(&file)?.is_some() => {
-                    let complaint = format!("{name}'s memory grows, as in the base");
-                    self.seen.objections.push((Objection::ToReview, complaint));
+                Some(failure) if base.growth(&cases)?.is_some() => {
+                    remark = Some([
+                        format!("{} {}, as the base does", S::NAME, failure.summary),
+                        String::new(),
+                    ])
                 }
                 Some(failure) => {
-                    self.journal.status(format_args!("{name} {}; shrinking", failure.summary));
-                    let failing = FailingFile::<P>::new(file.clone(), failure, &interrupt::FLAG);
-                    self.object(
-                        failing.in_haste().shrunk(&meter),
-                        format!("{name}'s memory grows"),
-                    );
-                }
-                None if ratio(&peak) > 2.0 => {
-                    let ([before, after], engine) =
-                        ([peak.0, peak.1].map(number), &candidate.engine);
-                    let title = format!(
-                        "{name} {engine} takes {after} bytes, against {before} in the base"
-                    );
-                    self.remark::<P>(case, title, format!("{name}'s peak more than doubles"));
+                    journal.status(format_args!("{} {}; shrinking", S::NAME, failure.summary));
+                    let unsteady =
+                        Error::Inconclusive(format!("{} once, and not again", failure.summary));
+                    return Ok(Outcome::Refused(
+                        subject
+                            .finding(cases.clone(), failure, &meter)
+                            .ok_or(unsteady)?
+                            .shown_by(&setting.against_base()),
+                    ));
                 }
                 None => {}
             }
         }
-        Ok(())
-    }
-
-    fn own<P: Rules>(&self) -> Result<File<P>> {
-        let inputs = self.allowance.inputs.iter().filter(|(puzzle, _)| puzzle.name() == P::NAME);
-        let files = inputs.map(|(_, input)| text::read(input.as_bytes()).or_usage("read an input"));
-        Ok(files.collect::<Result<Vec<File<P>>>>()?.concat())
+        let ratio = |&(before, after, _): &(i64, i64, &S::Case)| {
+            (after + SLACK) as f64 / (before + SLACK) as f64
+        };
+        let worst @ (before, after, case) =
+            highest(peaks, ratio).ok_or(Error::Inconclusive("no case was weighed".into()))?;
+        let title = format!(
+            "{} takes {} bytes, against {} in the base",
+            S::NAME,
+            number(after),
+            number(before)
+        );
+        let remark = remark
+            .or((ratio(&worst) > NOTABLE).then(|| [title, S::text(std::slice::from_ref(case))]));
+        let extent = format!(
+            "{}, with at most {:.1} times the base's peak",
+            counted(cases.len(), &format!("{} case", S::NAME)),
+            ratio(&worst)
+        );
+        Ok(remark
+            .map_or(Outcome::Passed(extent.clone()), |remark| Outcome::ToReview(extent, remark)))
     }
 }
 
-pub fn highest<C, T>(items: &[(C, T)], measure: impl Fn(&T) -> f64) -> Option<&(C, T)> {
-    items.iter().max_by(|a, b| measure(&a.1).total_cmp(&measure(&b.1)))
+pub fn highest<T>(items: impl IntoIterator<Item = T>, measure: impl Fn(&T) -> f64) -> Option<T> {
+    items.into_iter().max_by(|a, b| measure(a).total_cmp(&measure(b)))
 }

@@ -1,86 +1,89 @@
-//! The gate's step that counts how often each changed line runs.
+//! The gate's step that says what the steered search did with each changed line.
 
 use std::path::Path;
 
-use banrye_harness::{Breeding, every_size};
-use banrye_probe::Task;
-use banrye_puzzles::with_puzzle;
-use banrye_report::{ChangedFile, Journal, Result, Status, counted, never_ran};
-use banrye_search::Dice;
+use banrye_report::{ChangedFile, Line, Status, counted, never_ran};
+use banrye_runtime::protocol::Seen;
 
-use super::back_ends;
-use super::cases::Cases;
 use super::change::is_code;
-use super::step::StepResult;
-use crate::coverage::{COUNTERS, Counts, LineMeter, MISSING_TOOLS};
-use crate::probe::Probe;
-use crate::source::stage::Stage;
-use crate::source::tree::Tree;
+use banrye_steer::sites::{Site, SiteKind};
 
-pub fn has_code(changes: &[ChangedFile]) -> bool {
-    changes.iter().flat_map(|file| &file.lines).any(|line| is_code(&line.text))
-}
-
-/// The hardest cases reach most lines, and need only a probe. For the rest it builds all of banrye.
-pub fn count(
-    stage: &Stage<'_>,
-    tree: &Tree,
-    cases: &Cases,
-    journal: &mut Journal<'_>,
-) -> StepResult {
-    if !has_code(&journal.report.changes) {
-        return Ok((Status::Passed, "no line of code in the core was added or altered".into()));
+/// Fills in the lines, and gives the step's row. `seen` has an entry for each site.
+pub fn judge(
+    changes: &mut [ChangedFile],
+    sites: &[Site],
+    seen: &[Seen],
+    is_accepted: bool,
+) -> (Status, String) {
+    for file in changes.iter_mut() {
+        let sites = Vec::from_iter(
+            sites.iter().zip(seen).filter(|(site, _)| site.path == Path::new(&file.path)),
+        );
+        let has_words =
+            |line: &str| is_code(line) && line.replace("else", "").contains(char::is_alphanumeric);
+        file.lines
+            .iter_mut()
+            .filter(|line| has_words(&line.text))
+            .for_each(|line| fill(line, &sites));
     }
-    let Some(meter) = LineMeter::around(stage.checkout(), || stage.probe(tree, &[COUNTERS]))?
-    else {
-        return Ok((Status::Skipped, MISSING_TOOLS.into()));
-    };
-    for &puzzle in &cases.puzzles {
-        for engine in back_ends::of(&stage.probe(tree, &[])?, puzzle.name())? {
-            let probe = Probe {
-                variable: Some(("LLVM_PROFILE_FILE", meter.profile().into())),
-                ..Probe::new(&meter.binary, &engine)
-            };
-            with_puzzle!(puzzle, P => solve_hardest::<P>(&probe, cases))?;
+    let lines = || changes.iter().flat_map(|file| &file.lines);
+    let code = format!(
+        "{} of code",
+        counted(lines().filter(|line| line.runs.is_some()).count(), "changed line")
+    );
+    let one_way = lines().map(|line| line.remarks.len()).sum::<usize>();
+    match never_ran(changes) {
+        _ if !lines().any(|line| is_code(&line.text)) => {
+            (Status::Passed, "no line of code in the core was added or altered".into())
         }
-    }
-    add(&meter.counts()?, &mut journal.report.changes);
-    let mut extent = "the hardest cases";
-    if never_ran(&journal.report.changes) > 0
-        && let Some(meter) = LineMeter::build(stage.checkout(), journal.listener)?
-    {
-        journal.status("Some changed lines have not run yet; counting in a whole verify");
-        meter.verify(&cases.options())?;
-        add(&meter.counts()?, &mut journal.report.changes);
-        extent = "a whole verify";
-    }
-    let changes = &journal.report.changes;
-    let code =
-        changes.iter().flat_map(|file| &file.lines).filter(|line| line.runs.is_some()).count();
-    let lines = format!("{} of code", counted(code, "changed line"));
-    Ok(match (code, never_ran(changes)) {
-        (0, _) => (
+        _ if lines().all(|line| line.runs.is_none()) => (
             Status::Review,
-            "no changed line has a counter: they are declarations, tests, or not compiled here"
-                .into(),
+            "no changed line can be counted: they are declarations, macros or tests".into(),
         ),
-        (_, 0) => (Status::Passed, format!("{lines}, all run by {extent}")),
-        (_, unrun) => (Status::Review, format!("{unrun} of {lines} never ran in {extent}")),
-    })
-}
-
-/// The smallest case is there for the reader, which meets it in many forms.
-fn solve_hardest<P: Breeding>(probe: &Probe, cases: &Cases) -> Result<()> {
-    let smallest = every_size::<P>(&mut Dice::seeded(cases.seed, 0), 1)[..1].to_vec();
-    probe.run::<P>(Task::Check, 1, &[smallest, cases.hardest::<P>()?]).map(drop)
-}
-
-fn add(counts: &Counts, changes: &mut [ChangedFile]) {
-    for file in changes {
-        let counts = counts.get(Path::new(&file.path));
-        for line in &mut file.lines {
-            let runs = counts.and_then(|counts| counts.get(&line.number).copied());
-            line.runs = line.runs.into_iter().chain(runs).reduce(|a, b| a + b);
+        0 if one_way == 0 => (Status::Passed, format!("{code} ran")),
+        0 => (Status::Passed, format!("{code} ran, with {} below", counted(one_way, "remark"))),
+        unrun if is_accepted => {
+            (Status::Review, format!("{unrun} of {code} never ran, which was accepted"))
         }
+        unrun => (
+            Status::CouldNotRun,
+            format!(
+                "{unrun} of {code} never ran; give a case that reaches it with --input, or pass --accept-unreached"
+            ),
+        ),
     }
+}
+
+fn fill(line: &mut Line, sites: &[(&Site, &Seen)]) {
+    let number = line.number;
+    let starting = sites.iter().filter(|(site, _)| *site.lines.start() == number);
+    let is_statement =
+        |it: &&(&Site, &Seen)| it.0.kind == SiteKind::Statement && it.0.lines.contains(&number);
+    // Sites are listed from the outside in.
+    let Some((site, seen)) =
+        starting.clone().find(is_statement).or(sites.iter().rfind(is_statement))
+    else {
+        return;
+    };
+    (line.runs, line.is_exempt) = (Some(seen.times[1]), site.is_exempt);
+    let remark =
+        |(Site { kind, text, .. }, Seen { times, nearest: [left, right], widest, .. }): &(
+            &Site,
+            &Seen,
+        )| match (kind, times) {
+            (SiteKind::Statement, [_, 0]) => Some(format!("`{text:.60}` never ran")),
+            (SiteKind::Condition, [no, yes]) if (*no == 0) != (*yes == 0) => {
+                let nearest = if *widest > 0 {
+                    format!("; the nearest was {left} against {right}")
+                } else {
+                    String::new()
+                };
+                Some(format!("`{text}` was never {}{nearest}", times[1] == 0))
+            }
+            _ => None,
+        };
+    line.remarks = starting
+        .filter(|(site, _)| !site.is_exempt && seen.times[1] > 0)
+        .filter_map(remark)
+        .collect();
 }

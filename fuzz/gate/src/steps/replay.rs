@@ -1,85 +1,131 @@
 //! Shows a finding again in the build that it needs.
 
-use banrye_harness::{Engines, Failure, Puzzle};
-use banrye_probe::Task;
+use banrye_core::text;
+use banrye_harness::{Failure, Retrial};
 use banrye_puzzles::{PuzzleName, with_puzzle};
-use banrye_report::{Error, Kind, Listener, Result};
+use banrye_report::{Context, Error, Event, Kind, Listener, Result};
 
-use super::back_ends;
+use super::builds::{Build, Builds, under_valgrind};
 use super::change::Change;
-use super::checked::CheckedBuild;
 use super::costs::highest;
-use super::plain::PlainBuilds;
 use crate::Checkout;
-use crate::probe::Lost;
-use crate::probe::memory::HeapMeter;
-use crate::probe::race::Race;
-use crate::probe::{Checks, Expected, Probe};
-use crate::source::stage::Stage;
 use crate::source::tree::Tree;
+use crate::subjects::{Reader, Solver};
+use banrye_steer::launch::Program;
+use banrye_steer::memory::LeakMeter;
+use banrye_steer::pair::{Expected, Pair};
+use banrye_steer::race::{Lost, Race};
+use banrye_steer::subject::Subject;
 
-/// How the working tree's checked build fails on an input, which need not be a valid one.
+/// One for each back end.
+fn pairs<'p, S: Subject>(
+    subject: &'p S,
+    program: &'p Program,
+    expected: Expected<&'p Program>,
+) -> impl Iterator<Item = Pair<'p, S>> {
+    program
+        .back_ends(S::NAME)
+        .into_iter()
+        .map(move |back_end| Pair::new(subject, program, back_end, expected))
+}
+
+/// How the working tree's checked build fails on an input, which need not be a valid one. valgrind
+/// has a turn too, if it is installed.
 pub fn replay_checked(
     checkout: &Checkout,
     puzzles: &[PuzzleName],
     input: &[u8],
     listener: Listener<'_>,
 ) -> Result<Option<Failure>> {
-    fn failure<P: Engines>(probe: &Probe, input: &[u8]) -> Result<Option<Failure>> {
-        let death = probe.run_on(P::NAME, Task::Read, 1, &[input])?.death;
-        let cases = death.is_none().then(|| banrye_core::text::read::<P::Case>(input).ok());
-        let Some(cases) = cases.flatten() else { return Ok(death) };
-        Ok(Checks { probe, expected: Expected::Spec }
-            .first::<P>(&[cases])?
-            .map(|(_, failure)| failure))
-    }
-    let stage = Stage::open(checkout, None, listener)?;
-    let build = CheckedBuild::of(&stage, &Tree::working(checkout)?)?;
-    for &puzzle in puzzles {
-        for engine in back_ends::of(&build.program, puzzle.name())? {
-            let probe = Probe { traces: true, ..Probe::new(&build.program, &engine) };
-            if let Some(failure) = with_puzzle!(puzzle, P => failure::<P>(&probe, input))? {
-                return Ok(Some(failure));
-            }
+    let failure = |program: &Program, plain: &Program| {
+        let death = pairs(&Reader::default(), program, Expected::Base(plain))
+            .find_map(|pair| pair.failure(&[input.into()]));
+        death.or_else(|| {
+            puzzles.iter().find_map(|&puzzle| with_puzzle!(puzzle, P => {
+                let cases = text::read(input).ok()?;
+                pairs(&Solver::<P>::default(), program, Expected::Settled).find_map(|pair| pair.failure(&cases))
+            }))
+        })
+    };
+    let candidate = Tree::working(checkout)?;
+    let change = Change { commit: String::new(), base: candidate.clone(), candidate };
+    Builds::beside(checkout, None, &change, &[Build::Checked, Build::Plain], |builds| {
+        let plain = builds.get(Build::Plain, listener)?;
+        let by_valgrind = || {
+            let valgrind = under_valgrind(plain);
+            valgrind.is_none().then(|| {
+                listener(Event::Status(
+                    "valgrind does not run here, so uninitialized reads are not checked",
+                ))
+            });
+            failure(&valgrind?, plain).filter(|it| it.kind == Kind::UndefinedBehaviour)
+        };
+        match (
+            failure(builds.get(Build::Checked, listener)?, plain).or_else(by_valgrind),
+            builds.shortfall.get(),
+        ) {
+            (None, Some(why)) => Err(Error::Inconclusive(why.clone())),
+            (found, _) => Ok(found),
         }
-    }
-    build.shortfall.map_or(Ok(None), |why| Err(Error::Inconclusive(why)))
+    })
 }
 
-/// Times and weighs the working tree against a base. Gives a line on each back end's worst case, or
-/// else the failure.
-pub fn replay_costs<P: Puzzle>(
+/// Compares, times and weighs the working tree against a base. Without a puzzle, the input is for
+/// the reader. Gives a line on each back end's worst case, or else the failure.
+pub fn replay_against(
     checkout: &Checkout,
-    base: &str,
-    factor: f64,
-    cases: &[P::Case],
+    (base, factor): (&str, f64),
+    puzzle: Option<PuzzleName>,
+    input: &[u8],
     listener: Listener<'_>,
 ) -> Result<Result<Vec<String>, Failure>> {
-    let change = &Change::since(checkout, base)?;
-    let (stage, mut lines) = (&Stage::open(checkout, None, listener)?, Vec::new());
-    let builds = PlainBuilds::of(stage, change, PlainBuilds::base(stage, change)?)?;
-    for [base, candidate] in builds.probes::<P>()? {
-        let race = Race::<P>::new(candidate.clone(), Some(base.clone()), factor);
-        let timings: Vec<_> = match race.time_with_care(cases) {
-            Ok(timings) => timings.into_iter().enumerate().collect(),
-            Err(Lost::Error(error)) => return Err(error),
-            Err(Lost::Died(it)) => {
-                return Ok(
-                    Err(Failure::new(Kind::Crash, it.summary).of_core(&candidate.engine, 0)),
-                );
-            }
-        };
-        let worst = highest(&timings, |timing| timing.excess(race.factor));
-        let (case, timing) = worst.ok_or(Error::Inconclusive("the base dies on it".into()))?;
-        if race.fails(timing) {
-            return Ok(Err(race.failure_of(*case, timing)));
-        }
-        if let Some(failure) = HeapMeter(&candidate).growth::<P>(cases)?
-            && HeapMeter(&base).growth::<P>(cases)?.is_none()
-        {
+    Builds::beside(
+        checkout,
+        None,
+        &Change::since(checkout, base)?,
+        &[Build::Plain, Build::PlainBase],
+        |builds| {
+            let programs =
+                [builds.get(Build::PlainBase, listener)?, builds.get(Build::Plain, listener)?];
+            let Some(puzzle) = puzzle else {
+                return against(&Reader::default(), &[input.into()], programs, factor);
+            };
+            with_puzzle!(puzzle, P => against(&Solver::<P>::default(), &text::read(input).or_usage("read the input")?, programs, factor))
+        },
+    )
+}
+
+fn against<S: Subject>(
+    subject: &S,
+    cases: &[S::Case],
+    [base, candidate]: [&Program; 2],
+    factor: f64,
+) -> Result<Result<Vec<String>, Failure>> {
+    let mut lines = Vec::new();
+    for pair in pairs(subject, candidate, Expected::Base(base)) {
+        let (back_end, meters) = (
+            pair.candidate.back_end,
+            [pair.candidate, pair.base().expect("just given")].map(LeakMeter::<S>::new),
+        );
+        if let Some(failure) = pair.compare(&[cases])?.failure {
             return Ok(Err(failure));
         }
-        lines.push(format!("Case {}, {}: {timing}.", case + 1, candidate.engine));
+        let race = Race::new(pair, factor);
+        let timings = match race.time_with_care(cases) {
+            Ok(timings) => timings,
+            Err(Lost::Error(error)) => return Err(error),
+            Err(Lost::Died(it)) => {
+                return Ok(Err(Failure::new(Kind::Crash, it.summary).of_core(back_end, 0)));
+            }
+        };
+        let (case, timing) = highest(timings.iter().enumerate(), |it| race.excess(it.1))
+            .ok_or(Error::Inconclusive("the base dies on it".into()))?;
+        if race.fails(timing) {
+            return Ok(Err(race.failure_of(case, timing)));
+        } else if let (Some(failure), None) = (meters[0].growth(cases)?, meters[1].growth(cases)?) {
+            return Ok(Err(failure));
+        }
+        lines.push(format!("Case {}, {back_end}: {timing}.", case + 1));
     }
     Ok(Ok(lines))
 }

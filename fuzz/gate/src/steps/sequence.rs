@@ -5,23 +5,19 @@ use std::process::Command;
 use std::time::Instant;
 
 use banrye_process::{self as process, Ending, background, interrupt, system};
+use banrye_puzzles::PuzzleName;
 use banrye_report::{Context, Error, Journal, Report, Result, Status, files};
 use strum::IntoEnumIterator;
 
-use super::bulk::Pair;
-use super::cases::Cases;
+use super::builds::Build;
 use super::change::Change;
-use super::checked::{CheckedBuild, SANITIZED};
-use super::costs::CostStep;
-use super::plain::PlainBuilds;
-use super::steered;
+use super::examination::Setting;
+use super::searches::Searches;
 use super::step::{GateStep, StepResult};
 use super::suites::TestSuite;
-use super::{bulk, change, lines, snapshots, speed, unsafety};
-use crate::coverage::{COUNTERS, tools};
+use super::{change, lines, snapshots, speed};
 use crate::libfuzzer::Fuzzers;
-use crate::probe::tracer::Tracer;
-use crate::source::stage::{Stage, TRACED};
+use crate::source::stage::Stage;
 use crate::source::tree;
 use crate::{GatePlan, libfuzzer};
 
@@ -29,35 +25,49 @@ pub struct Gate<'g, 'l> {
     pub plan: &'g GatePlan,
 
     pub change: &'g Change,
-    pub cases: &'g Cases,
+    /// Those that the change can reach.
+    pub puzzles: Vec<PuzzleName>,
+    /// Where `verify` saves its hardest cases.
+    pub kept: &'g Path,
     pub stage: &'g Stage<'l>,
     pub journal: &'g mut Journal<'l>,
-    /// Whether a step has shown that. The steps after it are skipped.
+    pub setting: Setting<'g>,
+    /// They begin once `verify` has run.
+    pub searches: Option<Searches<'g>>,
+    /// Whether a step has shown the change to be wrong. The steps after it are skipped.
     pub is_wrong: bool,
-    /// The costs that the author has accepted.
-    pub accepted: Vec<String>,
 }
 
 /// What is built of other trees than the candidate.
 struct BaseBuilds {
     binary: PathBuf,
-    probe: Result<PathBuf>,
+
     /// The base's harness around the new core, if that differs from the candidate's.
     harness: Option<Result<PathBuf>>,
 }
 
-impl Gate<'_, '_> {
-    pub fn run(&mut self) {
-        let Self { change: change @ Change { base, candidate, .. }, stage, .. } = *self;
+impl<'g> Gate<'g, '_> {
+    /// Returns what the headline must say besides the steps.
+    pub fn run(mut self) -> Vec<String> {
+        let names = Vec::from_iter(
+            self.steps()
+                .map(<&str>::from)
+                .zip(1..)
+                .map(|(name, number)| format!("{number}. {name}")),
+        );
+        self.journal.status(format_args!("Steps: {}", names.join("; ")));
+        let Self { change: Change { base, candidate, .. }, stage, .. } = self;
         // All that needs another tree comes first, so that the stage is left holding the candidate.
-        let Some(binary) = self.build("the base", |stage| stage.binary(base)) else { return };
+        let Some(binary) = self.build("the base", |stage| stage.binary(base)) else {
+            return Vec::new();
+        };
         let hybrid = base.with_core_of(candidate);
         let harness = hybrid.differences(candidate).any(tree::is_compiled).then(|| {
             self.journal.status("Building the base's harness around the new core");
             stage.binary(&hybrid)
         });
-        let base = BaseBuilds { binary, harness, probe: PlainBuilds::base(stage, change) };
-        let (timed, fixed): (Vec<_>, Vec<_>) = GateStep::iter().partition(|step| step.is_timed());
+        let base = BaseBuilds { binary, harness };
+        let (timed, fixed): (Vec<_>, Vec<_>) = self.steps().partition(|step| step.is_timed());
         let mut binary = None;
         background::beside(
             stage.put(candidate).map_or(Vec::new(), |()| self.later_builds()),
@@ -68,6 +78,12 @@ impl Gate<'_, '_> {
             },
         );
         binary.iter().for_each(|binary| self.take(&timed, &base, binary));
+        self.searches.map_or(Vec::new(), |it| it.remarks)
+    }
+
+    fn steps(&self) -> impl Iterator<Item = GateStep> + use<> {
+        let has_fuzzer = self.plan.fuzz_time.is_some();
+        GateStep::iter().filter(move |&step| step != GateStep::LibFuzzer || has_fuzzer)
     }
 
     /// Adds each step to the report. `binary` is the candidate's.
@@ -79,7 +95,9 @@ impl Gate<'_, '_> {
                 continue;
             }
             let result = (!interrupt::requested()).then(|| {
-                self.journal.status(format_args!("Running: {name}"));
+                let (number, all) =
+                    (self.steps().take_while(|&it| it <= step).count(), self.steps().count());
+                self.journal.status(format_args!("Step {number} of {all}: {name}"));
                 self.work(step, base, binary)
             });
             let report = &mut self.journal.report;
@@ -95,61 +113,80 @@ impl Gate<'_, '_> {
     }
 
     fn work(&mut self, step: GateStep, built: &BaseBuilds, binary: &Path) -> StepResult {
-        let Self { change: change @ Change { base, candidate, .. }, stage, cases, plan, .. } =
-            *self;
-        let (journal, pair) = (&mut *self.journal, Pair { base: &built.binary, candidate: binary });
-        let plain = || PlainBuilds::of(stage, change, built.probe.clone()?);
-        let accepted = &mut self.accepted;
+        let Self { change, stage, plan, setting: Setting { builds, seed, .. }, .. } = *self;
         match step {
             GateStep::Verify => self.verify(binary, true),
             GateStep::BaseHarness => self.verify_with(built.harness.clone()),
-            GateStep::CheckedBuild => {
-                let (build, touches_unsafe) =
-                    (CheckedBuild::of(stage, candidate)?, unsafety::is_touched(base, candidate));
-                build.check(&built.probe.clone()?, cases, touches_unsafe, journal)
+            GateStep::Steered
+            | GateStep::CheckedBuild
+            | GateStep::WorstCases
+            | GateStep::Memory => {
+                let searches = self
+                    .searches
+                    .take()
+                    .map_or_else(|| Searches::of(change, self.kept, self.setting), Ok)?;
+                self.searches.insert(searches).take(step, self.journal)
             }
-            GateStep::Steered => self.steer(&built.probe.clone()?),
-            GateStep::Bulk => bulk::compare(&pair, cases, plan.time, journal),
-            GateStep::CoreTests => TestSuite::Core.step(stage, cases.seed, journal),
-            GateStep::Properties => TestSuite::Properties.step(stage, cases.seed, journal),
-            GateStep::Snapshots => snapshots::check(stage, change, journal),
-            GateStep::ChangedLines => lines::count(stage, candidate, cases, journal),
+            GateStep::CoreTests => TestSuite::Core.step(stage, seed, self.journal),
+            GateStep::Properties => TestSuite::Properties.step(stage, seed, self.journal),
+            GateStep::Snapshots => snapshots::check(stage, change, self.journal),
+            GateStep::ChangedLines => self.count_lines(),
             GateStep::LibFuzzer => self.fuzz(binary),
-            GateStep::WorstCases => CostStep::new(&plain()?, cases, &plan.allowance, journal)
-                .worst_cases(plan.time, accepted),
-            GateStep::Memory => {
-                CostStep::new(&plain()?, cases, &plan.allowance, journal).memory(accepted)
-            }
             GateStep::Speed => {
-                speed::compare(&pair, &plain()?, &cases.puzzles, plan.threshold, journal)
+                let probes = [
+                    builds.get(Build::PlainBase, self.journal.listener)?,
+                    builds.get(Build::Plain, self.journal.listener)?,
+                ];
+                speed::compare(
+                    [&built.binary, binary],
+                    probes,
+                    &self.puzzles,
+                    plan.threshold,
+                    self.journal,
+                )
             }
         }
     }
 
-    /// In the order of their steps. With `--time`, `verify` goes by the clock too, and
-    /// so there are none.
+    fn count_lines(&mut self) -> StepResult {
+        let (report, name) = (&mut self.journal.report, <&str>::from(GateStep::Steered));
+        let has_ended =
+            report.steps.iter().any(|step| step.name == name && step.status == Status::Passed);
+        let searches = self
+            .searches
+            .as_mut()
+            .filter(|_| has_ended)
+            .ok_or(Error::Inconclusive(format!("the {name} did not run to its end")))?;
+        let is_accepted = self.plan.allowance.is_unreached_accepted;
+        if let Some(error) = self.setting.builds.unmarked.get() {
+            report.exhibit("Log of the build with sites".into(), &error.to_string());
+            let status = if is_accepted { Status::Review } else { Status::CouldNotRun };
+            return Ok((
+                status,
+                "banrye cannot count these lines; --accept-unreached goes on without that".into(),
+            ));
+        }
+        Ok(lines::judge(
+            &mut report.changes,
+            &self.setting.builds.sites,
+            &searches.seen(),
+            is_accepted,
+        ))
+    }
+
+    /// With `--time`, `verify` goes by the clock too, and so there are none.
     fn later_builds(&self) -> Vec<Vec<Command>> {
-        let (stage, targets) =
-            (self.stage, change::targets(&self.change.base, &self.change.candidate));
-        if self.plan.time.is_some() {
-            return Vec::new();
-        }
-        let mut builds = vec![stage.probe_build(&SANITIZED)];
-        let edits = change::edits(&self.change.base, &self.change.candidate);
-        builds.extend((!edits.is_empty()).then(|| stage.probe_build(&TRACED)));
-        builds.extend(
-            [TestSuite::Core, TestSuite::Properties, TestSuite::Snapshots]
-                .map(|it| it.build(stage)),
-        );
-        if lines::has_code(&self.journal.report.changes) && tools(stage.checkout()).is_some() {
-            builds.push(stage.probe_build(&[COUNTERS]));
-        }
-        builds.push(stage.probe_build(&[]));
+        let tests = [TestSuite::Core, TestSuite::Properties, TestSuite::Snapshots]
+            .map(|it| it.build(self.stage).command);
         // This one is long and often keeps only one core busy, so it does not wait its turn.
-        let fuzzers = Fuzzers::building(stage.checkout(), &targets, false).map(|(cargo, _)| cargo);
-        [builds, fuzzers.into_iter().collect()]
-            .map(|queue| queue.into_iter().map(|cargo| cargo.command).collect())
-            .into()
+        let targets = change::targets(&self.change.base, &self.change.candidate);
+        let fuzzers = self
+            .plan
+            .fuzz_time
+            .and_then(|_| Fuzzers::building(self.stage.checkout(), &targets, false).ok());
+        let queues =
+            vec![tests.into(), fuzzers.map(|(cargo, _)| cargo.command).into_iter().collect()];
+        if self.plan.time.is_some() { Vec::new() } else { queues }
     }
 
     fn build(
@@ -163,28 +200,6 @@ impl Gate<'_, '_> {
             .ok()
     }
 
-    fn steer(&mut self, base_probe: &Path) -> StepResult {
-        let Change { base, candidate, .. } = self.change;
-        let edits = change::edits(base, candidate);
-        if edits.is_empty() {
-            return Ok((
-                Status::Passed,
-                "there is no change to the core's code to steer by".into(),
-            ));
-        }
-        let program = match self.stage.probe(candidate, &TRACED) {
-            // The callbacks are known to link only on Linux. There a failure is never a skip.
-            Err(error) if !cfg!(target_os = "linux") => {
-                self.journal.report.exhibit("Log of the traced build".into(), &error.to_string());
-                let why = "the core does not build with coverage callbacks here";
-                return Ok((Status::Skipped, why.into()));
-            }
-            result => result?,
-        };
-        let tracer = Tracer::new(program, &edits)?;
-        steered::search(&tracer, base_probe, self.cases, self.plan.time, self.journal)
-    }
-
     fn verify_with(&mut self, base_harness: Option<Result<PathBuf>>) -> StepResult {
         const TROUBLE: &str = "it does not compile against the new core";
         match base_harness {
@@ -193,7 +208,7 @@ impl Gate<'_, '_> {
                 "the same verify, since the harness is unchanged".into(),
             )),
             Some(Ok(binary)) => self.verify(&binary, false),
-            Some(Err(_)) if self.plan.accept_api_change => {
+            Some(Err(_)) if self.plan.allowance.is_api_change => {
                 Ok((Status::Skipped, format!("{TROUBLE}, which was accepted")))
             }
             Some(Err(error)) => Err(Error::Inconclusive(format!(
@@ -203,10 +218,13 @@ impl Gate<'_, '_> {
     }
 
     fn verify(&mut self, binary: &Path, is_candidate: bool) -> StepResult {
-        let mut arguments = [vec!["verify".into()], self.cases.options()].concat();
+        let mut arguments = vec!["verify".into(), format!("--seed={}", self.setting.seed)];
+        if let [only] = &self.puzzles[..] {
+            arguments.push(format!("--puzzle={}", only.name()));
+        }
         arguments.extend(self.plan.time.map(|time| format!("--time={}ms", time.as_millis())));
         if is_candidate {
-            arguments.push(format!("--keep={}", self.cases.kept.display()));
+            arguments.push(format!("--keep={}", self.kept.display()));
         }
         self.campaign(binary, &arguments)
     }
@@ -219,6 +237,12 @@ impl Gate<'_, '_> {
             self.journal.listener,
         )?;
         if let (None, Ending::Exited(status)) = (run.exit_code(), run.ending) {
+            if system::is_kill(status) {
+                return Err(Error::Inconclusive(format!(
+                    "{} was ended from outside",
+                    arguments[0]
+                )));
+            }
             self.journal
                 .report
                 .exhibit(format!("Log of {}", arguments[0]), process::last_lines(&run.stderr, 20));
@@ -255,8 +279,8 @@ impl Gate<'_, '_> {
         let targets = change::targets(&self.change.base, &self.change.candidate);
         let targets: Vec<String> = targets.into_iter().map(|target| target.name().into()).collect();
         let options = [
-            format!("--time={}ms", self.plan.fuzz_time.as_millis()),
-            format!("--seed={}", self.cases.seed as u32),
+            format!("--time={}ms", self.plan.fuzz_time.unwrap_or_default().as_millis()),
+            format!("--seed={}", self.setting.seed as u32),
         ];
         let (status, headline) =
             self.campaign(binary, &[&["fuzz".into()], &options[..], &targets].concat())?;

@@ -1,29 +1,31 @@
 //! The gate's speed step: the CPU time of `banrye solve`, as a whole process, on each workload.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::{Engines, Rules, Scale, Shape, Shapes};
+use banrye_harness::{Rules, Scale, Shape, Shapes};
+use banrye_probe::back_ends::DEFAULT;
 use banrye_process::{Finished, Job};
 use banrye_puzzles::{PuzzleName, with_puzzle};
 use banrye_report::{Context, Journal, Pace, Result, Speed, Status, files};
 use banrye_search::Dice;
 
-use super::back_ends::BackEndPair;
-use super::bulk::Pair;
-use super::plain::PlainBuilds;
 use super::statistics::measure;
 use super::step::StepResult;
+use banrye_steer::launch::Program;
+use banrye_steer::pair::counterpart;
 
 /// Long enough to drown out starting a process, and short enough for a pair to share its noise.
 const RUN_TIME: Duration = Duration::from_millis(25);
 const MOST_BYTES: usize = 40 << 20;
 
+/// Both arrays have the base first. The probes say which back ends each side has, since this
+/// program may be older than the change.
 pub fn compare(
-    pair: &Pair<'_>,
-    builds: &PlainBuilds,
+    [base, candidate]: [&Path; 2],
+    probes: [&Program; 2],
     puzzles: &[PuzzleName],
     threshold: f64,
     journal: &mut Journal<'_>,
@@ -32,24 +34,25 @@ pub fn compare(
     // Three fresh copies, so that the control differs from the base in all that the candidate does.
     let binaries = ["0", "1", "2"]
         .map(|name| scratch.path().join(name).with_extension(std::env::consts::EXE_EXTENSION));
-    for (source, copy) in [pair.base, pair.candidate, pair.base].into_iter().zip(&binaries) {
+    for (source, copy) in [base, candidate, base].into_iter().zip(&binaries) {
         std::fs::copy(source, copy).or_inconclusive("copy a binary")?;
     }
     for (&puzzle, done) in puzzles.iter().zip(0..) {
-        for engines in builds.back_ends(puzzle.name())?.into_iter().rev() {
+        let [theirs, ours] = probes.map(|it| it.back_ends(puzzle.name()));
+        for (&name, is_default) in
+            ours.iter().rev().zip([true].into_iter().chain(std::iter::repeat(false)))
+        {
+            let engines = [if is_default { DEFAULT } else { counterpart(&theirs, name) }, name];
             let timer = WorkloadTimer {
                 binaries: &binaries,
                 input: scratch.path().join("input.txt"),
                 puzzle,
                 engines,
+                is_default,
                 threshold,
             };
             let fraction = f64::from(done) / puzzles.len() as f64;
-            if let Some(wrong) =
-                with_puzzle!(puzzle, P => timer.run_workloads::<P>(fraction, journal))?
-            {
-                return Ok((Status::Failed, wrong));
-            }
+            with_puzzle!(puzzle, P => timer.run_workloads::<P>(fraction, journal))?;
         }
     }
     Ok(conclusion(&journal.report.speed))
@@ -78,29 +81,22 @@ struct WorkloadTimer<'r> {
     binaries: &'r [PathBuf; 3],
     input: PathBuf,
     puzzle: PuzzleName,
-    engines: BackEndPair,
+    /// The base's, and the candidate's.
+    engines: [&'r str; 2],
+    is_default: bool,
 
     threshold: f64,
 }
 
 impl WorkloadTimer<'_> {
-    /// Adds each workload's timing to the report. Returns a complaint if the candidate is wrong on one.
-    fn run_workloads<P: Engines + Shapes>(
-        &self,
-        fraction: f64,
-        journal: &mut Journal<'_>,
-    ) -> Result<Option<String>> {
+    /// Adds each workload's timing to the report.
+    fn run_workloads<P: Shapes>(&self, fraction: f64, journal: &mut Journal<'_>) -> Result<()> {
         for workload in P::WORKLOADS {
             let cases = self.prepare(workload)?;
-            if let Some(case) = self.wrong_case::<P>(&cases)? {
-                return Ok(Some(format!(
-                    "{} is wrong on case {case} of the {} workload",
-                    self.engines.names[1], workload.name
-                )));
-            }
+
             let mut name = String::from(workload.name);
-            let back_end = self.engines.names[1].trim_start_matches("core-");
-            name.extend((!self.engines.is_default).then(|| format!(" ({back_end})")));
+            let back_end = self.engines[1].trim_start_matches("core-");
+            name.extend((!self.is_default).then(|| format!(" ({back_end})")));
             let time = |round: usize, binary: usize| {
                 journal.progress(fraction, format_args!("{name}, round {round}"));
                 Ok(self.solve(binary)?.cpu.as_secs_f64())
@@ -108,7 +104,7 @@ impl WorkloadTimer<'_> {
             let speed = measure(&name, cases.len(), self.threshold, time)?;
             journal.report.speed.push(speed);
         }
-        Ok(None)
+        Ok(())
     }
 
     /// Writes an input that takes the base about `RUN_TIME`. No case repeats, or the branch predictor would learn it.
@@ -130,26 +126,10 @@ impl WorkloadTimer<'_> {
         }
     }
 
-    /// The first case, from 1, on which the two differ and `spec` does not side with the candidate.
-    fn wrong_case<P: Engines>(&self, cases: &[P::Case]) -> Result<Option<usize>> {
-        let (base, candidate) = (self.solve(0)?.stdout_text(), self.solve(1)?.stdout_text());
-        let (mut base, mut candidate) = (base.lines(), candidate.lines());
-        let lines = cases
-            .iter()
-            .zip(1..)
-            .map(|(case, number)| (case, number, base.next(), candidate.next()));
-        Ok(lines.filter(|(.., base, candidate)| base != candidate).find_map(
-            |(case, number, _, candidate)| {
-                let right = format!("#{number} {}", P::spec().start().solve(case).answer);
-                (candidate != Some(&right)).then_some(number)
-            },
-        ))
-    }
-
     fn solve(&self, binary: usize) -> Result<Finished> {
         let mut banrye = Command::new(&self.binaries[binary]);
         banrye
-            .args(["solve", self.puzzle.name(), "--engine", &self.engines.names[binary % 2]])
+            .args(["solve", self.puzzle.name(), "--engine", self.engines[binary % 2]])
             .arg(&self.input);
         Job { timeout: Some(Duration::from_secs(60)), ..Job::default() }
             .run(&mut banrye)?

@@ -12,28 +12,44 @@ pub struct GatePlan {
     pub base: String,
     /// The slowdown that fails, such as 0.05.
     pub threshold: f64,
-    /// How long libFuzzer runs, over all its targets.
-    pub fuzz_time: Duration,
+    /// How long libFuzzer runs, over all its targets. `None` leaves it out.
+    pub fuzz_time: Option<Duration>,
     /// `None` takes it from the change.
     pub seed: Option<u64>,
-    /// How long `verify` and the comparison in bulk each get, instead of their usual amounts.
+    /// How long each search gets, instead of its usual amount.
     pub time: Option<Duration>,
-    /// Whether to go on without the base's harness if that does not compile against the new core.
-    pub accept_api_change: bool,
+
     /// Where builds are kept between runs.
     pub cache: Option<PathBuf>,
-    /// The limits for the steps "worst cases" and "memory".
+    /// What the author means the change to do.
     pub allowance: Allowance,
 }
 
-/// What a change may cost on any one case.
+/// What a change may cost on any one case, and what else its author vouches for.
 pub struct Allowance {
     /// How many times slower than the base a case must be to fail.
     pub factor: f64,
     /// Whether the author means such a trade, of time or of memory.
     pub is_accepted: bool,
-    /// The author's own inputs, which are timed too.
+    /// Whether the core's interface may change: the base's harness need not compile against it, and
+    /// the reader may take other inputs.
+    pub is_api_change: bool,
+    /// Whether changed lines may go without running.
+    pub is_unreached_accepted: bool,
+    /// The author's own inputs, which every search starts from.
     pub inputs: Vec<(PuzzleName, String)>,
+}
+
+impl Default for Allowance {
+    fn default() -> Self {
+        Self {
+            factor: Self::USUAL_FACTOR,
+            is_accepted: false,
+            is_api_change: false,
+            is_unreached_accepted: false,
+            inputs: Vec::new(),
+        }
+    }
 }
 
 impl Allowance {
@@ -48,12 +64,10 @@ pub enum GateStep {
     Verify,
     #[strum(to_string = "the base's harness")]
     BaseHarness,
-    #[strum(to_string = "checked build")]
-    CheckedBuild,
     #[strum(to_string = "steered search")]
     Steered,
-    #[strum(to_string = "base against candidate")]
-    Bulk,
+    #[strum(to_string = "checked build")]
+    CheckedBuild,
     #[strum(to_string = "the core's tests")]
     CoreTests,
     #[strum(to_string = "properties")]
@@ -73,6 +87,10 @@ pub enum GateStep {
 }
 
 impl GateStep {
+    /// Those that [`Searches`](super::searches::Searches) takes.
+    pub const SEARCHES: [Self; 4] =
+        [Self::Steered, Self::CheckedBuild, Self::WorstCases, Self::Memory];
+
     /// Whether it goes by the clock, and so needs the machine to itself.
     pub fn is_timed(self) -> bool {
         self >= Self::LibFuzzer

@@ -1,7 +1,8 @@
 //! The test files that the gate runs, of the tree that is on the stage.
 
 use std::ffi::OsStr;
-use std::time::Duration;
+use std::fs::File;
+use std::time::{Duration, Instant};
 
 use banrye_process::{self as process, Job};
 use banrye_report::{Error, Journal, Result, Status};
@@ -9,6 +10,8 @@ use banrye_report::{Error, Journal, Result, Status};
 use super::step::StepResult;
 use crate::source::cargo::Cargo;
 use crate::source::stage::Stage;
+
+const PATIENCE: Duration = Duration::from_secs(180);
 
 #[derive(Clone, Copy)]
 pub enum TestSuite {
@@ -43,7 +46,12 @@ impl TestSuite {
         journal: &mut Journal<'_>,
     ) -> Result<Option<usize>> {
         self.build(stage).run("build the tests", journal.listener)?;
-        let run = Job { timeout: Some(Duration::from_secs(180)), ..Job::default() }
+        let started = Instant::now();
+        let watch = &mut |_: &File| {
+            journal.progress(started.elapsed().div_duration_f64(PATIENCE), "running the tests");
+            false
+        };
+        let run = Job { watch: Some(watch), timeout: Some(PATIENCE), ..Job::default() }
             .run(self.cargo(stage, "").command.envs(variables.iter().copied()))?;
         let output = run.stdout_text();
         if !run.succeeded() {

@@ -1,45 +1,77 @@
-//! Each step's verdicts, on stand-ins for the two builds. `clones.rs` tries the real ones.
+//! Each step's verdicts, on stand-ins for the builds. `clones.rs` tries the real ones.
 
-use std::path::PathBuf;
 use std::time::Duration;
 
-use banrye_puzzles::PuzzleName;
-use banrye_report::{Finding, Journal, Kind, Report, ReportingCommand, Status, Verdict, files};
+use banrye_report::{
+    ChangedFile, Finding, Journal, Kind, Line, Report, ReportingCommand, Status, Verdict,
+};
+use banrye_runtime::protocol::Seen;
+use banrye_steer::sites;
+use strum::VariantArray;
 
-use super::bulk::{self, Pair};
-use super::cases::Cases;
-use super::checked::CheckedBuild;
-use super::costs::CostStep;
-use super::plain::PlainBuilds;
-use super::step::{Allowance, StepResult};
-use super::{speed, statistics, steered, verdict};
-use crate::probe::tracer::Tracer;
+use super::builds::{Build, Builds};
+use super::examination::{Examined, Setting};
+use super::searches::Searches;
 
-/// The smallest board on which a stand-in's fault shows, within the judge's limits.
-const SMALLEST: &str = "1\n1 2 2\n0 0\n0 7\n";
+use super::step::{Allowance, GateStep};
+use super::{lines, speed, statistics, verdict};
+
+mod stand_in;
+
+use stand_in::Halving;
+
+#[derive(Default)]
+struct Trial {
+    faults: [&'static str; 2],
+    allowance: Allowance,
+    shortfall: Option<&'static str>,
+    touches_unsafe: bool,
+    /// In place of a few rounds.
+    has_whole_budget: bool,
+}
 
 struct Outcome {
     status: Status,
     detail: String,
     report: Report,
+    remarks: Vec<String>,
 }
 
-/// Runs a step on a base and a candidate with these faults of `stand-in.sh`.
-fn take(
-    faults: [&str; 2],
-    step: impl FnOnce([PathBuf; 2], &Cases, &mut Journal<'_>) -> StepResult,
-) -> Outcome {
-    let folder = files::scratch().unwrap();
-    let programs = faults.map(|fault| folder.path().join(fault));
-    for program in programs.iter().filter(|program| !program.exists()) {
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/stand-in.sh");
-        std::os::unix::fs::symlink(script, program).unwrap();
+fn of(faults: [&'static str; 2]) -> Trial {
+    Trial { faults, ..Trial::default() }
+}
+
+impl Trial {
+    fn take(self, step: GateStep) -> Outcome {
+        let mut builds = Builds::default();
+        sites::mark("a.rs".as_ref(), "fn f() { a == b }", &[1].into(), &mut builds.sites);
+        for &build in Build::VARIANTS {
+            let fault =
+                self.faults[usize::from(!matches!(build, Build::TracedBase | Build::PlainBase))];
+            builds.programs[build as usize].get_or_init(|| stand_in::program(fault, build));
+        }
+        self.shortfall.map(|why| builds.shortfall.set(why.into()));
+        let time = (!self.has_whole_budget).then_some(Duration::from_millis(1));
+        let setting = Setting {
+            builds: &builds,
+            commit: "abc",
+            seed: 1,
+            time,
+            allowance: &self.allowance,
+            touches_unsafe: self.touches_unsafe,
+        };
+        let mut searches = Searches {
+            setting,
+            subjects: vec![Box::new(Examined::new(Halving, 1))],
+            remarks: Vec::new(),
+        };
+        let mut journal =
+            Journal { report: Report::new(ReportingCommand::Gate), listener: &|_| {} };
+        let (status, detail) = searches
+            .take(step, &mut journal)
+            .unwrap_or_else(|error| (Status::CouldNotRun, error.to_string()));
+        Outcome { status, detail, report: journal.report, remarks: searches.remarks }
     }
-    files::write(&folder.path().join("bricks.txt"), "0\n").unwrap();
-    let cases = Cases { puzzles: vec![PuzzleName::Bricks], seed: 1, kept: folder.path().into() };
-    let mut journal = Journal { report: Report::new(ReportingCommand::Gate), listener: &|_| {} };
-    let (status, detail) = step(programs, &cases, &mut journal).unwrap();
-    Outcome { status, detail, report: journal.report }
 }
 
 impl Outcome {
@@ -59,102 +91,131 @@ impl Outcome {
     }
 }
 
-fn checked(fault: &str, shortfall: Option<&str>, touches_unsafe: bool) -> Outcome {
-    take(["sound", fault], |[base, program], cases, journal| {
-        let build = CheckedBuild { program, shortfall: shortfall.map(String::from) };
-        build.check(&base, cases, touches_unsafe, journal)
-    })
+#[test]
+fn the_subject_says_which_side_is_wrong() {
+    stand_in::serve_if_asked();
+    assert_eq!(
+        of(["sound", "wrong"]).take(GateStep::Steered).refuses(Kind::WrongAnswer, None).input,
+        "[77]"
+    );
+    of(["wrong", "sound"]).take(GateStep::Steered).is(Status::Passed, "corrects the base on");
+    of(["dies", "sound"]).take(GateStep::Steered).is(Status::Passed, "at full speed");
 }
 
 #[test]
-fn the_checked_build_refuses_a_sanitizers_report_and_a_wrong_answer() {
-    for (fault, kind) in [("overread", Kind::UndefinedBehaviour), ("wrong", Kind::WrongAnswer)] {
-        assert_eq!(checked(fault, None, false).refuses(kind, Some("--checked")).input, SMALLEST);
-    }
+fn the_search_closes_in_on_a_comparison_and_on_a_counter_that_wraps() {
+    let search =
+        |fault| Trial { has_whole_budget: true, ..of(["sound", fault]) }.take(GateStep::Steered);
+    assert_eq!(search("one-value").refuses(Kind::WrongAnswer, None).input, "[1234567891]");
+    assert_eq!(search("wraps").refuses(Kind::WrongAnswer, None).input.split(',').count(), 256);
+}
+
+#[test]
+fn a_tilt_leads_to_a_case_that_no_comparison_points_at() {
+    let outcome =
+        Trial { has_whole_budget: true, ..of(["sound", "loose-bound"]) }.take(GateStep::Steered);
+    assert_eq!(outcome.refuses(Kind::WrongAnswer, None).input, "[1234567891]");
+}
+
+#[test]
+fn a_death_is_a_finding_only_if_a_build_without_sites_dies_too() {
+    assert_eq!(
+        of(["sound", "dies"]).take(GateStep::Steered).refuses(Kind::Panic, None).input,
+        "[77]"
+    );
+    of(["sound", "overflows"]).take(GateStep::Steered).refuses(Kind::Panic, Some("--checked"));
+    of(["sound", "dies-if-traced"])
+        .take(GateStep::Steered)
+        .is(Status::CouldNotRun, "in no other build");
 }
 
 #[test]
 fn the_checked_build_passes_unsafe_code_only_under_asan() {
-    checked("sound", None, true).is(Status::Passed, "under ASan");
+    let checked = |fault, shortfall, touches_unsafe| {
+        Trial { shortfall, touches_unsafe, ..of(["sound", fault]) }.take(GateStep::CheckedBuild)
+    };
+    assert_eq!(
+        checked("overreads", None, false)
+            .refuses(Kind::UndefinedBehaviour, Some("--checked"))
+            .input,
+        "[77]"
+    );
+    checked("sound", None, false).is(Status::Passed, "under ASan");
     checked("sound", Some("no ASan"), false).is(Status::Review, "overflow checks alone");
     checked("sound", Some("no ASan"), true).is(Status::CouldNotRun, "no ASan");
 }
 
 #[test]
-fn in_bulk_spec_says_which_side_is_wrong() {
-    let compare = |faults| {
-        take(faults, |[base, candidate], cases, journal| {
-            bulk::compare(&Pair { base: &base, candidate: &candidate }, cases, None, journal)
-        })
-    };
-    assert_eq!(compare(["sound", "wrong"]).refuses(Kind::WrongAnswer, None).input, SMALLEST);
-    compare(["wrong", "sound"]).is(Status::Passed, "it corrects the base on 200,000 cases");
-}
-
-/// The stand-in reports a comparison in the block at line 5, if it is asked to watch that.
-fn steered(fault: &str, edited_line: usize, time: Option<Duration>) -> Outcome {
-    take(["sound", fault], |[base, program], cases, journal| {
-        let edits = [("core/src/a.rs".into(), [edited_line].into())].into();
-        steered::search(&Tracer::new(program, &edits)?, &base, cases, time, journal)
-    })
-}
-
-#[test]
-fn the_steered_search_closes_in_on_a_comparison_in_the_changed_code() {
-    let outcome = steered("well-hidden", 5, None);
-    let input = &outcome.refuses(Kind::WrongAnswer, None).input;
-    assert_eq!(
-        ['7', '3'].map(|it| input.lines().skip(2).flat_map(|row| row.matches(it)).count()),
-        [61, 47]
-    );
-}
-
-#[test]
-fn the_steered_search_shrinks_a_death_and_passes_only_what_it_has_run() {
-    let briefly = Some(Duration::from_millis(1));
-    let death = steered("overread", 5, briefly);
-    assert_eq!(death.refuses(Kind::UndefinedBehaviour, Some("--checked")).input, SMALLEST);
-    steered("well-hidden", 1, briefly).is(Status::Review, "none was seen to run the changed code");
-    // Line 3 has no code, so its whole file is watched.
-    steered("sound", 3, briefly).is(Status::Passed, "bred to reach the changed code");
-}
-
-type CostStepFn = fn(CostStep<'_, '_>, &mut Vec<String>) -> StepResult;
-const WORST_CASES: CostStepFn = |step, accepted| step.worst_cases(None, accepted);
-const MEMORY: CostStepFn = |step, accepted| step.memory(accepted);
-
-fn costs(step: CostStepFn, faults: [&str; 2], is_accepted: bool) -> Outcome {
-    let mut accepted = Vec::new();
-    let outcome = take(faults, |programs, cases, journal| {
-        let builds = PlainBuilds { commit: "abc".into(), programs };
-        let allowance = Allowance { factor: 3.0, is_accepted, inputs: Vec::new() };
-        step(CostStep::new(&builds, cases, &allowance, journal), &mut accepted)
-    });
-    assert_eq!(accepted.len(), usize::from(is_accepted));
-    outcome
-}
-
-#[test]
 fn a_slow_case_is_refused_unless_it_is_accepted() {
-    let slow = costs(WORST_CASES, ["sound", "slow"], false);
-    assert_eq!(slow.refuses(Kind::Slowdown, Some("--base abc")).input, SMALLEST);
-    costs(WORST_CASES, ["sound", "slow"], true).is(Status::Review, "which was accepted");
+    assert_eq!(
+        of(["sound", "slow"])
+            .take(GateStep::WorstCases)
+            .refuses(Kind::Slowdown, Some("--base abc"))
+            .input,
+        "[77]"
+    );
+    let allowance = Allowance { is_accepted: true, ..Allowance::default() };
+    let accepted = Trial { allowance, ..of(["sound", "slow"]) }.take(GateStep::WorstCases);
+    accepted.is(Status::Review, "which was accepted");
+    assert_eq!(accepted.remarks, ["some cases are slow, which was accepted"]);
 }
 
 #[test]
 fn a_lesser_slowdown_is_for_review_and_the_bases_own_is_none() {
-    costs(WORST_CASES, ["sound", "a-little-slow"], false).is(Status::Review, "a lesser slowdown");
-    costs(WORST_CASES, ["slow", "slow"], false).is(Status::Passed, "at most 1.0 times");
+    of(["sound", "a-little-slow"])
+        .take(GateStep::WorstCases)
+        .is(Status::Review, "at most 2.5 times");
+    of(["slow", "slow"]).take(GateStep::WorstCases).is(Status::Passed, "at most 1.0 times");
 }
 
 #[test]
 fn memory_that_grows_is_refused_unless_the_bases_grows_too() {
-    let leak = costs(MEMORY, ["sound", "leak"], false);
-    // These cases include sizes below the judge's limits.
-    assert_eq!(leak.refuses(Kind::MemoryGrowth, Some("--base abc")).input, "1\n1 1 1\n7\n");
-    costs(MEMORY, ["leak", "leak"], false).is(Status::Review, "as in the base");
-    costs(MEMORY, ["sound", "hungry"], false).is(Status::Review, "peak more than doubles");
-    costs(MEMORY, ["sound", "sound"], false).is(Status::Passed, "at most 1.0 times");
+    let weigh = |faults| of(faults).take(GateStep::Memory);
+    assert_eq!(
+        weigh(["sound", "leak"]).refuses(Kind::MemoryGrowth, Some("--base abc")).input,
+        "[77]"
+    );
+    let shared = weigh(["leak", "leak"]);
+    shared.is(Status::Review, "at most 1.0 times");
+    assert!(shared.report.exhibits[0].title.ends_with("as the base does"));
+    weigh(["sound", "hungry"]).is(Status::Review, "at most 23.0 times");
+    weigh(["sound", "sound"]).is(Status::Passed, "at most 1.0 times");
+}
+
+#[test]
+fn a_line_that_never_ran_is_no_pass_unless_it_only_panics_or_is_accepted() {
+    let judge = |deed: &str, is_accepted| {
+        let (source, mut sites) =
+            (format!("fn f() {{\nif runs > 300 {{\n{deed}\n}}\n}}"), Vec::new());
+        sites::mark("a.rs".as_ref(), &source, &[2, 3, 4].into(), &mut sites);
+        let never_true =
+            Seen { times: [9, 0], least: [88, u64::MAX], nearest: [212, 300], widest: 300 };
+        let seen = [Seen { times: [0, 9], ..Seen::NOTHING }, never_true, Seen::NOTHING];
+        let lines = source.lines().zip(1..).map(|(text, number)| Line {
+            number,
+            text: text.into(),
+            ..Line::default()
+        });
+        let mut changes = [ChangedFile { path: "a.rs".into(), lines: lines.collect() }];
+        let (status, _) = lines::judge(&mut changes, &sites, &seen, is_accepted);
+        assert_eq!(
+            Vec::from_iter(changes[0].lines.iter().map(|it| it.runs)),
+            [None, Some(9), Some(0), None, None]
+        );
+        assert_eq!(
+            changes[0].lines[1].remarks,
+            ["`runs > 300` was never true; the nearest was 212 against 300"]
+        );
+        status
+    };
+    assert_eq!(
+        [judge("return;", false), judge("return;", true)],
+        [Status::CouldNotRun, Status::Review]
+    );
+    assert_eq!(
+        ["unreachable!()", "return Err(1);"].map(|deed| judge(deed, false)),
+        [Status::Passed; 2]
+    );
 }
 
 #[test]

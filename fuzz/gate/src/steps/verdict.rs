@@ -2,8 +2,10 @@
 
 use banrye_report::{Report, Status, Verdict, counted, never_ran};
 
-/// `unsafe_lines` are the places that `unsafety` found, and `accepted` the costs that the author means.
-pub fn conclude(unsafe_lines: &[String], accepted: &[String], report: &mut Report) {
+use super::step::GateStep;
+
+/// `unsafe_lines` are the places that `unsafety` found, and `remarks` all else that the headline must say.
+pub fn conclude(unsafe_lines: &[String], remarks: &[String], report: &mut Report) {
     let [failed, unrun, skipped, review] =
         [Status::Failed, Status::CouldNotRun, Status::Skipped, Status::Review]
             .map(|status| report.steps_that(status));
@@ -13,13 +15,19 @@ pub fn conclude(unsafe_lines: &[String], accepted: &[String], report: &mut Repor
         _ => (Verdict::Pass, vec!["this change may merge".into()]),
     };
     let unrun_lines = never_ran(&report.changes);
+    let is_accepted = report
+        .steps
+        .iter()
+        .any(|it| it.name == <&str>::from(GateStep::ChangedLines) && it.status == Status::Review);
+    let excuse = if is_accepted { ", which was accepted" } else { "" };
     parts.extend(
-        (unrun_lines > 0).then(|| format!("{} never ran", counted(unrun_lines, "changed line"))),
+        (unrun_lines > 0)
+            .then(|| format!("{} never ran{excuse}", counted(unrun_lines, "changed line"))),
     );
     if !unsafe_lines.is_empty() {
         parts.push(format!("unsafe code to review at {}", unsafe_lines.join(" and ")));
     }
-    parts.extend_from_slice(accepted);
+    parts.extend_from_slice(remarks);
     if verdict == Verdict::Pass {
         parts.extend(skipped.map(|steps| format!("skipped: {steps}")));
         parts.extend(review.map(|steps| format!("to review: {steps}")));

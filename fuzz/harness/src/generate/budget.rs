@@ -1,6 +1,6 @@
 //! How many cases each command makes, and how large. Brute force is the cost, so it is rationed.
 
-use crate::{Rules, Scale, Scope};
+use crate::{Scale, Scope};
 
 /// The random cases per puzzle in a default `verify`.
 pub const DEFAULT_CASES: u64 = 12_000;
@@ -108,21 +108,3 @@ pub(crate) const MARATHONS: [(usize, usize, bool); 8] = [
 ];
 /// Which of them has the most large cases.
 pub(crate) const MIXED_MARATHON: u64 = 2;
-
-/// The cases that the gate breeds for cost on each back end, after those that it starts from.
-pub const COST_CASES: u64 = 8_000;
-/// The cases that one process times.
-pub(crate) const COST_BATCH: usize = 192;
-/// The costliest of them, which are timed again with care.
-pub(crate) const COST_LEADERS: usize = 16;
-
-/// The [`weight`] of the cases that the gate's steered search breeds for one puzzle: about 70,000
-/// boards, or 15,000 tables.
-pub const STEERED_WEIGHT: u64 = 150_000_000;
-/// The batches in a round of that search, and the files in a batch, which one process runs.
-pub const STEERED_ROUND: (u64, u64) = (4, 256);
-
-/// About what it costs to hand cases to another process: their cells, and a share for each.
-pub fn weight<P: Rules>(cases: &[P::Case]) -> u64 {
-    cases.iter().map(|case| 2000 + P::grid(case).values().len() as u64).sum()
-}

@@ -10,17 +10,15 @@
 //! | `bulk` | Endless cases, for `gen` |
 //! | `extremes` | The cases that chance seldom makes, for the gate |
 //! | `pool` | Guided search: keeps and varies the cases whose best plays have rare features |
-//! | `costly` | The same variations, in search of the slowest cases |
-//! | `steered` | The same again, on short files, led by what the code under test does on them |
+//! | `bold` | The same variations and bolder ones, for the gate's search |
 
+pub mod bold;
 pub mod budget;
 pub mod bulk;
-pub mod costly;
 pub mod extremes;
 pub mod marathon;
 pub mod mutator;
 pub mod pool;
 pub mod sample;
-pub mod steered;
 pub mod suite;
 pub mod trials;

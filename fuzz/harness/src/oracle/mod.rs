@@ -19,7 +19,7 @@ pub mod failure;
 pub mod ledger;
 pub mod optimum;
 mod panel;
-mod play;
+pub mod play;
 pub mod regressions;
 pub mod relation;
 mod step;

@@ -5,7 +5,8 @@ use banrye_report::Kind;
 
 use crate::{Failure, Rules};
 
-pub(super) fn check<P: Rules>(case: &P::Case, answer: i64, play: &[P::Move]) -> Option<Failure> {
+/// The failure of a play that does not achieve the answer.
+pub fn check<P: Rules>(case: &P::Case, answer: i64, play: &[P::Move]) -> Option<Failure> {
     let achieved = P::replay(case, play);
     (achieved != Some(answer)).then(|| {
         let moves: Vec<String> = play.iter().map(|&step| P::describe_move(step)).collect();

@@ -52,6 +52,9 @@ pub trait Rules: Copy + Debug + Send + Sync + 'static {
     fn work(case: &Self::Case) -> u64;
     /// The answer that a play achieves under `spec`. `None` if the play is illegal.
     fn replay(case: &Self::Case, play: &[Self::Move]) -> Option<i64>;
+    /// The play that a probe spells with these numbers.
+    fn play_of(numbers: &[i64]) -> Vec<Self::Move>;
+
     /// Such as `a shot at column 3`.
     fn describe_move(step: Self::Move) -> String;
     /// In whole lines.

@@ -7,13 +7,11 @@
 //! | `guided` | One puzzle's guided search, at full size |
 //! | `targets` | What libFuzzer calls |
 //! | `replay` | Checks the cases that the user gives |
-//! | `costs` | Searches for slow cases |
 //! | `score` | Measures how soon a planted fault is caught |
 //! | `investigate` | Chooses how to try a failure again in this process |
 //! | `retrial` | Shrinks and confirms any failure, and makes it a finding |
 
 pub mod campaign;
-pub mod costs;
 
 pub mod guided;
 pub mod investigate;

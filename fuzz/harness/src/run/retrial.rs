@@ -16,22 +16,22 @@ const PATIENCE: Duration = Duration::from_secs(120);
 const SHORT_PATIENCE: Duration = Duration::from_secs(20);
 
 /// A way to try files again: in this process, or in another that has the faulty code.
-pub trait Retrial<P: Rules>: Sync {
+pub trait Retrial<C: Sync>: Sync {
     /// How many candidates `first_failing` takes at once.
     const GROUP: usize = 8;
 
     /// How the file fails, if it does. This has the last word.
-    fn failure(&self, file: &[P::Case]) -> Option<Failure>;
+    fn failure(&self, file: &[C]) -> Option<Failure>;
 
     /// Which candidate still fails in this way. It may be hasty.
-    fn first_failing(&self, files: &[File<P>], like: &Failure) -> Option<usize> {
-        let fails = |file: &File<P>| self.failure(file).is_some_and(|it| it.bug() == like.bug());
+    fn first_failing(&self, files: &[Vec<C>], like: &Failure) -> Option<usize> {
+        let fails = |file: &Vec<C>| self.failure(file).is_some_and(|it| it.bug() == like.bug());
         files.par_iter().position_first(fails)
     }
 }
 
-impl<P: Rules, F: Fn(&[P::Case]) -> Option<Failure> + Sync> Retrial<P> for F {
-    fn failure(&self, file: &[P::Case]) -> Option<Failure> {
+impl<C: Sync, F: Fn(&[C]) -> Option<Failure> + Sync> Retrial<C> for F {
+    fn failure(&self, file: &[C]) -> Option<Failure> {
         self(file)
     }
 }
@@ -64,7 +64,7 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
     /// Takes up the first of these files that fails. False if none does.
     pub fn adopt(
         &mut self,
-        retrial: &impl Retrial<P>,
+        retrial: &impl Retrial<P::Case>,
         files: impl IntoIterator<Item = File<P>>,
     ) -> bool {
         for file in files {
@@ -80,7 +80,7 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
 
     /// For a retrial in which an engine only solves the file. The checks also put relatives of the
     /// last case to it, and a crash may be theirs.
-    pub fn adopt_culprit(&mut self, retrial: &impl Retrial<P>) -> bool {
+    pub fn adopt_culprit(&mut self, retrial: &impl Retrial<P::Case>) -> bool {
         let last = self.file[self.file.len() - 1].clone();
         self.adopt(retrial, [vec![last.clone()], self.file.clone()]) || {
             let relatives = relatives::<P>(&last);
@@ -89,7 +89,7 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
     }
 
     /// The file stays as it is unless the retrial confirms the smaller one.
-    pub fn shrink<R: Retrial<P>>(&mut self, retrial: &R) -> bool {
+    pub fn shrink<R: Retrial<P::Case>>(&mut self, retrial: &R) -> bool {
         let (mut smaller, should_stop) = (self.file.clone(), || self.patience.is_over());
         // A finding may shrink to a corner case, but one within the judge's limits stays so.
         let standing = standing::<P>(&smaller).max(Standing::Corner);
@@ -102,7 +102,7 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
     }
 
     /// The finding, once the file is as small as this retrial can make it.
-    pub fn shrunk(mut self, retrial: &impl Retrial<P>) -> Finding {
+    pub fn shrunk(mut self, retrial: &impl Retrial<P::Case>) -> Finding {
         self.shrink(retrial);
         self.into_finding()
     }

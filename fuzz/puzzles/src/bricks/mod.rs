@@ -72,6 +72,10 @@ impl Rules for Bricks {
         })
     }
 
+    fn play_of(columns: &[i64]) -> Vec<i32> {
+        columns.iter().map(|&column| column as i32).collect()
+    }
+
     fn describe_move(column: i32) -> String {
         format!("a shot at column {}", column + 1)
     }

@@ -1,8 +1,9 @@
 //! The registry of pinball engines, and their adapters.
 
-use banrye_core::pinball::{self, Direction, Table};
+use banrye_core::pinball::{self, Table};
 use banrye_harness::{Engine, Engines, Role, Rules, RunningEngine, Solved};
 use banrye_probe::back_ends;
+use banrye_probe::solvers::DIRECTIONS;
 use banrye_reference::blog::pinball::Process;
 use banrye_reference::spec::pinball::{self as spec, HEADINGS, Heading};
 
@@ -22,10 +23,6 @@ impl Engines for Pinball {
         engines
     }
 }
-
-/// In the order of `HEADINGS`, which is the blog's order too.
-const DIRECTIONS: [Direction; 4] =
-    [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 
 fn index_of(heading: Heading) -> usize {
     HEADINGS.iter().position(|&other| other == heading).expect("one of the four headings")

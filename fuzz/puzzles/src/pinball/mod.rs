@@ -19,7 +19,7 @@ mod variations;
 
 use banrye_core::pinball::{MAX_SIZE, Table};
 use banrye_harness::Rules;
-use banrye_reference::spec::pinball::{self as spec, DOWN, Heading, LEFT, UP, WORMHOLES};
+use banrye_reference::spec::pinball::{self as spec, DOWN, HEADINGS, Heading, LEFT, UP, WORMHOLES};
 use banrye_reference::{Cell, Grid};
 
 use crate::PuzzleName;
@@ -78,6 +78,11 @@ impl Rules for Pinball {
             }
             _ => None,
         }
+    }
+
+    fn play_of(numbers: &[i64]) -> Vec<Launch> {
+        let &[row, column, heading] = numbers else { return Vec::new() };
+        vec![((row as i32, column as i32), HEADINGS[heading as usize])]
     }
 
     fn describe_move(((row, column), heading): Launch) -> String {

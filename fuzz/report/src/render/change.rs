@@ -12,9 +12,10 @@ pub fn lines(files: &[ChangedFile]) -> Vec<Block> {
     let listing = |file: &ChangedFile| {
         let lines = file.lines.iter().map(|line| {
             let runs = line.runs.map_or(String::new(), |runs| {
-                if runs == 0 { "NEVER".into() } else { number(runs) }
+                if runs == 0 && !line.is_exempt { "NEVER".into() } else { number(runs) }
             });
-            format!("{runs:>13} {:>4} | {}\n", line.number, line.text)
+            let remarks = line.remarks.iter().map(|remark| format!("{:18} ^ {remark}\n", ""));
+            format!("{runs:>13} {:>4} | {}\n", line.number, line.text) + &String::from_iter(remarks)
         });
         Block::code(&file.path, &lines.collect::<String>())
     };

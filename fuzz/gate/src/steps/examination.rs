@@ -1,0 +1,273 @@
+//! One subject's way through the steps that search: steered search, checked build, worst cases and
+//! memory. The first breeds the cases for the others.
+
+use std::time::Duration;
+
+use banrye_harness::Failure;
+use banrye_probe::reader::READER;
+use banrye_report::{Error, Finding, Journal, Kind, Result, counted, number};
+use banrye_runtime::protocol::Seen;
+use banrye_search::Dice;
+use banrye_steer::launch::Program;
+use banrye_steer::pair::{Expected, Pair, Stop};
+use banrye_steer::steering::{Steering, Traced};
+use banrye_steer::subject::Subject;
+use rayon::prelude::*;
+
+use super::builds::{Build, Builds, under_valgrind};
+use super::step::{Allowance, GateStep};
+
+/// How much of what is known each step meets, by [`Steering::sample`].
+const SANITIZED_VOLUME: usize = 30_000_000;
+const VALGRIND_VOLUME: usize = 4_000_000;
+
+/// What all subjects' examinations share.
+#[derive(Clone, Copy)]
+pub struct Setting<'s> {
+    pub builds: &'s Builds,
+    /// The base's.
+    pub commit: &'s str,
+    pub seed: u64,
+    /// For each search of each subject, in place of its usual amount.
+    pub time: Option<Duration>,
+    pub allowance: &'s Allowance,
+    pub touches_unsafe: bool,
+}
+
+/// What a step has to say of one subject.
+pub enum Outcome {
+    /// With what it covered.
+    Passed(String),
+    /// The same, and the title and the input of a case that is too little to refuse.
+    ToReview(String, [String; 2]),
+    /// The same, and a difference that the author means.
+    Accepted(String, &'static str),
+    Refused(Finding),
+}
+
+/// An [`Examined`] of any subject.
+pub trait Examination {
+    fn take(
+        &mut self,
+        step: GateStep,
+        setting: &Setting<'_>,
+        journal: &mut Journal<'_>,
+    ) -> Result<Outcome>;
+
+    /// What the steered search saw at each of the candidate's sites.
+    fn seen(&self) -> &[Seen];
+}
+
+pub struct Examined<S: Subject> {
+    pub steering: Steering<S>,
+    starts: Vec<Vec<S::Case>>,
+    /// Those that failed in one build alone. One that hung there may be slow.
+    pub suspects: Vec<Vec<S::Case>>,
+}
+
+impl<S: Subject> Examination for Examined<S> {
+    fn take(
+        &mut self,
+        step: GateStep,
+        setting: &Setting<'_>,
+        journal: &mut Journal<'_>,
+    ) -> Result<Outcome> {
+        let result = match step {
+            GateStep::Steered => self.steer(setting, journal),
+            GateStep::CheckedBuild => self.sanitize(setting, journal),
+            GateStep::WorstCases => return self.race(setting, journal),
+            _ => self.weigh(setting, journal),
+        };
+        result.or_else(|stop| self.confirm(stop, setting, journal))
+    }
+
+    fn seen(&self) -> &[Seen] {
+        &self.steering.seen
+    }
+}
+
+impl<S: Subject> Examined<S> {
+    pub fn new(subject: S, seed: u64) -> Self {
+        Self {
+            starts: subject.starts(seed),
+            suspects: Vec::new(),
+            steering: Steering::new(subject, seed),
+        }
+    }
+
+    /// The author's files, and about `volume` of those that the search kept or started from.
+    pub fn known(&self, volume: usize) -> Vec<Vec<S::Case>> {
+        self.steering.sample(&self.starts, volume)
+    }
+
+    /// One for each back end that the change reaches.
+    pub fn pairs<'p>(
+        &'p self,
+        candidate: &'p Program,
+        expected: Expected<&'p Program>,
+    ) -> Vec<Pair<'p, S>> {
+        let reached = &self.steering.reached;
+        let is_reached = |name: &&str| reached.is_empty() || reached.iter().any(|it| it == name);
+        let back_ends = candidate.back_ends(S::NAME).into_iter().filter(is_reached);
+        back_ends
+            .map(|back_end| Pair::new(&*self.steering.subject, candidate, back_end, expected))
+            .collect()
+    }
+
+    fn steer(
+        &mut self,
+        setting: &Setting<'_>,
+        journal: &Journal<'_>,
+    ) -> Result<Outcome, Stop<S::Case>> {
+        let (get, time) = (
+            |which| setting.builds.get(which, journal.listener),
+            |quarters: u32| setting.time.map(|it| it / 4 * quarters),
+        );
+
+        let traced = Traced {
+            candidate: get(Build::Traced)?,
+            base: get(Build::TracedBase)?,
+            sites: &setting.builds.sites,
+        };
+        self.steering.steer(&traced, &self.starts, (setting.allowance.factor, time(3)), journal)?;
+        let bred = counted(self.steering.cases, &format!("{} case", S::NAME));
+        let before = self.steering.cases;
+        self.steering.flood([get(Build::PlainBase)?, get(Build::Plain)?], time(1), journal)?;
+        let extent = format!("{bred}, and {} at full speed", number(self.steering.cases - before));
+        Ok(match (self.steering.corrected, S::NAME) {
+            (0, _) => Outcome::Passed(extent),
+            (count, READER) => Outcome::Accepted(
+                format!("{extent}; it differs from the base on {}", number(count)),
+                "the reader takes other inputs",
+            ),
+            (count, _) => {
+                Outcome::Passed(format!("{extent}; it corrects the base on {}", number(count)))
+            }
+        })
+    }
+
+    /// Each file meets a new solver, whose buffers have never been larger, and then one that is used.
+    fn sanitize(
+        &self,
+        setting: &Setting<'_>,
+        journal: &Journal<'_>,
+    ) -> Result<Outcome, Stop<S::Case>> {
+        let get = |which| setting.builds.get(which, journal.listener);
+        let meet = |pairs: Vec<Pair<'_, S>>, mut files: Vec<Vec<S::Case>>, tool: &str| {
+            let (mut alone, dice) = (
+                Vec::from_iter(files.iter().filter(|it| it.len() == 1 && S::HAS_STATE).step_by(2)),
+                &mut Dice::seeded(setting.seed, 2),
+            );
+            alone.sort_by_cached_key(|_| dice.below(1 << 30));
+            files.extend(Vec::from_iter(
+                alone.chunks(16).map(|files| files.iter().map(|it| it[0].clone()).collect()),
+            ));
+            let runs = Vec::from_iter(
+                files.chunks(64).flat_map(|files| pairs.iter().map(move |pair| (pair, files))),
+            );
+            for (round, done) in runs.chunks(24).zip(0..) {
+                journal.progress(
+                    f64::from(done * 24) / runs.len() as f64,
+                    format_args!("{} under {tool}", S::NAME),
+                );
+                Vec::from_par_iter(
+                    round
+                        .par_iter()
+                        .with_max_len(1)
+                        .map(|(pair, files)| pair.hold(files).map(drop)),
+                )
+                .into_iter()
+                .collect::<Result<(), _>>()?;
+            }
+            Ok::<_, Stop<S::Case>>(counted(
+                files.iter().map(Vec::len).sum::<usize>(),
+                &format!("{} case", S::NAME),
+            ))
+        };
+        let base = Expected::Base(get(Build::PlainBase)?);
+        let mut extent =
+            meet(self.pairs(get(Build::Checked)?, base), self.known(SANITIZED_VOLUME), "ASan")?;
+        if let Some(valgrind) =
+            setting.touches_unsafe.then(|| under_valgrind(get(Build::Plain).ok()?)).flatten()
+        {
+            let pairs = self.pairs(&valgrind, base);
+            extent += &format!(
+                ", and {} under valgrind",
+                meet(pairs, self.known(VALGRIND_VOLUME), "valgrind")?
+            );
+        }
+        Ok(Outcome::Passed(extent))
+    }
+
+    /// Shrinks a failure in the plainest build that shows it. What only the traced build shows may
+    /// be the tracing's doing, and so is no finding.
+    fn confirm(
+        &mut self,
+        stop: Stop<S::Case>,
+        setting: &Setting<'_>,
+        journal: &mut Journal<'_>,
+    ) -> Result<Outcome> {
+        let (files, failure) = match stop {
+            Stop::Failed(files, failure) => (files, *failure),
+            Stop::Error(error) => return Err(error),
+        };
+        journal.status(format_args!("{} {}; shrinking", failure.engine, failure.summary));
+        let (get, subject) =
+            (|which| setting.builds.get(which, journal.listener), &*self.steering.subject);
+        let (last, base) =
+            (files.last().expect("one failed"), Expected::Base(get(Build::PlainBase)?));
+        let shrunk = |program: &Program| {
+            let pair = Pair::new(subject, program, &failure.engine, base);
+            // State that outlives a solver needs the earlier files too.
+            let tries = [
+                Some(last.clone()),
+                (files.len() > 1 && !failure.is_runaway).then(|| files.concat()),
+            ];
+            tries.into_iter().flatten().find_map(|file| {
+                subject.finding(
+                    file.clone(),
+                    Failure { case: file.len() - 1, ..failure.clone() },
+                    &pair,
+                )
+            })
+        };
+        let finding = match shrunk(get(Build::Plain)?) {
+            Some(it) if !it.is_readers() => Some(it),
+            Some(it) if it.kind() == Some(Kind::Misread) => {
+                Some(it.shown_by(&setting.against_base()))
+            }
+            Some(it) => Some(it.shown_by("--checked")),
+            None => {
+                let valgrind = || {
+                    shrunk(&under_valgrind(
+                        get(Build::Plain).ok().filter(|_| setting.touches_unsafe)?,
+                    )?)
+                };
+                let is_undefined = failure.kind == Kind::UndefinedBehaviour;
+                shrunk(get(Build::Checked)?)
+                    .or_else(|| is_undefined.then(valgrind).flatten())
+                    .map(|it| it.shown_by("--checked"))
+            }
+        };
+        finding.map(Outcome::Refused).ok_or_else(|| {
+            self.suspects.push(last.clone());
+            Error::Inconclusive(format!(
+                "it {} once, and in no other build, on:\n{:.2000}",
+                failure.summary,
+                S::text(last)
+            ))
+        })
+    }
+}
+
+impl Setting<'_> {
+    /// The options with which `replay` compares the same two builds.
+    pub fn against_base(&self) -> String {
+        let factor = Some(self.allowance.factor).filter(|&it| it != Allowance::USUAL_FACTOR);
+        format!(
+            "--base {:.12}{}",
+            self.commit,
+            factor.map_or(String::new(), |it| format!(" --worst-factor {it}"))
+        )
+    }
+}

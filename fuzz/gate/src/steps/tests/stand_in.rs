@@ -1,0 +1,156 @@
+//! Stands in for a probe, so that the steps can be tested with no compiler and no clock. It is the
+//! test program itself, started again. It halves numbers, and most of its faults show only on those
+//! that end in 77.
+
+use std::io::{stdin, stdout};
+
+use banrye_harness::{Failure, Retrial};
+use banrye_report::{Finding, Result};
+use banrye_runtime::protocol::{
+    Answer, DEFAULT, Flips, GREETING, Reading, Reply, Request, Seen, Tilt, receive, send,
+};
+use banrye_search::Dice;
+use banrye_steer::launch::Program;
+use banrye_steer::subject::{Subject, amount};
+
+use crate::steps::builds::Build;
+
+const NEEDLE: u32 = 1_234_567_891;
+
+pub fn program(fault: &str, build: Build) -> Result<Program> {
+    let this = std::env::current_exe().unwrap().display().to_string();
+    Program::open([&this, "--nocapture", "the_subject_says", &format!("stand-in:{fault}:{build}")])
+}
+
+pub fn serve_if_asked() {
+    let Some(order) = std::env::args().find(|it| it.starts_with("stand-in:")) else { return };
+    println!("\n{GREETING}");
+    send(&mut stdout(), &vec![(Halving::NAME.to_owned(), DEFAULT.to_owned())]).unwrap();
+    while let Ok(Request { files, .. }) = receive(&mut stdin().lock()) {
+        for (cases, tilt) in files {
+            println!("The code under test may print.");
+            let numbers = cases.into_iter().map(|it| u32::from_le_bytes(it.0.try_into().unwrap()));
+            send(&mut stdout(), &reply(&order, numbers, tilt)).unwrap();
+        }
+    }
+    std::process::exit(0);
+}
+
+fn reply(order: &str, numbers: impl Iterator<Item = u32>, tilt: Option<Tilt>) -> Reply {
+    let (fault, mut reply, mut kept) = (order.split(':').nth(1).unwrap(), Reply::default(), 0);
+    for (number, count) in numbers.zip(1..) {
+        let has = |name: &str| fault == name && number % 100 == 77;
+        let is_traced = order.contains("traced");
+        assert!(
+            !(has("dies")
+                || has("overflows") && !order.contains("plain")
+                || has("dies-if-traced") && is_traced)
+        );
+        if has("overreads") && order.contains("checked") {
+            eprintln!("SUMMARY: AddressSanitizer: heap-buffer-overflow");
+            std::process::exit(1);
+        }
+        // The one condition. A loose bound is near on any number, but matters only where a tilt shows.
+        let gap =
+            u64::from(if fault == "wraps" { 256 - count % 256 } else { number.abs_diff(NEEDLE) });
+        let is_flipped =
+            fault == "loose-bound" && tilt.is_some_and(|it| it.outcome && gap <= it.reach);
+        let widest = if fault == "loose-bound" { 1 << 32 } else { gap };
+        let seen = Seen {
+            times: [1, 0],
+            least: [if fault == "loose-bound" { 0 } else { gap }, u64::MAX],
+            widest,
+            ..Seen::NOTHING
+        };
+        reply.last.sites = Vec::from_iter((is_traced && fault != "sound").then_some((1, seen)));
+        reply.flips = Flips { count: is_flipped.into(), gap, ..Flips::default() };
+        let is_needle = ["one-value", "loose-bound"].contains(&fault) && number == NEEDLE;
+        let is_wrong =
+            has("wrong") || is_needle || is_flipped || fault == "wraps" && count % 256 == 0;
+        kept += 64 * i64::from(has("leak"));
+        reply.readings.push(Reading {
+            answer: Answer {
+                result: (number / 2 + u32::from(is_wrong)).to_string(),
+                detail: Vec::new(),
+            },
+            nanoseconds: if has("slow") {
+                900_000
+            } else if has("a-little-slow") {
+                25_000
+            } else {
+                10_000
+            },
+            peak: 90_000 * i64::from(has("hungry")),
+            kept,
+        });
+    }
+    reply
+}
+
+pub struct Halving;
+
+impl Subject for Halving {
+    type Case = u32;
+
+    const NAME: &'static str = "halving";
+    const HAS_STATE: bool = true;
+
+    fn encode(number: &u32) -> Vec<u8> {
+        number.to_le_bytes().into()
+    }
+
+    fn own(&self) -> &[Vec<u32>] {
+        &[]
+    }
+
+    fn starts(&self, _: u64) -> Vec<Vec<u32>> {
+        (500..600).map(|number| vec![number]).collect()
+    }
+
+    fn typical(&self) -> Vec<u32> {
+        vec![1, 2, 3]
+    }
+
+    fn fresh(&self, dice: &mut Dice<'_>) -> u32 {
+        dice.below(1 << 31) as u32
+    }
+
+    fn tiny(&self, dice: &mut Dice<'_>) -> u32 {
+        dice.below(100) as u32
+    }
+
+    fn vary(&self, dice: &mut Dice<'_>, number: &u32, _: &Answer) -> Option<u32> {
+        self.twin(dice, number)
+    }
+
+    fn twin(&self, dice: &mut Dice<'_>, number: &u32) -> Option<u32> {
+        number.checked_add_signed(amount(dice, 29) as i32 * dice.pick(&[-1, 1]))
+    }
+
+    fn cross(&self, _: &mut Dice<'_>, one: &u32, other: &u32) -> Option<u32> {
+        Some(one.midpoint(*other))
+    }
+
+    fn settle(&self, number: &u32, _: Option<&Answer>, readings: &[Reading]) -> Option<Failure> {
+        Failure::of_answer(&[(number / 2).into()], readings.last()?.answer.result.parse().ok()?)
+    }
+
+    fn text(file: &[u32]) -> String {
+        format!("{file:?}")
+    }
+
+    fn finding(
+        &self,
+        mut file: Vec<u32>,
+        like: Failure,
+        retrial: &impl Retrial<u32>,
+    ) -> Option<Finding> {
+        file.truncate(retrial.failure(&file)?.case + 1);
+        let small = Vec::from_iter((70..80).map(|number| vec![number]));
+        let file = retrial.first_failing(&small, &like).map_or(file, |index| small[index].clone());
+        Some(Finding {
+            puzzle: Self::NAME.into(),
+            ..retrial.failure(&file)?.on_text(Self::text(&file))
+        })
+    }
+}

@@ -1,0 +1,92 @@
+//! Both puzzles' solvers, on cases as bytes: the moves allowed, the height, the width and the cells.
+//!
+//! An answer's detail is what the core's own single steps make of its play, and then that play.
+
+use std::hint::black_box;
+
+use banrye_core::bricks::{self, Board};
+use banrye_core::pinball::{self, Direction, Launch, Table};
+use banrye_runtime::protocol::Answer;
+use banrye_runtime::{Offer, Solver};
+
+use crate::back_ends::{BRICKS, BackEnd, PINBALL, available};
+
+/// In the order of the reference's `HEADINGS`.
+pub const DIRECTIONS: [Direction; 4] =
+    [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
+
+/// One for each back end that this CPU can run.
+pub fn offers() -> impl Iterator<Item = Offer> {
+    fn of<S: 'static>(
+        subject: &'static str,
+        table: &[BackEnd<S>],
+        adapt: fn(S) -> Solver,
+    ) -> impl Iterator<Item = Offer> {
+        available(table).map(move |(back_end, start)| Offer {
+            subject,
+            back_end,
+            start: Box::new(move || adapt(start())),
+        })
+    }
+    of("bricks", BRICKS, boards).chain(of("pinball", PINBALL, tables))
+}
+
+/// The three numbers of a case, and its cells. Those have no spare capacity, which would hide a
+/// read past their end.
+pub fn parts(case: &[u8]) -> ([usize; 3], Vec<i8>) {
+    ([0, 1, 2].map(|index| case[index].into()), case[3..].iter().map(|&cell| cell as i8).collect())
+}
+
+fn boards(mut solver: bricks::Solver) -> Solver {
+    Box::new(move |case, solved| {
+        let ([shots, height, width], cells) = parts(case);
+        let board = Board::new(shots, width, height, cells).expect("the board is valid");
+        let solution = solver.solve(&board);
+        solved();
+        let steps = |board: Board| {
+            // A best play seldom misses, and never leaves the board.
+            black_box((
+                solver.shoot(&board, solution.remaining() as usize % (width + 1)),
+                board.is_settled(),
+            ));
+            let played = solution
+                .columns()
+                .iter()
+                .try_fold(board, |board, &column| solver.shoot(&board, column));
+            played
+                .map_or(-1, |board| board.cells().iter().filter(|&&cell| cell != 0).count() as i64)
+        };
+        // Steps take as long as a search does, so only one board in four gets them.
+        let has_steps =
+            case.iter().fold(0, |sum: u8, &byte| sum.wrapping_add(byte)).is_multiple_of(4);
+        let left = if has_steps { steps(board) } else { solution.remaining().into() };
+        let play = solution.columns().iter().map(|&column| column as i64);
+        Answer {
+            result: solution.remaining().to_string(),
+            detail: [left].into_iter().chain(play).collect(),
+        }
+    })
+}
+
+fn tables(mut solver: pinball::Solver) -> Solver {
+    Box::new(move |case, solved| {
+        let ([_, size, _], cells) = parts(case);
+        let table = Table::new(size, cells).expect("the table is valid");
+        let solution = solver.solve(&table);
+        solved();
+        // A best launch never starts on a block, or off the table.
+        let (row, column) = (solution.score() as usize % (size + 1), size / 2);
+        black_box(table.score(Launch { row, column, direction: Direction::Up }));
+        let detail = solution.launch().map_or(vec![0], |launch| {
+            let direction =
+                DIRECTIONS.iter().position(|&it| it == launch.direction).expect("one of the four");
+            vec![
+                table.score(launch).map_or(-1, i64::from),
+                launch.row as i64,
+                launch.column as i64,
+                direction as i64,
+            ]
+        });
+        Answer { result: solution.score().to_string(), detail }
+    })
+}

@@ -1,0 +1,27 @@
+//! The inside of a build under test. It [`serve`]s the gate: it runs files of cases, and says what
+//! each case gave, did and cost. It knows no puzzle, so a case is just bytes.
+//!
+//! | File | Job |
+//! |---|---|
+//! | [`protocol`] | The messages between the gate and the build |
+//! | `serve` | Answers them, and ends a build that hangs |
+//! | `edges` | Counts the branches of all the code under test |
+//! | [`sites`] | Records what the changed lines do |
+//! | [`deaths`] | What happens when a thread meets a deadly signal |
+
+pub mod deaths;
+mod edges;
+pub mod protocol;
+mod serve;
+pub mod sites;
+
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+/// A build that makes this its allocator also says how much memory a case takes.
+pub use peak_alloc::PeakAlloc as CountingAllocator;
+pub use serve::{Offer, Solver, serve};
+
+/// A hash that is the same in every process.
+pub fn digest(value: impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(value)
+}

@@ -1,0 +1,198 @@
+//! Runs both builds on some files, and has each difference settled.
+
+use std::time::Duration;
+
+use banrye_harness::{Failure, Retrial};
+use banrye_process::interrupt;
+use banrye_report::{Error, Kind, Result};
+use banrye_runtime::protocol::DEFAULT;
+use banrye_runtime::protocol::{Case, Reading, Reply};
+
+use crate::launch::{Bytes, Probe, Program};
+use crate::subject::Subject;
+
+/// For a case that is expected to hang, this long counts as stuck.
+pub const QUICK_PATIENCE: Duration = Duration::from_millis(150);
+
+/// One back end of the candidate, and what it is held to.
+pub struct Pair<'p, S> {
+    /// Whose cases it meets.
+    pub subject: &'p S,
+    /// The code on trial.
+    pub candidate: Probe<'p>,
+    /// Where the right answers come from.
+    pub expected: Expected<Probe<'p>>,
+}
+
+/// Where the right answers come from. This program's own core will not do, as it may be the one on trial.
+#[derive(Clone, Copy)]
+pub enum Expected<B> {
+    /// It only has to survive.
+    Nothing,
+    /// The subject settles every answer.
+    Settled,
+    /// The subject settles those in which the base differs.
+    Base(B),
+}
+
+/// What came of some files.
+pub struct Compared {
+    /// For each file before the first that fails, the base's reply if it gave one, and the candidate's.
+    pub replies: Vec<(Option<Reply>, Reply)>,
+    /// How that file fails.
+    pub failure: Option<Failure>,
+    /// The cases on which the results differ, and the candidate's stands.
+    pub corrected: usize,
+}
+
+/// Why a search ends early.
+pub enum Stop<C> {
+    /// On the last file. Those before it had the same process.
+    Failed(Vec<Vec<C>>, Box<Failure>),
+    /// Anything else.
+    Error(Error),
+}
+
+impl<C> From<Error> for Stop<C> {
+    fn from(error: Error) -> Self {
+        Self::Error(error)
+    }
+}
+
+/// The files as a probe takes them.
+pub fn encode<S: Subject>(files: &[impl AsRef<[S::Case]>]) -> Vec<Bytes> {
+    files
+        .iter()
+        .map(|file| (file.as_ref().iter().map(S::encode).map(Case).collect(), None))
+        .collect()
+}
+
+/// The base's back end that one of the candidate's is held to. A new one is held to the portable
+/// one, which is the least that its CPUs had before.
+pub fn counterpart<'n>(base: &[&'n str], back_end: &'n str) -> &'n str {
+    let portable = base.first().filter(|_| back_end != DEFAULT && !base.contains(&back_end));
+    portable.copied().unwrap_or(back_end)
+}
+
+impl<'p, S: Subject> Pair<'p, S> {
+    /// The base's back end is the [`counterpart`] of this one.
+    pub fn new(
+        subject: &'p S,
+        candidate: &'p Program,
+        back_end: &'p str,
+        expected: Expected<&'p Program>,
+    ) -> Self {
+        let expected = match expected {
+            Expected::Nothing => Expected::Nothing,
+            Expected::Settled => Expected::Settled,
+            Expected::Base(base) => {
+                Expected::Base(base.probe(S::NAME, counterpart(&base.back_ends(S::NAME), back_end)))
+            }
+        };
+        Self { subject, candidate: candidate.probe(S::NAME, back_end), expected }
+    }
+
+    /// `None` if it is held to none.
+    pub fn base(&self) -> Option<Probe<'p>> {
+        if let Expected::Base(base) = self.expected { Some(base) } else { None }
+    }
+
+    /// The same with another candidate.
+    pub fn with(&self, candidate: Probe<'p>) -> Self {
+        Self { candidate, ..*self }
+    }
+
+    /// Runs the files on both, up to the first that fails.
+    pub fn compare(&self, files: &[impl AsRef<[S::Case]>]) -> Result<Compared> {
+        self.compare_by(files, |case, base, readings| {
+            self.subject.settle(case, base.map(|it| &it.answer), readings)
+        })
+    }
+
+    /// The same, unless a file fails or the user has asked to stop.
+    pub fn hold(&self, files: &[impl AsRef<[S::Case]>]) -> Result<Compared, Stop<S::Case>> {
+        if interrupt::requested() {
+            return Err(Error::Inconclusive("interrupted".into()).into());
+        }
+        let mut compared = self.compare(files)?;
+        let met = files.iter().take(compared.replies.len() + 1).map(|file| file.as_ref().to_vec());
+        compared
+            .failure
+            .take()
+            .map_or(Ok(compared), |failure| Err(Stop::Failed(met.collect(), failure.into())))
+    }
+
+    fn compare_by(
+        &self,
+        files: &[impl AsRef<[S::Case]>],
+        settle: impl Fn(&S::Case, Option<&Reading>, &[Reading]) -> Option<Failure>,
+    ) -> Result<Compared> {
+        let bytes = encode::<S>(files);
+        let (replies, death) = self.candidate.run(&bytes)?;
+        let mut bases = self
+            .base()
+            .map_or(Ok(Vec::new()), |it| it.run_all(&bytes[..replies.len()]))?
+            .into_iter();
+        let mut compared = Compared { replies: Vec::new(), failure: death, corrected: 0 };
+        for (file, reply) in files.iter().zip(replies) {
+            let base = bases.next().flatten();
+            for (index, (case, ours)) in file.as_ref().iter().zip(&reply.readings).enumerate() {
+                let theirs = base.as_ref().map(|base| &base.readings[index]);
+                if matches!(self.expected, Expected::Nothing)
+                    || theirs.is_some_and(|it| it.answer == ours.answer)
+                {
+                    continue;
+                } else if let Some(failure) = settle(case, theirs, &reply.readings[..=index]) {
+                    return Ok(Compared {
+                        failure: Some(failure.of_core(self.candidate.back_end, index)),
+                        ..compared
+                    });
+                }
+                compared.corrected +=
+                    usize::from(theirs.is_some_and(|it| it.answer.result != ours.answer.result));
+            }
+            compared.replies.push((base, reply));
+        }
+        Ok(compared)
+    }
+}
+
+/// Settling may take long, so while shrinking any other result than the base's counts as wrong.
+impl<S: Subject> Retrial<S::Case> for Pair<'_, S> {
+    const GROUP: usize = 32;
+
+    fn failure(&self, file: &[S::Case]) -> Option<Failure> {
+        self.with(Probe { is_fresh: true, ..self.candidate }).compare(&[file]).ok()?.failure
+    }
+
+    fn first_failing(&self, files: &[Vec<S::Case>], like: &Failure) -> Option<usize> {
+        let patience = if like.is_runaway { QUICK_PATIENCE } else { self.candidate.patience };
+        let settle = |case: &S::Case, base: Option<&Reading>, readings: &[Reading]| match base {
+            Some(base) if like.kind == Kind::WrongAnswer => {
+                (base.answer.result != readings.last()?.answer.result).then(|| like.clone())
+            }
+            _ => self.subject.settle(case, base.map(|it| &it.answer), readings),
+        };
+        let compared =
+            self.with(Probe { patience, ..self.candidate }).compare_by(files, settle).ok()?;
+        let (index, failure) = (compared.replies.len(), compared.failure?);
+        if failure.bug() == like.bug() || failure.is_runaway && like.is_runaway {
+            return Some(index);
+        }
+        Some(
+            index
+                + 1
+                + self
+                    .first_failing(files.get(index + 1..).filter(|rest| !rest.is_empty())?, like)?,
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_new_back_end_is_held_to_the_portable_one() {
+        let held_to = |name| super::counterpart(&["plain", "wide"], name);
+        assert_eq!(["wide", "new", "core"].map(held_to), ["wide", "plain", "core"]);
+    }
+}

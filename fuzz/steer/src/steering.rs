@@ -1,0 +1,293 @@
+//! The search that is steered by the change.
+//!
+//! It goes in rounds. Each round's files are bred from what was known before it, and learnt from in
+//! order, so they do not depend on the number of cores.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use banrye_report::{Journal, Result, counted};
+use banrye_runtime::digest;
+use banrye_runtime::protocol::DEFAULT;
+use banrye_runtime::protocol::Seen;
+use banrye_search::Dice;
+use rayon::prelude::*;
+
+use crate::batch::{Attempt, Tried, try_batch};
+use crate::breeder::{Breeder, Trial};
+use crate::launch::Program;
+use crate::lesson::Yardstick;
+use crate::pair::{Expected, Pair, Stop, encode};
+use crate::sites::Site;
+use crate::subject::Subject;
+
+/// The batches in a round, and the files in a batch.
+const ROUND: (usize, usize) = (12, 32);
+/// What is spent on breeding, by the lessons' effort. While it comes ever nearer to a miss, the search
+/// goes on for a third of that at a time, up to the second figure.
+const EFFORT: [u64; 2] = [7_000_000_000, 24_000_000_000];
+/// What the plain builds then meet: each case counts its bytes, and 2,000 more.
+const VOLUME: usize = 250_000_000;
+/// What a difference costs to settle.
+const SETTLING_EFFORT: u64 = 5_000_000;
+
+/// One subject's search, and what it has seen so far.
+pub struct Steering<S: Subject> {
+    /// Its source of cases.
+    pub subject: Arc<S>,
+    seed: u64,
+    breeder: Breeder<S>,
+    /// By back end, the sites that ran on it.
+    sites: BTreeMap<String, BTreeSet<usize>>,
+    /// The back ends that the change reaches, once the search has ended.
+    pub reached: Vec<String>,
+    /// The effort of each file that took much, by its digest.
+    costly: HashMap<u64, u64>,
+    /// For each of the candidate's sites.
+    pub seen: Vec<Seen>,
+    /// How many it has tried.
+    pub cases: usize,
+    /// Those on which the results differ, and the candidate's stands.
+    pub corrected: usize,
+}
+
+/// The two builds that report what they do.
+pub struct Traced<'t> {
+    /// With sites in the lines that the change takes out.
+    pub base: &'t Program,
+    /// With sites in those that it adds.
+    pub candidate: &'t Program,
+    /// The candidate's.
+    pub sites: &'t [Site],
+}
+
+impl<S: Subject> Steering<S> {
+    /// A search that has not begun.
+    pub fn new(subject: S, seed: u64) -> Self {
+        let subject = Arc::new(subject);
+        Self {
+            breeder: Breeder::new(Arc::clone(&subject), 0),
+            subject,
+            seed,
+            sites: BTreeMap::new(),
+            costly: HashMap::new(),
+            reached: Vec::new(),
+            seen: Vec::new(),
+            cases: 0,
+            corrected: 0,
+        }
+    }
+
+    /// The author's files, a file for each site that ran, and about `volume` of those that it kept and of
+    /// the others. A case counts its bytes and 2,000 more, or as much more as it is slow.
+    pub fn sample(&self, others: &[Vec<S::Case>], volume: usize) -> Vec<Vec<S::Case>> {
+        let size = |file: &Vec<S::Case>| {
+            let effort = self.costly.get(&digest(&file[..])).map_or(0, |effort| effort / 32);
+            file.iter().map(|it| 2000 + S::encode(it).len()).sum::<usize>().max(effort as usize)
+        };
+        let kept = self.breeder.kept();
+        let sized = Vec::from_iter(
+            kept.iter()
+                .chain(others)
+                .map(|file| (file, size(file)))
+                .filter(|it| it.1 <= volume / 4),
+        );
+        // The most telling come first, and a third of the volume goes to them.
+        let (stride, mut sum) =
+            (1 + 3 * sized.iter().map(|it| it.1).sum::<usize>() / (2 * volume), 0);
+        let taken = sized.into_iter().enumerate().filter(|&(index, (_, size))| {
+            sum += size;
+            sum <= volume / 3 || index % stride == 0
+        });
+        let taken = taken.map(|(_, (file, _))| file.clone());
+        taken.chain(self.breeder.witnesses()).chain(self.subject.own().iter().cloned()).collect()
+    }
+
+    /// Tries the starts, and breeds from them. `factor` is how many times slower a case must be to fail.
+    /// With `time`, it breeds for that long in place of its usual amount.
+    pub fn steer(
+        &mut self,
+        traced: &Traced<'_>,
+        starts: &[Vec<S::Case>],
+        (factor, time): (f64, Option<Duration>),
+        journal: &Journal<'_>,
+    ) -> Result<(), Stop<S::Case>> {
+        let (subject, all) = (&*Arc::clone(&self.subject), traced.candidate.back_ends(S::NAME));
+        let pair = |back_end: &str| {
+            let name = all.iter().find(|&&it| it == back_end).unwrap_or(&DEFAULT);
+            Pair::new(subject, traced.candidate, name, Expected::Base(traced.base))
+        };
+        // A tilt may damage the process that it runs in.
+        let tilted = &Program::open(&traced.candidate.command)?;
+        let typical = encode::<S>(&Vec::from_iter(subject.typical().chunks(1)));
+        let bases = pair(DEFAULT).base().expect("just given").run_all(&typical)?;
+        let typical_work =
+            bases.iter().flatten().map(|it| it.last.work()).sum::<u64>() / bases.len() as u64;
+        // The default is most often one of the others, but for a few edges that choose it. Asking the CPU can
+        // take longer than a case does, so that other then takes its turns.
+        let work = |name: &str| {
+            traced
+                .candidate
+                .probe(S::NAME, name)
+                .run(&typical)
+                .map(|it| it.0.iter().map(|it| it.last.work()).sum::<u64>())
+        };
+        let (others, defaults) = (&all[..all.len() - 1], work(DEFAULT)?);
+        let is_alias = others.iter().any(|name| {
+            work(name).is_ok_and(|it| it.abs_diff(defaults) < 32 * typical.len() as u64)
+        });
+
+        self.breeder = Breeder::new(
+            Arc::clone(&self.subject),
+            30_000 + 12 * typical[0].0[0].0.len() as u64 + 6 * typical_work,
+        );
+        let yardstick = &Yardstick { sites: traced.sites, typical_work, factor };
+        self.seen = vec![Seen::NOTHING; traced.sites.len()];
+
+        // The author's files meet every back end. For all others the back ends take turns.
+        let own = all.iter().flat_map(|&back_end| {
+            subject.own().chunks(ROUND.1).map(move |files| (files, back_end))
+        });
+        let batches: Vec<_> =
+            own.chain(starts.chunks(ROUND.1).zip(all.iter().copied().cycle())).collect();
+        for (round, number) in batches.chunks(4 * ROUND.0).zip(0..) {
+            journal.progress(
+                0.0,
+                format_args!(
+                    "{}: starting, {} of {}",
+                    S::NAME,
+                    number * 4 * ROUND.0 * ROUND.1,
+                    starts.len()
+                ),
+            );
+            let trials = |files: &[Vec<S::Case>]| files.iter().cloned().map(Trial::of).collect();
+            let batch = |&(files, back_end): &(_, _)| {
+                try_batch(&pair(back_end), tilted, yardstick, trials(files))
+            };
+            self.learn(round.par_iter().with_max_len(1).map(batch).collect())?;
+        }
+
+        let (started, mut spent, mut budget) = (Instant::now(), 0, EFFORT[0]);
+        for first in (0..).step_by(ROUND.0) {
+            let done = time.map_or(spent as f64 / budget as f64, |time| {
+                started.elapsed().div_duration_f64(time)
+            });
+            journal.progress(done, format_args!("{}: {}", S::NAME, counted(self.cases, "case")));
+            if done >= 1.0 {
+                break;
+            }
+            let turns = self.among(&all, is_alias);
+            let batch = |number: usize| {
+                let dice = &mut Dice::seeded(self.seed, 1 << 40 | number as u64);
+                let trials = (0..ROUND.1).map(|_| self.breeder.breed(dice)).collect();
+                // The rest still get a turn now and then.
+                let back_end = if number.is_multiple_of(13) {
+                    all[number / 13 % all.len()]
+                } else {
+                    &turns[number % turns.len()]
+                };
+                try_batch(&pair(back_end), tilted, yardstick, trials)
+            };
+            let (effort, is_nearer) = self.learn(
+                (first..first + ROUND.0).into_par_iter().with_max_len(1).map(batch).collect(),
+            )?;
+            spent += effort;
+            budget =
+                if is_nearer { (spent + EFFORT[0] / 3).clamp(budget, EFFORT[1]) } else { budget };
+        }
+        self.reached = self.among(&all, is_alias);
+        Ok(())
+    }
+
+    /// The back ends on which a site has run, or else all. A default that is an alias counts only if a
+    /// site has run on it alone.
+    fn among(&self, back_ends: &[&str], is_alias: bool) -> Vec<String> {
+        let sites = |name: &&str| self.sites.get(*name).into_iter().flatten();
+        let (default, others) = back_ends.split_last().expect("there is a back end");
+        let is_needless = is_alias
+            && sites(default).all(|site| others.iter().flat_map(sites).any(|it| it == site));
+        let distinct = if is_needless { others } else { back_ends };
+        let has_any = distinct.iter().flat_map(sites).next().is_some();
+        distinct
+            .iter()
+            .filter(|name| !has_any || sites(name).next().is_some())
+            .map(|&name| name.into())
+            .collect()
+    }
+
+    /// Returns the round's effort, and whether it has come nearer to a miss.
+    fn learn(&mut self, round: Vec<Attempt<S::Case>>) -> Result<(u64, bool), Stop<S::Case>> {
+        let (mut effort, mut is_nearer) = (0, false);
+        for tried in round {
+            let Tried { back_end, lessons, seen, cases, sites, deadly, corrected } = tried?;
+            self.sites.entry(back_end).or_default().extend(sites);
+            seen.iter().for_each(|(site, seen)| self.seen[*site].add(seen));
+            deadly.into_iter().for_each(|tilt| self.breeder.avoid(tilt));
+            (self.corrected, effort) =
+                (self.corrected + corrected, effort + SETTLING_EFFORT * corrected as u64);
+            self.cases += cases;
+            for (trial, lesson) in lessons {
+                effort += lesson.effort;
+                self.costly.extend(
+                    (lesson.effort > 1 << 20).then(|| (digest(&trial.file[..]), lesson.effort)),
+                );
+                is_nearer |= self.breeder.learn(trial, lesson);
+            }
+        }
+        Ok((effort, is_nearer))
+    }
+
+    /// Sheer numbers find what no site tells of. So the plain builds, which are far quicker, meet
+    /// new cases, twins, and children of those that were kept, many to one solver.
+    pub fn flood(
+        &mut self,
+        [base, candidate]: [&Program; 2],
+        time: Option<Duration>,
+        journal: &Journal<'_>,
+    ) -> Result<(), Stop<S::Case>> {
+        let (started, mut spent) = (Instant::now(), 0);
+        for first in (0..).step_by(ROUND.0) {
+            let done = time.map_or(spent as f64 / VOLUME as f64, |time| {
+                started.elapsed().div_duration_f64(time)
+            });
+            journal.progress(
+                done,
+                format_args!("{}: {}, now at full speed", S::NAME, counted(self.cases, "case")),
+            );
+            if done >= 1.0 {
+                break;
+            }
+            let batch = |number: usize| {
+                let dice = &mut Dice::seeded(self.seed, 2 << 40 | number as u64);
+                let mut cases = Vec::new();
+                while cases.len() < 4 * ROUND.1 {
+                    let case = match dice.below(10) {
+                        ..2 => cases.last().and_then(|last| self.subject.twin(dice, last)),
+                        2..6 => self.breeder.breed(dice).file.last().cloned(),
+                        _ => None,
+                    };
+                    cases.push(case.unwrap_or_else(|| self.subject.fresh(dice)));
+                }
+                let files =
+                    Vec::from_iter(cases.chunks(if S::HAS_STATE { cases.len() } else { 1 }));
+                let pair = Pair::new(
+                    &*self.subject,
+                    candidate,
+                    &self.reached[number % self.reached.len()],
+                    Expected::Base(base),
+                );
+                let volume: usize = cases.iter().map(|case| 2000 + S::encode(case).len()).sum();
+                pair.hold(&files).map(|compared| (cases.len(), volume, compared.corrected))
+            };
+            for batch in Vec::from_par_iter(
+                (first..first + ROUND.0).into_par_iter().with_max_len(1).map(batch),
+            ) {
+                let (cases, volume, corrected) = batch?;
+                (self.cases, self.corrected) = (self.cases + cases, self.corrected + corrected);
+                spent += volume + corrected * (SETTLING_EFFORT / 16) as usize;
+            }
+        }
+        Ok(())
+    }
+}
