@@ -92,8 +92,7 @@ fn each_known_wrong_patch_fails_with_a_shrunk_board() {
 #[ignore = "slow"]
 fn the_steered_search_refuses_what_verify_misses() {
     let clone = patched("blind-4/pinball-five-hops");
-    clone.gate(HASTY)
-        .gives(1, &["failed: steered search", "Finding pinball-wrong-answer"]);
+    clone.gate(HASTY).gives(1, &["failed: steered search", "Finding pinball-wrong-answer"]);
     let line = clone.findings()[0]["reproduce"].as_str().unwrap().to_owned();
     clone.shell(&line).gives(1, &[]);
     clone.git("restore core");
@@ -183,7 +182,11 @@ fn a_sound_patch_passes_as_faster_and_an_unreachable_line_is_no_pass() {
     clone.commit_all();
     clone.git("apply docs/examples/twin-strikes.patch");
     // It changes the order of the search, so on some boards the best play comes later.
-    clone.gate("--accept-slowdown --fuzz-time 2s").gives(0, &["may merge", "faster on",
+    clone.gate("--accept-slowdown --fuzz-time 2s").gives(
+        0,
+        &[
+            "may merge",
+            "faster on",
             "bricks-hard (portable)",
             "of code ran",
             "runs of bricks_answers",
@@ -195,8 +198,10 @@ fn a_sound_patch_passes_as_faster_and_an_unreachable_line_is_no_pass() {
         "if shots > 4 {\nsearch.aim(0, 0);\n}\nsearch.best.solution(shots)",
     );
     let remark = "`shots > 4` was never true; the nearest was 4 against 4";
-clone.gate("--accept-slowdown").gives(3, &["1 changed line never ran", "NEVER", remark]);
-clone.gate("--accept-slowdown --accept-unreached").gives(0, &["may merge", "never ran, which was accepted"]);
+    clone.gate("--accept-slowdown").gives(3, &["1 changed line never ran", "NEVER", remark]);
+    clone
+        .gate("--accept-slowdown --accept-unreached")
+        .gives(0, &["may merge", "never ran, which was accepted"]);
 }
 
 #[test]

@@ -33,6 +33,8 @@ pub struct Program {
     pub offers: Vec<(String, String)>,
     /// A case that takes this long is stuck.
     pub patience: Duration,
+    /// In bytes.
+    pub stack: usize,
     idle: Mutex<Vec<Process>>,
 }
 
@@ -63,7 +65,13 @@ impl Program {
     pub fn open(command: impl IntoIterator<Item: Into<OsString>>) -> Result<Self> {
         let command: Vec<OsString> = command.into_iter().map(Into::into).collect();
         let offers = Process::start(&command, false)?.1;
-        Ok(Self { command, offers, patience: PATIENCE, idle: Mutex::default() })
+        Ok(Self {
+            command,
+            offers,
+            patience: PATIENCE,
+            stack: STACK + SPARE_STACK,
+            idle: Mutex::default(),
+        })
     }
 
     /// With the default last.
@@ -90,7 +98,7 @@ impl Probe<'_> {
         let request = Request {
             subject: self.subject.into(),
             back_end: self.back_end.into(),
-            stack: STACK + SPARE_STACK,
+            stack: self.program.stack,
             patience_ms: self.patience.as_millis() as u64,
             files: files.to_vec(),
         };

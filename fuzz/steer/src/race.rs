@@ -149,6 +149,14 @@ impl<'r, S: Subject> Race<'r, S> {
             }
             tried += count as u64;
             progress(tried);
+            // Of those that clearly fail, this is the quickest to confirm and to shrink.
+            let clear = timed.iter().filter(|it| self.fails(it) && self.excess(it) >= 4.0);
+            if let Some(quickest) = clear.min_by(|a, b| a.candidate.total_cmp(&b.candidate)) {
+                confirmed.extend(self.time_with_care(std::slice::from_ref(&quickest.case))?);
+                if confirmed.iter().any(|timing| self.fails(timing)) {
+                    return Ok((confirmed, tried));
+                }
+            }
             let is_over = budget.is_over() || tried >= end;
             if is_over || timed.iter().any(|timing| self.fails(timing)) {
                 // Noise may be all that made them lead.

@@ -16,6 +16,10 @@ use syn::{BinOp, Expr, Stmt};
 /// The module that a crate needs at its root once it has any site.
 pub const HOOKS: &str = concat!("\nmod banrye_hooks {\n", include_str!("hooks.rs"), "}\n");
 
+/// The methods that take an offset or a length on trust.
+const UNCHECKED: [&str; 6] =
+    ["add", "sub", "offset", "get_unchecked", "get_unchecked_mut", "set_len"];
+
 /// A place in the source at which a build reports.
 pub struct Site {
     /// Its file.
@@ -365,6 +369,15 @@ impl Visit<'_> for Marker<'_> {
             Expr::MethodCall(it) if it.method == "map_err" || it.method == "ok_or_else" => {
                 self.visit_expr(&it.receiver);
                 self.exempt_if(true, |marker| it.args.iter().for_each(|it| marker.visit_expr(it)));
+            }
+            // Nothing checks these offsets, so the search must push them up by itself.
+            Expr::MethodCall(it)
+                if it.args.len() == 1
+                    && UNCHECKED.iter().any(|name| it.method == name)
+                    && self.text(&it.args).contains(char::is_lowercase) =>
+            {
+                self.visit_expr(&it.receiver);
+                self.wrap_value(&it.args[0]);
             }
             Expr::Assign(it) => {
                 self.visit_expr(&it.left);

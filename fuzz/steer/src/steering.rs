@@ -238,7 +238,7 @@ impl<S: Subject> Steering<S> {
         Ok((effort, is_nearer))
     }
 
-    /// Sheer numbers find what no site tells of. So the plain builds, which are far quicker, meet
+    /// Sheer numbers find what no site tells of. So builds without sites, which are far quicker, meet
     /// new cases, twins, and children of those that were kept, many to one solver.
     pub fn flood(
         &mut self,
@@ -247,6 +247,11 @@ impl<S: Subject> Steering<S> {
         journal: &Journal<'_>,
     ) -> Result<(), Stop<S::Case>> {
         let (started, mut spent) = (Instant::now(), 0);
+        let back_ends = if self.reached.is_empty() {
+            vec![DEFAULT]
+        } else {
+            Vec::from_iter(self.reached.iter().map(String::as_str))
+        };
         for first in (0..).step_by(ROUND.0) {
             let done = time.map_or(spent as f64 / VOLUME as f64, |time| {
                 started.elapsed().div_duration_f64(time)
@@ -274,7 +279,7 @@ impl<S: Subject> Steering<S> {
                 let pair = Pair::new(
                     &*self.subject,
                     candidate,
-                    &self.reached[number % self.reached.len()],
+                    back_ends[number % back_ends.len()],
                     Expected::Base(base),
                 );
                 let volume: usize = cases.iter().map(|case| 2000 + S::encode(case).len()).sum();

@@ -19,7 +19,7 @@ use super::incremental;
 use super::tree::{CORE_ROOT, PROBE_SOURCE, Tree, is_compiled};
 use crate::Checkout;
 
-const KEPT_BINARIES: usize = 3200;
+const KEPT_BINARIES: usize = 48;
 
 const PROBE: &str = "banrye-probe";
 

@@ -73,7 +73,18 @@ impl<S: Subject> Examination for Examined<S> {
         journal: &mut Journal<'_>,
     ) -> Result<Outcome> {
         let result = match step {
-            GateStep::Steered => self.steer(setting, journal),
+            GateStep::Steered => match self.steer(setting, 1, journal) {
+                // Traced frames are larger. With a stack to match, what overflows it overflows in any build.
+                Err(Stop::Failed(files, failure))
+                    if failure.kind == Kind::Crash && !failure.is_runaway =>
+                {
+                    match self.confirm(Stop::Failed(files, failure), setting, journal) {
+                        Err(_) => self.steer(setting, 16, journal),
+                        confirmed => return confirmed,
+                    }
+                }
+                result => result,
+            },
             GateStep::CheckedBuild => self.sanitize(setting, journal),
             GateStep::WorstCases => return self.race(setting, journal),
             _ => self.weigh(setting, journal),
@@ -114,9 +125,11 @@ impl<S: Subject> Examined<S> {
             .collect()
     }
 
+    /// The traced builds get so many times the usual stack.
     fn steer(
         &mut self,
         setting: &Setting<'_>,
+        stacks: usize,
         journal: &Journal<'_>,
     ) -> Result<Outcome, Stop<S::Case>> {
         let (get, time) = (
@@ -124,11 +137,14 @@ impl<S: Subject> Examined<S> {
             |quarters: u32| setting.time.map(|it| it / 4 * quarters),
         );
 
-        let traced = Traced {
-            candidate: get(Build::Traced)?,
-            base: get(Build::TracedBase)?,
-            sites: &setting.builds.sites,
+        let roomy = |which| {
+            Program::open(&get(which)?.command).map(|mut it| {
+                it.stack *= stacks;
+                it
+            })
         };
+        let (candidate, base) = (&roomy(Build::Traced)?, &roomy(Build::TracedBase)?);
+        let traced = Traced { candidate, base, sites: &setting.builds.sites };
         self.steering.steer(&traced, &self.starts, (setting.allowance.factor, time(3)), journal)?;
         let bred = counted(self.steering.cases, &format!("{} case", S::NAME));
         let before = self.steering.cases;
@@ -148,7 +164,7 @@ impl<S: Subject> Examined<S> {
 
     /// Each file meets a new solver, whose buffers have never been larger, and then one that is used.
     fn sanitize(
-        &self,
+        &mut self,
         setting: &Setting<'_>,
         journal: &Journal<'_>,
     ) -> Result<Outcome, Stop<S::Case>> {
@@ -187,6 +203,13 @@ impl<S: Subject> Examined<S> {
         let base = Expected::Base(get(Build::PlainBase)?);
         let mut extent =
             meet(self.pairs(get(Build::Checked)?, base), self.known(SANITIZED_VOLUME), "ASan")?;
+        // A stray access may leave no trace at any site, so unsafe code meets new cases here too.
+        if setting.touches_unsafe {
+            let (before, programs) =
+                (self.steering.cases, [get(Build::PlainBase)?, get(Build::Checked)?]);
+            self.steering.flood(programs, setting.time.map(|it| it / 4), journal)?;
+            extent += &format!(" and {} new ones", number(self.steering.cases - before));
+        }
         if let Some(valgrind) =
             setting.touches_unsafe.then(|| under_valgrind(get(Build::Plain).ok()?)).flatten()
         {

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::{Failure, Retrial, Scale, shape, typical};
+use banrye_harness::{Failure, Retrial, Scale, bold, shape, typical};
 use banrye_probe::reader::READER;
 use banrye_process::interrupt;
 use banrye_puzzles::{Bricks, Pinball, PuzzleName, with_puzzle};
@@ -109,7 +109,7 @@ impl Subject for Reader {
             dice.pick(&PuzzleName::ALL),
             dice.pick(&[Scale::Small, Scale::Small, Scale::Large, Scale::Full]),
         );
-        let case = with_puzzle!(puzzle, P => text::write_case(&shape::mixed::<P>(dice, scale)));
+        let case = with_puzzle!(puzzle, P => text::write_case(&if dice.chance(25) { bold::fresh::<P>(dice) } else { shape::mixed::<P>(dice, scale) }));
         let count = 1 + size(dice).min(1 << 20) / case.len();
         let answers =
             (1..=dice.pick(&[0, 0, count, 4 * count])).map(|number| format!("#{number} 0\n"));

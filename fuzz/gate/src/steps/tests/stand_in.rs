@@ -40,7 +40,7 @@ fn reply(order: &str, numbers: impl Iterator<Item = u32>, tilt: Option<Tilt>) ->
     let (fault, mut reply, mut kept) = (order.split(':').nth(1).unwrap(), Reply::default(), 0);
     for (number, count) in numbers.zip(1..) {
         let has = |name: &str| fault == name && number % 100 == 77;
-        let is_traced = order.contains("traced");
+        let is_traced = order.contains("the traced");
         assert!(
             !(has("dies")
                 || has("overflows") && !order.contains("plain")
