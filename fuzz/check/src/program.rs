@@ -228,6 +228,7 @@ impl Program {
         let stack =
             if is_sanitized || mode == Mode::RoomyStack { ROOMY_STACK } else { judge::STACK };
         let limits = Limits {
+            is_bare: false,
             time: Some(until.limit),
             memory: Some(if is_limited { judge::MEMORY } else { RUNAWAY_MEMORY }),
             stack: self.build.limits_apply.then_some(stack),

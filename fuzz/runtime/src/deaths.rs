@@ -25,8 +25,9 @@ mod unix {
     static EARLIER: OnceLock<[libc::sigaction; 6]> = OnceLock::new();
     static HOOK: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
 
-    /// Has this thread print where it dies, if `RUST_BACKTRACE` asks for that.
+    /// Has this thread print where it dies, if `RUST_BACKTRACE` asks for that, and leave no core file.
     pub fn trace() {
+        set_limit(libc::RLIMIT_CORE as _, |_| 0);
         set_aside_a_stack();
         install(|| _ = writeln!(std::io::stderr(), "{}", Backtrace::capture()));
     }

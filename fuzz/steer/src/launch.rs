@@ -146,7 +146,9 @@ impl Process {
                 ("RUST_BACKTRACE", if traces { "1" } else { "0" }),
             ]);
             command.env_remove("LD_PRELOAD").env_remove("RUST_LIB_BACKTRACE");
-            let (_group, mut child) = Group::spawn(&mut command, Limits::default())?;
+            // It ends by itself once its input does.
+            let (_group, mut child) =
+                Group::spawn(&mut command, Limits { is_bare: true, ..Limits::default() })?;
             Ok(Self {
                 output: BufReader::new(child.stdout.take().expect("it is piped")),
                 child,

@@ -29,6 +29,10 @@ const ROUND: (usize, usize) = (12, 32);
 const EFFORT: [u64; 2] = [7_000_000_000, 24_000_000_000];
 /// What the plain builds then meet: each case counts its bytes, and 2,000 more.
 const VOLUME: usize = 250_000_000;
+/// Where typical cases are large, small ones still get most turns.
+const MOST_USUAL_EFFORT: u64 = 300_000;
+/// Only the most telling of the files that count more than this get into a sample.
+const LARGE: usize = 40_000;
 /// What a difference costs to settle.
 const SETTLING_EFFORT: u64 = 5_000_000;
 
@@ -94,11 +98,14 @@ impl<S: Subject> Steering<S> {
                 .filter(|it| it.1 <= volume / 4),
         );
         // The most telling come first, and a third of the volume goes to them.
-        let (stride, mut sum) =
-            (1 + 3 * sized.iter().map(|it| it.1).sum::<usize>() / (2 * volume), 0);
+        let (stride, mut sum) = (
+            1 + 3 * sized.iter().map(|it| it.1).filter(|&size| size <= LARGE).sum::<usize>()
+                / (2 * volume),
+            0,
+        );
         let taken = sized.into_iter().enumerate().filter(|&(index, (_, size))| {
             sum += size;
-            sum <= volume / 3 || index % stride == 0
+            sum <= volume / 3 || size <= LARGE && index % stride == 0
         });
         let taken = taken.map(|(_, (file, _))| file.clone());
         taken.chain(self.breeder.witnesses()).chain(self.subject.own().iter().cloned()).collect()
@@ -138,10 +145,8 @@ impl<S: Subject> Steering<S> {
             work(name).is_ok_and(|it| it.abs_diff(defaults) < 32 * typical.len() as u64)
         });
 
-        self.breeder = Breeder::new(
-            Arc::clone(&self.subject),
-            30_000 + 12 * typical[0].0[0].0.len() as u64 + 6 * typical_work,
-        );
+        let usual_effort = 30_000 + 12 * typical[0].0[0].0.len() as u64 + 6 * typical_work;
+        self.breeder = Breeder::new(Arc::clone(&self.subject), usual_effort.min(MOST_USUAL_EFFORT));
         let yardstick = &Yardstick { sites: traced.sites, typical_work, factor };
         self.seen = vec![Seen::NOTHING; traced.sites.len()];
 

@@ -41,7 +41,10 @@ pub fn judge(
             "no changed line can be counted: they are declarations, macros or tests".into(),
         ),
         0 if one_way == 0 => (Status::Passed, format!("{code} ran")),
-        0 => (Status::Passed, format!("{code} ran, with {} below", counted(one_way, "remark"))),
+        0 => (
+            Status::Passed,
+            format!("{code} ran, with {} on where to look", counted(one_way, "remark")),
+        ),
         unrun if is_accepted => {
             (Status::Review, format!("{unrun} of {code} never ran, which was accepted"))
         }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use banrye_core::text;
 use banrye_harness::{Rules, Scale, Shape, Shapes};
 use banrye_probe::back_ends::DEFAULT;
-use banrye_process::{Finished, Job};
+use banrye_process::{Finished, Job, Limits};
 use banrye_puzzles::{PuzzleName, with_puzzle};
 use banrye_report::{Context, Journal, Pace, Result, Speed, Status, files};
 use banrye_search::Dice;
@@ -131,7 +131,8 @@ impl WorkloadTimer<'_> {
         banrye
             .args(["solve", self.puzzle.name(), "--engine", self.engines[binary % 2]])
             .arg(&self.input);
-        Job { timeout: Some(Duration::from_secs(60)), ..Job::default() }
+        let limits = Limits { is_bare: true, ..Limits::default() };
+        Job { timeout: Some(Duration::from_secs(60)), limits, ..Job::default() }
             .run(&mut banrye)?
             .or_fail("solve a workload")
     }

@@ -32,6 +32,7 @@ pub struct Group(Pid);
 impl Group {
     /// Starts the child in a new process group, under those limits that the system enforces.
     pub fn spawn(command: &mut Command, limits: Limits) -> io::Result<(Self, Child)> {
+        let is_bare = limits.is_bare;
         // macOS refuses the first two.
         let limits = [
             (Resource::Stack, limits.stack.filter(|_| IS_LINUX)),
@@ -51,9 +52,12 @@ impl Group {
             process::set_parent_process_death_signal(Some(Signal::KILL))?;
             Ok(())
         };
-        // SAFETY: between fork and exec, `set_up` only makes system calls.
-        // It takes no lock and does not allocate.
-        let child = unsafe { command.process_group(0).pre_exec(set_up) }.spawn()?;
+        if !is_bare {
+            // SAFETY: between fork and exec, `set_up` only makes system calls.
+            // It takes no lock and does not allocate.
+            unsafe { command.pre_exec(set_up) };
+        }
+        let child = command.process_group(0).spawn()?;
         Ok((Self(Pid::from_child(&child)), child))
     }
 

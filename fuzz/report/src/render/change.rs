@@ -14,8 +14,7 @@ pub fn lines(files: &[ChangedFile]) -> Vec<Block> {
             let runs = line.runs.map_or(String::new(), |runs| {
                 if runs == 0 && !line.is_exempt { "NEVER".into() } else { number(runs) }
             });
-            let remarks = line.remarks.iter().map(|remark| format!("{:18} ^ {remark}\n", ""));
-            format!("{runs:>13} {:>4} | {}\n", line.number, line.text) + &String::from_iter(remarks)
+            format!("{runs:>13} {:>4} | {}\n", line.number, line.text)
         });
         Block::code(&file.path, &lines.collect::<String>())
     };
@@ -23,7 +22,21 @@ pub fn lines(files: &[ChangedFile]) -> Vec<Block> {
         .iter()
         .any(|file| is_counted(&file))
         .then(|| Block::Heading("Changed lines, and how often each ran".into()));
-    heading.into_iter().chain(files.iter().filter(is_counted).map(listing)).collect()
+    // A terminal shows only the start of each listing, so what matters most is also set apart.
+    let mut table = TextTable::new(["line", "what the search saw"]);
+    for (file, line) in
+        files.iter().flat_map(|file| file.lines.iter().map(move |line| (file, line)))
+    {
+        let place = format!("{}:{}", file.path, line.number);
+        let unrun = (line.runs == Some(0) && !line.is_exempt)
+            .then(|| format!("`{}` never ran", line.text.trim()));
+        unrun
+            .into_iter()
+            .chain(line.remarks.iter().cloned())
+            .for_each(|remark| table.push([place.clone(), remark]));
+    }
+    let listings = heading.into_iter().chain(files.iter().filter(is_counted).map(listing));
+    table.under("Where to look").into_iter().chain(listings).collect()
 }
 
 pub fn snapshots(changes: &[SnapshotChange]) -> Vec<Block> {
