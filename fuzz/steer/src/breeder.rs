@@ -170,8 +170,9 @@ impl<S: Subject> Domain for Files<S> {
             660..685 => vec![near(dice)?, last.clone()],
             685..700 => vec![last.clone(), self.0.fresh(dice), near(dice)?],
             // What a case leaves behind is still there when a counter comes round, if those between touch little.
-            700..703 => {
-                let bits = dice.pick(&[9, 9, 9, 9, 9, 9, 9, 16]);
+            // Only a solver that has been seen to keep state is worth the longest gaps.
+            turn @ 700..720 if turn < 702 || !earlier.is_empty() => {
+                let bits = if !earlier.is_empty() && dice.chance(25) { 16 } else { 9 };
                 let between = vec![self.0.tiny(dice); amount(dice, bits).saturating_sub(1)];
                 [vec![last.clone()], between, vec![near(dice)?]].concat()
             }

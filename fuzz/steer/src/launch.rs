@@ -47,7 +47,7 @@ pub struct Probe<'p> {
     pub subject: &'p str,
     /// One that it does not offer stands for its default.
     pub back_end: &'p str,
-    /// A case that takes this long is stuck.
+    /// A case that takes this long, and as long again for each megabyte, is stuck.
     pub patience: Duration,
     /// Whether each run gets a new process, which says where it dies. That can take a second.
     pub is_fresh: bool,
@@ -95,11 +95,13 @@ impl Probe<'_> {
         let waiting = if self.is_fresh { None } else { self.program.idle().pop() };
         let start = || Process::start(&self.program.command, self.is_fresh).map(|it| it.0);
         let (mut process, mut replies) = (waiting.map_or_else(start, Ok)?, Vec::new());
+        let megabytes =
+            files.iter().flat_map(|(cases, _)| cases).map(|it| it.0.len() >> 20).max().unwrap_or(0);
         let request = Request {
             subject: self.subject.into(),
             back_end: self.back_end.into(),
             stack: self.program.stack,
-            patience_ms: self.patience.as_millis() as u64,
+            patience_ms: self.patience.as_millis() as u64 * (1 + megabytes as u64),
             files: files.to_vec(),
         };
         let sent = send(process.child.stdin.as_mut().expect("it is piped"), &request);

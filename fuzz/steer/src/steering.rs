@@ -175,7 +175,7 @@ impl<S: Subject> Steering<S> {
 
         let (started, mut spent, mut budget) = (Instant::now(), 0, EFFORT[0]);
         for first in (0..).step_by(ROUND.0) {
-            let done = time.map_or(spent as f64 / budget as f64, |time| {
+            let done = time.map_or(spent as f64 / (budget / self.share()) as f64, |time| {
                 started.elapsed().div_duration_f64(time)
             });
             journal.progress(done, format_args!("{}: {}", S::NAME, counted(self.cases, "case")));
@@ -203,6 +203,11 @@ impl<S: Subject> Steering<S> {
         }
         self.reached = self.among(&all, is_alias);
         Ok(())
+    }
+
+    /// A subject that never runs the change's sites gets only one part in so many of each budget.
+    fn share(&self) -> u64 {
+        if !self.seen.is_empty() && self.sites.values().all(BTreeSet::is_empty) { 4 } else { 1 }
     }
 
     /// The back ends on which a site has run, or else all. A default that is an alias counts only if a
@@ -258,7 +263,7 @@ impl<S: Subject> Steering<S> {
             Vec::from_iter(self.reached.iter().map(String::as_str))
         };
         for first in (0..).step_by(ROUND.0) {
-            let done = time.map_or(spent as f64 / VOLUME as f64, |time| {
+            let done = time.map_or(spent as f64 / (VOLUME as u64 / self.share()) as f64, |time| {
                 started.elapsed().div_duration_f64(time)
             });
             journal.progress(

@@ -260,6 +260,8 @@ impl<S: Subject> Examined<S> {
                 Some(it.shown_by(&setting.against_base()))
             }
             Some(it) => Some(it.shown_by("--checked")),
+            // Checks slow a build down, so only the plain one can show a hang.
+            None if failure.kind == Kind::Hang => None,
             None => {
                 let valgrind = || {
                     shrunk(&under_valgrind(

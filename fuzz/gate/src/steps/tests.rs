@@ -140,6 +140,7 @@ fn the_checked_build_passes_unsafe_code_only_under_asan() {
             .input,
         "[77]"
     );
+    checked("crawls", None, false).is(Status::CouldNotRun, "in no other build");
     checked("sound", None, false).is(Status::Passed, "under ASan");
     checked("sound", Some("no ASan"), false).is(Status::Review, "overflow checks alone");
     checked("sound", Some("no ASan"), true).is(Status::CouldNotRun, "no ASan");

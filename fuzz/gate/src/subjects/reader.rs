@@ -180,7 +180,11 @@ impl Subject for Reader {
         let is_minimal = shrink(&Cuts, &mut smaller, 8, || patience.is_over(), first_failing);
         let (minimal, (failure, bytes)) =
             fails(smaller).map_or((false, (failure, bytes)), |it| (is_minimal, it));
-        Some(Finding { minimal, ..failure.on_text(String::new()).on_bytes(&bytes) })
+        let finding = match String::from_utf8(bytes) {
+            Ok(text) => failure.on_text(text),
+            Err(error) => failure.on_text(String::new()).on_bytes(error.as_bytes()),
+        };
+        Some(Finding { minimal, ..finding })
     }
 }
 

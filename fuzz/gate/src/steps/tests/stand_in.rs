@@ -7,7 +7,7 @@ use std::io::{stdin, stdout};
 use banrye_harness::{Failure, Retrial};
 use banrye_report::{Finding, Result};
 use banrye_runtime::protocol::{
-    Answer, DEFAULT, Flips, GREETING, Reading, Reply, Request, Seen, Tilt, receive, send,
+    Answer, DEFAULT, Flips, GREETING, Reading, Reply, Request, STUCK, Seen, Tilt, receive, send,
 };
 use banrye_search::Dice;
 use banrye_steer::launch::Program;
@@ -41,6 +41,9 @@ fn reply(order: &str, numbers: impl Iterator<Item = u32>, tilt: Option<Tilt>) ->
     for (number, count) in numbers.zip(1..) {
         let has = |name: &str| fault == name && number % 100 == 77;
         let is_traced = order.contains("the traced");
+        if has("crawls") && order.contains("checked") {
+            std::process::exit(STUCK);
+        }
         assert!(
             !(has("dies")
                 || has("overflows") && !order.contains("plain")
