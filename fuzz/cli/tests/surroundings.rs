@@ -21,12 +21,19 @@ fn toy() -> Sandbox {
 fn binaries(here: &Sandbox, cache: &Sandbox, variables: &[(&str, &str)]) -> [String; 2] {
     let mut gate = here.command("gate");
     gate.env("XDG_CACHE_HOME", cache.path("")).envs(variables.iter().copied());
+    // Files get their times from a coarser clock, so this one is taken from a file too.
+    let changed = |file: &std::path::PathBuf| file.metadata().unwrap().modified().unwrap();
+    let started = changed(&cache.write("started", "now").path("started"));
     Ran::from(gate.output().unwrap()).gives(3, &[]);
     let exhibits = here.report("banrye-out")["exhibits"].as_array().unwrap().clone();
     let log = |step: &str| {
         exhibits.iter().find(|exhibit| exhibit["title"] == format!("Log of {step}")).unwrap()["text"].as_str().unwrap().to_owned()
     };
-    [log("base against candidate"), log("regression cases and verify")]
+    // The base's is the first that this run has built or used.
+    let kept = banrye_report::files_under(&here.path("target/gate/stage/binaries")).unwrap();
+    let base = kept.into_iter().filter(|file| changed(file) > started).min_by_key(changed).unwrap();
+    let said = std::process::Command::new(base).output().unwrap().stderr;
+    [String::from_utf8(said).unwrap(), log("regression cases and verify")]
 }
 
 #[test]
