@@ -149,7 +149,7 @@ impl Subject for Halving {
         retrial: &impl Retrial<u32>,
     ) -> Option<Finding> {
         file.truncate(retrial.failure(&file)?.case + 1);
-        let small = Vec::from_iter((70..80).map(|number| vec![number]));
+        let small = Vec::from_iter((70..80).chain(file.last().copied()).map(|number| vec![number]));
         let file = retrial.first_failing(&small, &like).map_or(file, |index| small[index].clone());
         Some(Finding {
             puzzle: Self::NAME.into(),
