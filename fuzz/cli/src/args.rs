@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use banrye_gate::{Repository, Selection};
 use banrye_puzzles::PuzzleName;
 use clap::Args;
 use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
@@ -24,6 +25,47 @@ pub struct Out {
     /// The folder for the report and the findings
     #[arg(long, value_name = "DIR", default_value = "banrye-out")]
     pub out: PathBuf,
+}
+
+/// The options that choose examples in the user's own crate.
+#[derive(Args)]
+#[command(next_help_heading = "In a crate of your own")]
+pub struct Examples {
+    /// Test the function that this example hands to banrye_search::subject; may be repeated
+    #[arg(long, value_name = "NAME")]
+    example: Vec<String>,
+    /// The package that has the example
+    #[arg(short, long, value_name = "NAME", requires = "example")]
+    package: Option<String>,
+    /// The features to turn on, as in cargo
+    #[arg(short = 'F', long, value_name = "LIST", requires = "example")]
+    features: Vec<String>,
+    /// Turn on all features
+    #[arg(long, requires = "example")]
+    all_features: bool,
+    /// Do not turn on the default features
+    #[arg(long, requires = "example")]
+    no_default_features: bool,
+}
+
+impl Examples {
+    /// `None` if no example was chosen.
+    pub fn repository(&self) -> Result<Option<Repository>> {
+        let features =
+            Vec::from_iter(self.features.iter().flat_map(|it| it.split_whitespace())).join(",");
+        let options = [
+            (!features.is_empty(), format!("--features={features}")),
+            (self.all_features, "--all-features".into()),
+            (self.no_default_features, "--no-default-features".into()),
+        ];
+        let feature_options = options.into_iter().filter(|it| it.0).map(|it| it.1).collect();
+        let selection = Selection {
+            examples: self.example.clone(),
+            package: self.package.clone(),
+            feature_options,
+        };
+        Ok((!self.example.is_empty()).then(|| Repository::find(selection)).transpose()?)
+    }
 }
 
 /// Reads `--time` and its like. The limit keeps every deadline representable.

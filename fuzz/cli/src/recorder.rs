@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::{Mutex, OnceLock, PoisonError};
 use std::time::{Instant, SystemTime};
 
-use banrye_gate::Checkout;
+use banrye_gate::{Checkout, Repository};
 use banrye_process::interrupt;
 use banrye_puzzles::{PuzzleName, illustrate, shortfall};
 use banrye_report::{
@@ -38,11 +38,14 @@ fn replay_arguments(finding: &Finding, input: &Path) -> String {
     if finding.is_of_the_start() {
         return "verify --cases 0".into();
     }
-    let subject =
-        if finding.is_readers() { "--target reader".into() } else { quoted(&finding.puzzle) };
+    let subject = match &finding.bytes {
+        Some(_) => String::new(),
+        None if finding.is_readers() => "--target reader ".into(),
+        None => quoted(&finding.puzzle) + " ",
+    };
     let options = finding.replay_options().into_iter().flat_map(str::split_whitespace);
     let options: String = options.map(|word| quoted(word) + " ").collect();
-    format!("replay {options}{subject} {}", quoted(input))
+    format!("replay {options}{subject}{}", quoted(input))
 }
 
 /// The source that this binary was built from. `main` sets it, because it changes with each commit
@@ -68,6 +71,11 @@ impl<'r> Recorder<'r> {
     /// For a command that builds the checkout, and so tests that and not this binary.
     pub fn for_checkout(folder: &'r Path, checkout: &Checkout) -> Result<Self> {
         Ok(Self { revision: checkout.revision(), ..Self::open(folder, &checkout_replay_command)? })
+    }
+
+    /// For the gate in someone's own repository.
+    pub fn for_examples(folder: &'r Path, repository: &Repository) -> Result<Self> {
+        Ok(Self { revision: repository.revision(), ..Self::open(folder, &replay_command)? })
     }
 
     /// Shows the work's progress, saves each finding as it comes, and ends with the report.

@@ -17,14 +17,13 @@ use banrye_report::{
     Result, ScoreRow, files, files_under,
 };
 
-use strum::VariantArray;
-
 use crate::libfuzzer::Fuzzers;
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;
 use crate::steps::builds::{Build, Builds};
 use crate::steps::change::Change;
 use crate::steps::examination::Setting;
+use crate::steps::probes;
 use crate::steps::searches::Searches;
 use crate::steps::step::GateStep;
 use crate::steps::unsafety;
@@ -133,12 +132,8 @@ pub fn score(
         let base = &sound[&fault.commit()];
         let tree = base.patched(&fault.patch)?;
         if plan.is_steered {
-            let change = &Change {
-                commit: fault.commit().unwrap_or_default(),
-                base: base.clone(),
-                candidate: tree,
-            };
-            return Builds::beside(checkout, None, change, Build::VARIANTS, |builds| {
+            let change = &Change::of_core(base.clone(), tree, fault.commit().unwrap_or_default());
+            return probes::beside(checkout, None, change, &Build::OF_CORE, |builds| {
                 let trials = (1..=plan.seeds)
                     .map(|seed| search(change, builds, kept.path(), (seed, plan.time), listener));
                 Ok(vec![trials.collect::<Result<_>>()?])
@@ -162,10 +157,17 @@ fn search(
     builds
         .unmarked
         .get()
-        .inspect(|error| listener(Event::Status(&format!("It has no sites: {error}"))));
-    let (allowance, touches_unsafe) =
-        (&Allowance::default(), unsafety::is_touched(&change.base, &change.candidate));
-    let setting = Setting { builds, commit: &change.commit, seed, time, allowance, touches_unsafe };
+        .inspect(|(_, error)| listener(Event::Status(&format!("It has no sites: {error}"))));
+    let (allowance, touches_unsafe) = (&Allowance::default(), unsafety::is_touched(change));
+    let setting = Setting {
+        builds,
+        commit: &change.commit,
+        seed,
+        time,
+        allowance,
+        touches_unsafe,
+        selection: "",
+    };
     let (started, mut searches) = (Instant::now(), Searches::of(change, kept, setting)?);
     let mut journal = Journal { report: Report::new(ReportingCommand::Gate), listener };
     for step in GateStep::SEARCHES {

@@ -6,7 +6,8 @@
 //! | File | Job |
 //! |---|---|
 //! | `steps/` | The gate's steps, and its verdict |
-//! | `subjects/` | What `banrye-steer` searches: each puzzle's, and the reader's |
+//! | `examples/` | The same gate for anyone's crate |
+//! | `subjects/` | What `banrye-steer` searches: each puzzle's cases, the reader's, and an example's |
 //! | `source/` | Finds the [`Checkout`], and builds any revision of it |
 //! | [`engines`] | Runs this program's own engines in another process, where they may die |
 //! | [`libfuzzer`] | Builds and drives the fuzz targets, and shrinks their crashes |
@@ -15,6 +16,7 @@
 
 pub mod coverage;
 
+mod examples;
 pub mod faults;
 
 pub mod engines;
@@ -23,6 +25,7 @@ mod source;
 mod steps;
 mod subjects;
 
+pub use self::examples::{Repository, Selection, gate_examples, replay_example};
 pub use self::libfuzzer::{FuzzPlan, Merged, Planted};
 pub use self::source::checkout::Checkout;
 

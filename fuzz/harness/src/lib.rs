@@ -48,7 +48,6 @@ pub use self::oracle::{Panel, ledger, misreading, play, regressions, watchdog};
 pub use self::puzzle::breeding::{Breeding, GuidedBudget};
 pub use self::puzzle::engine::{Engine, Engines, Role, RunningEngine, STACK, Solved};
 pub use self::puzzle::features::{FEATURES, Profile};
-pub use self::puzzle::guard::guard;
 pub use self::puzzle::hint::{Evidence, Hint, Hints, Trouble};
 pub use self::puzzle::oracles::{
     Contradiction, Defect, Oracles, Proof, Relation, StepCheck, Studied, Study,
@@ -70,3 +69,4 @@ pub use self::run::targets::{
 pub use self::run::verify::Feed;
 pub use self::run::{replay, score, targets, verify};
 pub use self::shrink::{Shrinker, edit};
+pub use banrye_runtime::guard;

@@ -8,9 +8,10 @@ use banrye_puzzles::{Bricks, Pinball, Target};
 
 #[test]
 fn the_core_the_reference_and_the_search_library_share_no_code() {
-    for folder in ["../../core", "../../reference", "../search"] {
+    for folder in ["../../core", "../../reference", "../search", "../runtime"] {
         let manifest = fs::read_to_string(format!("{folder}/Cargo.toml")).unwrap();
-        let dependencies = manifest.split_once("[lints]").unwrap().1;
+        // The runtime knows no puzzle either.
+        let dependencies = manifest.split_once("[lints]").unwrap().1.replace("banrye-runtime", "");
         assert!(!dependencies.contains("banrye") && !dependencies.contains("path"), "{folder}");
     }
 }

@@ -8,19 +8,18 @@ use banrye_core::bricks::Board;
 use banrye_core::pinball::Table;
 use banrye_core::text::{self, Case, Error, Notes};
 use banrye_runtime::protocol::Answer;
-use banrye_runtime::{Offer, digest};
+use banrye_runtime::{Meter, Offer, digest};
 
 /// The name of this subject.
 pub const READER: &str = "reader";
 
 /// The reader has one back end.
-pub fn offer() -> Offer {
-    let read = |bytes: &[u8], solved: &mut dyn FnMut()| {
+pub fn offer() -> Offer<'static> {
+    let read = |bytes: &[u8], meter: &mut Meter| {
         // Spare capacity would hide a read past the end.
         let bytes = &Box::<[u8]>::from(bytes);
-        let (boards, tables, mut answer) =
-            (read::<Board>(bytes), read::<Table>(bytes), Answer::default());
-        solved();
+        let ((boards, tables), mut answer) =
+            (meter.measure(|| (read::<Board>(bytes), read::<Table>(bytes))), Answer::default());
         describe("bricks", &boards, |it| digest((it.shots(), it.width(), it.cells())), &mut answer);
         describe("pinball", &tables, |it| digest(it.cells()), &mut answer);
         answer

@@ -16,12 +16,12 @@ pub const DIRECTIONS: [Direction; 4] =
     [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 
 /// One for each back end that this CPU can run.
-pub fn offers() -> impl Iterator<Item = Offer> {
+pub fn offers() -> impl Iterator<Item = Offer<'static>> {
     fn of<S: 'static>(
         subject: &'static str,
         table: &[BackEnd<S>],
-        adapt: fn(S) -> Solver,
-    ) -> impl Iterator<Item = Offer> {
+        adapt: fn(S) -> Solver<'static>,
+    ) -> impl Iterator<Item = Offer<'static>> {
         available(table).map(move |(back_end, start)| Offer {
             subject,
             back_end,
@@ -37,12 +37,13 @@ pub fn parts(case: &[u8]) -> ([usize; 3], Vec<i8>) {
     ([0, 1, 2].map(|index| case[index].into()), case[3..].iter().map(|&cell| cell as i8).collect())
 }
 
-fn boards(mut solver: bricks::Solver) -> Solver {
-    Box::new(move |case, solved| {
+fn boards(mut solver: bricks::Solver) -> Solver<'static> {
+    Box::new(move |case, meter| {
         let ([shots, height, width], cells) = parts(case);
-        let board = Board::new(shots, width, height, cells).expect("the board is valid");
-        let solution = solver.solve(&board);
-        solved();
+        let (solution, board) = meter.measure(|| {
+            let board = Board::new(shots, width, height, cells).expect("the board is valid");
+            (solver.solve(&board), board)
+        });
         let steps = |board: Board| {
             // A best play seldom misses, and never leaves the board.
             black_box((
@@ -68,12 +69,13 @@ fn boards(mut solver: bricks::Solver) -> Solver {
     })
 }
 
-fn tables(mut solver: pinball::Solver) -> Solver {
-    Box::new(move |case, solved| {
+fn tables(mut solver: pinball::Solver) -> Solver<'static> {
+    Box::new(move |case, meter| {
         let ([_, size, _], cells) = parts(case);
-        let table = Table::new(size, cells).expect("the table is valid");
-        let solution = solver.solve(&table);
-        solved();
+        let (solution, table) = meter.measure(|| {
+            let table = Table::new(size, cells).expect("the table is valid");
+            (solver.solve(&table), table)
+        });
         // A best launch never starts on a block, or off the table.
         let (row, column) = (solution.score() as usize % (size + 1), size / 2);
         black_box(table.score(Launch { row, column, direction: Direction::Up }));

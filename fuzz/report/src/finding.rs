@@ -43,12 +43,14 @@ pub enum Kind {
     Slowdown,
     /// A change makes a solver take much more memory, or leak it.
     MemoryGrowth,
+    /// Two versions of someone's function give different answers.
+    Difference,
 }
 
 /// A counterexample as users keep it: text, never a seed.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Finding {
-    /// `bricks` or `pinball`. Empty for a finding about the text reader.
+    /// `bricks`, `pinball` or `example`. Empty for a finding about the text reader.
     pub puzzle: String,
     /// A [`Kind`] as text, so that a report with an unknown one still opens.
     pub kind: String,
@@ -66,6 +68,9 @@ pub struct Finding {
     pub minimal: bool,
     /// Remarks that are shown below the summary, such as the likely mistake.
     pub notes: Vec<String>,
+    /// For an example's finding, the bytes that make each line of `input`, in hexadecimal.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub bytes: Option<String>,
 }
 
 /// Begins the `bug` of a regression file that is itself at fault.

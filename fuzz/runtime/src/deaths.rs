@@ -2,10 +2,12 @@
 #![allow(unsafe_code)]
 
 #[cfg(unix)]
-pub use unix::{let_libfuzzer_see_overflows, outlive, trace};
+pub use unix::{before_dying, let_libfuzzer_see_overflows, outlive, trace};
 
 #[cfg(not(unix))]
 pub fn trace() {}
+#[cfg(not(unix))]
+pub fn before_dying(_: fn()) {}
 #[cfg(not(unix))]
 pub fn let_libfuzzer_see_overflows(_: usize) {}
 
@@ -29,7 +31,7 @@ mod unix {
     pub fn trace() {
         set_limit(libc::RLIMIT_CORE as _, |_| 0);
         set_aside_a_stack();
-        install(|| _ = writeln!(std::io::stderr(), "{}", Backtrace::capture()));
+        before_dying(|| _ = writeln!(std::io::stderr(), "{}", Backtrace::capture()));
     }
 
     /// Gives the first thread a stack of this size, and lets libFuzzer save the input that
@@ -67,7 +69,7 @@ mod unix {
     /// report it. Taking over `memory` bytes is deadly from now on, where the system enforces that.
     pub fn outlive(is_noted: fn() -> bool, memory: u64) {
         set_limit(libc::RLIMIT_DATA as _, |_| memory);
-        install(move || {
+        before_dying(move || {
             if is_noted() {
                 set_limit(libc::RLIMIT_DATA as _, |limit| limit.saturating_add(1 << 30));
                 // It may hold a lock that the others need, so the process does die in the end.
@@ -86,7 +88,8 @@ mod unix {
         }
     }
 
-    fn install(hook: impl Fn() + Send + Sync + 'static) {
+    /// Has a thread that meets a deadly signal call this first. Only the first hook counts.
+    pub fn before_dying(hook: impl Fn() + Send + Sync + 'static) {
         extern "C" fn handle(_: i32) {
             HOOK.get().inspect(|hook| hook());
             // On return the fault happens again, and meets these.

@@ -5,21 +5,25 @@
 //! |---|---|
 //! | [`protocol`] | The messages between the gate and the build |
 //! | `serve` | Answers them, and ends a build that hangs |
-//! | `edges` | Counts the branches of all the code under test |
+//! | [`edges`] | Counts the branches of all the code under test |
+//! | `heap` | Counts its memory |
+//! | `guard` | Turns its panic into a value |
 //! | [`sites`] | Records what the changed lines do |
 //! | [`deaths`] | What happens when a thread meets a deadly signal |
 
 pub mod deaths;
-mod edges;
+pub mod edges;
+mod guard;
+mod heap;
 pub mod protocol;
 mod serve;
 pub mod sites;
 
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
-/// A build that makes this its allocator also says how much memory a case takes.
-pub use peak_alloc::PeakAlloc as CountingAllocator;
-pub use serve::{Offer, Solver, serve};
+pub use guard::guard;
+pub use heap::CountingAllocator;
+pub use serve::{Meter, Offer, Solver, serve};
 
 /// A hash that is the same in every process.
 pub fn digest(value: impl Hash) -> u64 {

@@ -7,8 +7,8 @@ use std::io::{self, BufRead, Write};
 
 use nanoserde::{DeBin, DeBinErr, SerBin};
 
-/// A line of its own. Its number goes up when any message changes.
-pub const GREETING: &str = "banrye runtime 1";
+/// A line of its own. Its number goes up when any message changes, or any in `banrye-search`'s `remote`.
+pub const GREETING: &str = "banrye runtime 2";
 /// Stands for a subject's last back end, which is the one that users get.
 pub const DEFAULT: &str = "core";
 /// The exit code for a case that took longer than the request allows.
@@ -27,6 +27,8 @@ pub struct Request {
     pub stack: usize,
     /// How long one case may take.
     pub patience_ms: u64,
+    /// Whether the heap is counted.
+    pub is_weighed: bool,
     /// Each file's cases, and how the code is tilted while it runs.
     pub files: Vec<(Vec<Case>, Option<Tilt>)>,
 }
@@ -89,10 +91,12 @@ pub struct Flips {
 }
 
 /// What one case gave and cost.
-#[derive(SerBin, DeBin)]
+#[derive(Default, SerBin, DeBin)]
 pub struct Reading {
     /// What it gave.
     pub answer: Answer,
+    /// The place and the message of a panic, if the solver caught one.
+    pub panic: Option<(String, String)>,
     /// By the clock.
     pub nanoseconds: u64,
     /// The most bytes that the solver had on the heap.

@@ -2,19 +2,21 @@
 
 use std::fmt::{self, Debug, Display};
 use std::hash::Hash;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::time::Duration;
 
 use arbitrary::Arbitrary;
+use banrye_runtime::guard;
 
-use crate::inputs::{Draft, Inputs, Notes, feature};
-use crate::{Budget, Dice, Domain, Pool, shrink};
+use crate::Budget;
+use crate::explore::{Trial, explore, feature};
+use crate::inputs::{Draft, Inputs, Word, decode, show};
+use crate::watch::Watch;
 
 const DEFAULT_TIME: Duration = Duration::from_secs(1);
-/// Only a fault that needs a huge input comes near this.
-pub(crate) const SHRINK_TIME: Duration = Duration::from_secs(20);
-/// A type that refuses this many drafts in a row is given up.
-const MOST_REFUSALS: u32 = 10_000;
+const DEFAULT_PATIENCE: Duration = Duration::from_secs(10);
+
+/// Each side's answer, or the place and the message of its panic.
+type Answers<A> = [Result<A, [String; 2]>; 2];
 
 type Function<'f, I, A> = Box<dyn FnMut(&I) -> A + 'f>;
 type Features<'f, I, A> = Box<dyn FnMut(&I, &A) -> Vec<usize> + 'f>;
@@ -32,7 +34,15 @@ pub fn compare<'f, I, A>(
     fast: impl FnMut(&I) -> A + 'f,
 ) -> Comparison<'f, I, A> {
     let sides: [Function<'f, I, A>; 2] = [Box::new(plain), Box::new(fast)];
-    Comparison { sides, features: None, seed: 1, cases: None, time: None }
+    Comparison {
+        sides,
+        features: None,
+        given: Vec::new(),
+        seed: 1,
+        cases: None,
+        time: None,
+        patience: DEFAULT_PATIENCE,
+    }
 }
 
 /// Two functions, and how to search. With neither `cases` nor `time`, it searches for a second.
@@ -40,9 +50,11 @@ pub fn compare<'f, I, A>(
 pub struct Comparison<'f, I, A> {
     pub(crate) sides: [Function<'f, I, A>; 2],
     features: Option<Features<'f, I, A>>,
-    pub(crate) seed: u64,
+    given: Vec<I>,
+    seed: u64,
     cases: Option<u64>,
     time: Option<Duration>,
+    patience: Duration,
 }
 
 /// A search that found no difference.
@@ -67,8 +79,11 @@ pub struct Difference<I, A> {
     pub seed: u64,
     /// How many inputs it took to find the first difference.
     pub cases: u64,
-    /// False if shrinking ran out of time.
+    /// Whether it seems to be the simplest: no simpler input was found to fail, and either other
+    /// failing inputs shrank to one as simple, or it is small and no other was found.
     pub is_minimal: bool,
+    /// Where each side panicked, if it did.
+    places: [String; 2],
 }
 
 impl<'f, I: for<'a> Arbitrary<'a> + Debug, A: PartialEq + Debug> Comparison<'f, I, A> {
@@ -85,6 +100,19 @@ impl<'f, I: for<'a> Arbitrary<'a> + Debug, A: PartialEq + Debug> Comparison<'f, 
     /// Stops after this long, apart from shrinking.
     pub fn time(self, time: Duration) -> Self {
         Self { time: Some(time), ..self }
+    }
+
+    /// How long the fast function may take on one input, besides 100 times what the plain one took.
+    /// After that the input is printed, and the process ends. The default is 10 seconds.
+    pub fn patience(self, patience: Duration) -> Self {
+        Self { patience, ..self }
+    }
+
+    /// Inputs of your own, which are tried first and then varied. Give some where chance would
+    /// seldom make a valid one, such as a well-formed pattern.
+    pub fn starting_from(mut self, inputs: impl IntoIterator<Item = I>) -> Self {
+        self.given.extend(inputs);
+        self
     }
 
     /// Guides the search. List a few quantities of an input and its plain answer, such as
@@ -108,76 +136,99 @@ impl<'f, I: for<'a> Arbitrary<'a> + Debug, A: PartialEq + Debug> Comparison<'f, 
         }
     }
 
-    /// Searches, and shrinks the first difference. Each panic that it catches has been through the
-    /// program's panic hook, which by default prints it.
+    /// Searches, and shrinks the first difference. The panics that it catches are not printed.
+    ///
+    /// A function that aborts, overflows its stack or hangs cannot be caught. Its input is printed
+    /// before the process ends.
     pub fn run(mut self) -> Result<Agreement, Difference<I, A>> {
-        let (mut pool, mut found) = (Pool::new(Inputs::<false>::of::<I>()), None);
-        let cases = self.search(&mut pool, |this, draft, input| {
-            let answers = this.answers(&input);
+        let (inputs, starts) = self.inputs();
+        let (watch, mut found) = (Watch::begin(self.seed, self.patience, show::<I>), None);
+        let cases = explore::<false>(&inputs, &starts, self.plan(), &mut |draft| {
+            let Some((input, answers)) = self.attempt(draft, &watch) else { return Trial::Refused };
             let (Ok(answer), false) = (&answers[0], differ(&answers)) else {
                 found = Some((draft.clone(), input, answers));
-                return None;
+                return Trial::Last;
             };
-            Some(Notes { features: this.features_of(&input, answer), cost: draft.size().ilog2() })
+            let features = self.features_of(&input, answer);
+            let cost = if features.is_empty() { 1 } else { draft.size().ilog2() };
+            Trial::Seen(features, cost)
         });
-        let Some((mut draft, mut input, mut answers)) = found else {
+        let Some(mut best) = found else {
+            // No draft stands for these exactly, so they have not been tried yet.
+            for input in std::mem::take(&mut self.given) {
+                let answers = self.sides.each_mut().map(|side| guard(|| side(&input)));
+                if differ(&answers) {
+                    return Err(self.difference(input, answers, cases, false));
+                }
+            }
             return Ok(Agreement { cases });
         };
-        let (patience, panics) = (Budget::lasting(SHRINK_TIME, None), panicked(&answers));
-        let still_fails = |drafts: &[Draft]| {
-            let smaller = drafts[0].decode()?;
-            let new = Some(self.answers(&smaller))
-                .filter(|new| differ(new) && panicked(new) == panics)?;
-            (input, answers) = (smaller, new);
-            Some(0)
-        };
-        let is_minimal = shrink(pool.domain(), &mut draft, 1, || patience.is_over(), still_fails);
-        let [plain, fast] = answers;
-        Err(Difference { input, plain, fast, seed: self.seed, cases, is_minimal })
+        let (mut draft, panics) = (best.0.clone(), best.2.each_ref().map(Result::is_err));
+        let is_minimal = inputs.minimize(&mut draft, 1, &|| false, &mut |drafts| {
+            let (input, answers) = self.attempt(&drafts[0], &watch)?;
+            let fails_alike = differ(&answers) && answers.each_ref().map(Result::is_err) == panics;
+            if fails_alike && drafts[0].complexity() < best.0.complexity() {
+                best = (drafts[0].clone(), input, answers);
+            }
+            fails_alike.then_some(0)
+        });
+        Err(self.difference(best.1, best.2, cases, is_minimal))
     }
 
-    /// Tries inputs until the budget is spent or `trial` gives no notes, and returns how many.
-    pub(crate) fn search(
-        &mut self,
-        pool: &mut Pool<impl Domain<Case = Draft, Notes = Notes>>,
-        mut trial: impl FnMut(&mut Self, &Draft, I) -> Option<Notes>,
-    ) -> u64 {
+    /// With the drafts to start from. Only the given values that have no exact one are left.
+    pub(crate) fn inputs(&mut self) -> (Inputs, Vec<Draft>) {
+        let (mut inputs, mut starts, mut words) = (Inputs::of::<I>(), Vec::new(), Vec::new());
+        self.given.retain(|value| {
+            let text = format!("{value:?}");
+            let (draft, is_exact) = inputs.imitate(&text, show::<I>);
+            words.extend(Word::all_in(&text));
+            starts.push(draft);
+            !is_exact
+        });
+        inputs.words.extend((!words.is_empty()).then_some(words));
+        (inputs, starts)
+    }
+
+    /// The seed and the budget.
+    pub(crate) fn plan(&self) -> (u64, Budget<'static>) {
         let time = self.time.unwrap_or(self.cases.map_or(DEFAULT_TIME, |_| Duration::MAX));
-        let budget =
-            Budget { cases: self.cases.unwrap_or(u64::MAX), ..Budget::lasting(time, None) };
-        let (dice, mut done, mut refusals, mut goes_on) =
-            (&mut Dice::seeded(self.seed, 0), 0, 0, true);
-        while goes_on && done < budget.cases && !budget.is_over() && refusals < MOST_REFUSALS {
-            refusals += 1;
-            pool.step(dice, |draft| {
-                let notes = trial(self, draft, draft.decode()?);
-                (done, refusals, goes_on) = (done + 1, 0, notes.is_some());
-                notes.filter(|notes| !notes.features.is_empty())
-            });
-        }
-        done
+        (self.seed, Budget { cases: self.cases.unwrap_or(u64::MAX), ..Budget::lasting(time, None) })
     }
 
     pub(crate) fn features_of(&mut self, input: &I, answer: &A) -> Vec<usize> {
         self.features.as_mut().map_or(Vec::new(), |features| features(input, answer))
     }
 
-    fn answers(&mut self, input: &I) -> [Result<A, String>; 2] {
-        self.sides.each_mut().map(|side| {
-            catch_unwind(AssertUnwindSafe(|| side(input))).map_err(|panic| {
-                let literal = panic.downcast_ref::<&str>().map(|message| message.to_string());
-                literal.or_else(|| panic.downcast_ref().cloned()).unwrap_or("no message".into())
-            })
-        })
+    fn attempt(&mut self, draft: &Draft, watch: &Watch) -> Option<(I, Answers<A>)> {
+        let input = {
+            let mut bytes = watch.bytes();
+            draft.spell_whole(&mut bytes);
+            decode(&bytes)?
+        };
+        let answers = watch.both(|side| guard(|| self.sides[side](&input)));
+        Some((input, answers))
+    }
+
+    fn difference(
+        &self,
+        input: I,
+        answers: Answers<A>,
+        cases: u64,
+        is_minimal: bool,
+    ) -> Difference<I, A> {
+        let places = answers
+            .each_ref()
+            .map(|it| it.as_ref().err().map_or(String::new(), |[place, _]| place.clone()));
+        let [plain, fast] = answers.map(|it| it.map_err(|[_, message]| message));
+        Difference { input, plain, fast, seed: self.seed, cases, is_minimal, places }
     }
 }
 
-fn differ<A: PartialEq>(answers: &[Result<A, String>; 2]) -> bool {
-    !matches!(answers, [Ok(plain), Ok(fast)] if plain == fast)
-}
-
-fn panicked<A>(answers: &[Result<A, String>; 2]) -> [bool; 2] {
-    answers.each_ref().map(Result::is_err)
+/// An answer with a NaN in it is not even equal to itself, so two such go by their text.
+#[allow(clippy::eq_op, reason = "that is the test for a NaN")]
+fn differ<A: PartialEq + Debug>(answers: &Answers<A>) -> bool {
+    let [Ok(plain), Ok(fast)] = answers else { return true };
+    plain != fast && (plain == plain || format!("{plain:?}") != format!("{fast:?}"))
 }
 
 impl<I: Debug, A: Debug> Display for Difference<I, A> {
@@ -185,10 +236,12 @@ impl<I: Debug, A: Debug> Display for Difference<I, A> {
         let Self { input, seed, cases, .. } = self;
         let doubt = if self.is_minimal { "" } else { " (it may not be the smallest)" };
         write!(f, "case {cases} of seed {seed} fails\ninput{doubt}: {input:?}")?;
-        for (side, answer) in [("plain", &self.plain), ("fast", &self.fast)] {
+        for ((side, answer), place) in
+            [("plain", &self.plain), ("fast", &self.fast)].into_iter().zip(&self.places)
+        {
             match answer {
                 Ok(answer) => write!(f, "\n{side}: {answer:?}")?,
-                Err(message) => write!(f, "\n{side} panics: {message}")?,
+                Err(message) => write!(f, "\n{side} panics: {message} (at {place})")?,
             }
         }
         Ok(())

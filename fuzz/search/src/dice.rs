@@ -45,16 +45,18 @@ impl<'a> Dice<'a> {
     }
 
     /// One of `0..count`. It takes exactly one byte when `count` is 2 to 256.
+    #[inline]
     pub fn below(&mut self, count: usize) -> usize {
         match &mut self.0 {
-            Stream::Seeded(rng) => ((u64::from(rng.next_u32()) * count as u64) >> 32) as usize,
+            Stream::Seeded(rng) => ((u128::from(rng.next_u32()) * count as u128) >> 32) as usize,
             Stream::Bytes(bytes) => bytes.choose_index(count).unwrap_or(0),
         }
     }
 
     /// One of the range, which must not be empty.
     pub fn within(&mut self, range: RangeInclusive<i32>) -> i32 {
-        range.start() + self.below((range.end() - range.start() + 1) as usize) as i32
+        let count = range.end().abs_diff(*range.start()) as usize;
+        range.start().wrapping_add(self.below(count.saturating_add(1)) as i32)
     }
 
     /// Like `within`, but half the time at one end, where the faults are.
@@ -67,6 +69,7 @@ impl<'a> Dice<'a> {
     }
 
     /// True `percent` times in 100. Once the bytes have run out, false unless certain.
+    #[inline]
     pub fn chance(&mut self, percent: usize) -> bool {
         self.below(100) >= 100 - percent
     }

@@ -12,6 +12,8 @@
 //!
 //! End it with [`slowest`](Comparison::slowest) instead, for the input on which `fast` does worst.
 //!
+//! [`subject`] hands one function to `banrye gate`, which compares it between two commits.
+//!
 //! Where cases have rules of their own, implement a [`Domain`], and use the parts below `compare`:
 //!
 //! | Part | Job |
@@ -20,19 +22,22 @@
 //! | [`Pool`] | Keeps the cases with rare features or high costs, and breeds from them |
 //! | [`Search`] | Breeds and tries a pool's cases on all cores, within a [`Budget`] |
 //! | [`shrink`] | Makes a failing case small |
-//!
-//! Nothing here prints, and nothing is kept between calls.
 
 #![deny(missing_docs)]
 
 mod compare;
 mod dice;
 mod domain;
+mod explore;
 mod inputs;
 mod pool;
+#[doc(hidden)]
+pub mod remote;
 mod search;
 mod shrink;
 mod slowest;
+mod subject;
+mod watch;
 
 pub use compare::{Agreement, Comparison, Difference, compare};
 pub use dice::Dice;
@@ -41,3 +46,4 @@ pub use pool::Pool;
 pub use search::{Budget, Search};
 pub use shrink::{shrink, spans};
 pub use slowest::Slowest;
+pub use subject::{subject, subject_from};

@@ -81,6 +81,10 @@ impl<D: Domain> Pool<D> {
         let cost = self.domain.cost(&notes);
         let kept = Arc::new(Kept { case, notes, _counted: Arc::clone(&self.count) });
         self.domain.features(&kept.notes, |feature| {
+            assert!(
+                feature < D::FEATURES,
+                "feature {feature} needs `Domain::FEATURES` to be above it"
+            );
             let record = &mut self.records[feature];
             record.sightings = record.sightings.saturating_add(1);
             let is_better = if D::SEEKS_COST {

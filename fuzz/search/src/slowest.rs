@@ -6,15 +6,17 @@ use std::time::{Duration, Instant};
 
 use arbitrary::Arbitrary;
 
-use crate::compare::{Comparison, SHRINK_TIME};
-use crate::inputs::{Draft, Inputs, Notes, feature};
-use crate::{Budget, Pool, shrink};
+use crate::compare::Comparison;
+use crate::explore::{Trial, explore, feature};
+use crate::inputs::{Draft, decode};
+use crate::{Budget, shrink};
 
 /// It is added to both times, so that inputs too small to time do not lead.
 const SLACK: Duration = Duration::from_micros(1);
 /// The laps of which the least counts: in the search, and for an input that is about to lead.
 const HASTY: usize = 2;
 const CAREFUL: usize = 7;
+const SHRINK_TIME: Duration = Duration::from_secs(5);
 /// Shrinking may give up this share of the ratio.
 const SHRINK_LOSS: f64 = 0.25;
 
@@ -56,16 +58,17 @@ impl<I: for<'a> Arbitrary<'a> + Debug, A: PartialEq + Debug> Comparison<'_, I, A
     /// assert!(worst.ratio() < 10.0, "{worst}");
     /// ```
     pub fn slowest(mut self) -> Option<Slowest<I>> {
-        let mut pool = Pool::new(Inputs::<true>::of::<I>());
+        let (inputs, starts) = self.inputs();
         let mut leader: Option<(Draft, I, [Duration; 2])> = None;
-        let cases = self.search(&mut pool, |this, draft, input| {
-            let answer = this.sides[0](&input);
-            let mut features = this.features_of(&input, &answer);
-            let mut times = this.times(&input, HASTY);
+        let cases = explore::<true>(&inputs, &starts, self.plan(), &mut |draft| {
+            let Some(input) = decode(&draft.bytes()) else { return Trial::Refused };
+            let answer = self.sides[0](&input);
+            let mut features = self.features_of(&input, &answer);
+            let mut times = self.times(&input, HASTY);
             let best = leader.as_ref().map_or(0.0, |(.., times)| ratio(*times));
             let leads = |times: [Duration; 2]| ratio(times) > best;
             if leads(times) {
-                times = this.times(&input, CAREFUL);
+                times = self.times(&input, CAREFUL);
                 if leads(times) {
                     leader = Some((draft.clone(), input, times));
                 }
@@ -74,20 +77,20 @@ impl<I: for<'a> Arbitrary<'a> + Debug, A: PartialEq + Debug> Comparison<'_, I, A
             let [plain, fast] = times.map(|time| (time + SLACK).as_nanos().ilog2());
             let size = draft.size().ilog2();
             features.extend([("size", size), ("plain", plain), ("fast", fast)].map(feature));
-            Some(Notes { features, cost: (ratio(times) * 1000.0) as u32 })
+            Trial::Seen(features, (ratio(times) * 1000.0) as u32)
         });
         let (mut draft, mut input, mut times) = leader?;
         let (least, patience) =
-            (ratio(times) * (1.0 - SHRINK_LOSS), Budget::lasting(SHRINK_TIME / 4, None));
+            (ratio(times) * (1.0 - SHRINK_LOSS), Budget::lasting(SHRINK_TIME, None));
         let stays_slow = |drafts: &[Draft]| {
-            let smaller = drafts[0].decode()?;
+            let smaller = decode(&drafts[0].bytes())?;
             let mut slow =
                 |laps: usize| Some(self.times(&smaller, laps)).filter(|&it| ratio(it) >= least);
             times = slow(1).and_then(|_| slow(CAREFUL))?;
             input = smaller;
             Some(0)
         };
-        shrink(pool.domain(), &mut draft, 1, || patience.is_over(), stays_slow);
+        shrink(&inputs, &mut draft, 1, || patience.is_over(), stays_slow);
         let [plain, fast] = times;
         Some(Slowest { input, plain, fast, cases })
     }

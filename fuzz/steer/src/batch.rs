@@ -8,7 +8,7 @@ use banrye_runtime::protocol::{Reply, Seen, Tilt};
 use crate::breeder::Trial;
 use crate::launch::{Probe, Program};
 use crate::lesson::{Lesson, Yardstick};
-use crate::pair::{Pair, QUICK_PATIENCE, Stop, encode};
+use crate::pair::{Compared, Pair, QUICK_PATIENCE, Stop};
 use crate::subject::Subject;
 
 pub type Attempt<C> = Result<Tried<C>, Stop<C>>;
@@ -25,6 +25,8 @@ pub struct Tried<C> {
     /// The tilts that ended their process.
     pub deadly: Vec<Tilt>,
     pub corrected: usize,
+    /// The files that a foreign base did not survive.
+    pub left_out: usize,
 }
 
 /// `tilted` is the candidate again, with processes of its own.
@@ -34,7 +36,7 @@ pub fn try_batch<S: Subject>(
     yardstick: &Yardstick<'_>,
     trials: Vec<Trial<S::Case>>,
 ) -> Attempt<S::Case> {
-    let (compared, bytes) = (pair.hold(&trials)?, encode::<S>(&trials));
+    let Compared { replies, corrected, bytes, .. } = pair.hold(&trials)?;
     let sizes: Vec<usize> =
         bytes.iter().map(|(cases, _)| cases.iter().map(|it| it.0.len()).sum()).collect();
     let lasts = bytes
@@ -61,11 +63,17 @@ pub fn try_batch<S: Subject>(
         cases: 0,
         sites: BTreeSet::new(),
         deadly: Vec::new(),
-        corrected: compared.corrected,
+        corrected,
+        left_out: 0,
     };
-    for ((mut trial, size), (base, ours)) in trials.into_iter().zip(sizes).zip(compared.replies) {
+    for ((mut trial, size), (base, ours)) in trials.into_iter().zip(sizes).zip(replies) {
+        if ours.readings.is_empty() {
+            tried.left_out += 1;
+            continue;
+        }
         let base = base.unwrap_or_default();
         let mut lesson = yardstick.lesson(size, &base, &ours);
+        lesson.effort = lesson.effort.max(unseen_effort::<S>([&base, &ours]));
         match trial.tilt.and_then(|tilt| Some((tilt, tilted.next()?))) {
             Some((tilt, Some(reply))) => {
                 lesson.add_tilted(tilt, &reply);
@@ -94,4 +102,11 @@ pub fn try_batch<S: Subject>(
         tried.lessons.push((trial, lesson));
     }
     Ok(tried)
+}
+
+/// A foreign function may spend its time where no edge is counted. This is that time, in nanoseconds.
+/// Only long cases count, so that the search of a quick function is the same on every run.
+pub fn unseen_effort<'r, S: Subject>(replies: impl IntoIterator<Item = &'r Reply>) -> u64 {
+    let times = replies.into_iter().flat_map(|it| &it.readings).map(|it| it.nanoseconds);
+    times.filter(|&time| S::IS_FOREIGN && time > 200_000).sum()
 }

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
 
 use banrye_runtime::protocol::Tilt;
 use banrye_search::{Dice, Domain, Pool};
@@ -60,13 +62,18 @@ fn kind(goal: Goal) -> usize {
 }
 
 impl<S: Subject> Breeder<S> {
-    pub fn new(subject: Arc<S>, usual_effort: u64) -> Self {
+    pub fn new(subject: Arc<S>) -> Self {
         Self {
-            pool: Pool::new(Files(subject, usual_effort)),
+            pool: Pool::new(Files { subject, usual_effort: AtomicU64::new(0) }),
             ladders: Default::default(),
             witnesses: Ladders::default(),
             deadly: HashSet::new(),
         }
+    }
+
+    /// Parents that cost more than this get fewer children.
+    pub fn expect_effort(&self, usual: u64) {
+        self.pool.domain().usual_effort.store(usual, Relaxed);
     }
 
     /// Returns whether it is the nearest miss yet of some kind.
@@ -129,7 +136,10 @@ fn distinct<'t, C: Clone + 't>(trials: impl Iterator<Item = &'t Trial<C>>) -> Ve
 }
 
 /// Most files have one case. The others look for state that a solver keeps.
-struct Files<S>(Arc<S>, u64);
+struct Files<S> {
+    subject: Arc<S>,
+    usual_effort: AtomicU64,
+}
 
 impl<S: Subject> Domain for Files<S> {
     type Case = Trial<S::Case>;
@@ -141,7 +151,7 @@ impl<S: Subject> Domain for Files<S> {
     const FRESH_PERCENT: usize = 20;
 
     fn fresh(&self, dice: &mut Dice<'_>) -> Self::Case {
-        Trial::of(vec![self.0.fresh(dice)])
+        Trial::of(vec![self.subject.fresh(dice)])
     }
 
     fn vary(
@@ -151,35 +161,40 @@ impl<S: Subject> Domain for Files<S> {
         lesson: &Arc<Lesson>,
     ) -> Option<Self::Case> {
         // A costly parent gets fewer children, so that it takes no more time than any other.
-        if lesson.effort >> 10 > (self.1 << 11) / (1 + dice.below(1 << 20) as u64) {
+        if lesson.effort >> 10
+            > (self.usual_effort.load(Relaxed) << 11) / (1 + dice.below(1 << 20) as u64)
+        {
             return None;
         }
         let (last, earlier) = parent.file.split_last()?;
-        let varied = |dice: &mut Dice<'_>| self.0.vary(dice, last, &lesson.answer);
+        if let Some(aimed) = self.subject.aimed(dice, last, &lesson.sides) {
+            return Some(Trial::of([earlier, &[aimed]].concat()));
+        }
+        let varied = |dice: &mut Dice<'_>| self.subject.vary(dice, last, &lesson.answer);
         let near = |dice: &mut Dice<'_>| {
-            if dice.chance(60) { self.0.twin(dice, last) } else { varied(dice) }
+            if dice.chance(60) { self.subject.twin(dice, last) } else { varied(dice) }
         };
         let file = match if S::HAS_STATE { dice.below(1000) } else { 999 } {
             ..200 if !earlier.is_empty() => stretched::<S>(dice, &parent.file)?,
             200..450 if !earlier.is_empty() => [earlier, &[near(dice)?]].concat(),
             450..520 if !earlier.is_empty() => [&parent.file[..], &[near(dice)?]].concat(),
             520..600 if !earlier.is_empty() => {
-                [&[self.0.twin(dice, &earlier[0])?], &parent.file[1..]].concat()
+                [&[self.subject.twin(dice, &earlier[0])?], &parent.file[1..]].concat()
             }
             600..660 => vec![last.clone(), near(dice)?],
             660..685 => vec![near(dice)?, last.clone()],
-            685..700 => vec![last.clone(), self.0.fresh(dice), near(dice)?],
+            685..700 => vec![last.clone(), self.subject.fresh(dice), near(dice)?],
             // What a case leaves behind is still there when a counter comes round, if those between touch little.
             // Only a solver that has been seen to keep state is worth the longest gaps.
             turn @ 700..720 if turn < 702 || !earlier.is_empty() => {
                 let bits = if !earlier.is_empty() && dice.chance(25) { 16 } else { 9 };
-                let between = vec![self.0.tiny(dice); amount(dice, bits).saturating_sub(1)];
+                let between = vec![self.subject.tiny(dice); amount(dice, bits).saturating_sub(1)];
                 [vec![last.clone()], between, vec![near(dice)?]].concat()
             }
             _ => vec![varied(dice)?],
         };
         Some(Trial {
-            tilt: dice.chance(35).then(|| any_tilt(dice, lesson)).flatten(),
+            tilt: (!S::IS_FOREIGN && dice.chance(35)).then(|| any_tilt(dice, lesson)).flatten(),
             ..Trial::of(file)
         })
     }
@@ -195,7 +210,7 @@ impl<S: Subject> Domain for Files<S> {
         Some(Trial::of(if is_sequence {
             vec![one.clone(), other.clone()]
         } else {
-            vec![self.0.cross(dice, one, other)?]
+            vec![self.subject.cross(dice, one, other)?]
         }))
     }
 

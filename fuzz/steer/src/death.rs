@@ -11,6 +11,9 @@ use banrye_runtime::protocol::{BLOATED, STUCK};
 /// A case that takes this long is stuck.
 pub const PATIENCE: Duration = Duration::from_secs(5);
 
+/// The folder that holds the copy of a foreign repository. It marks that one's frames.
+pub const REPOSITORY: &str = "repository-copy";
+
 /// `None` if what ended it was no fault of the engine's.
 pub(super) fn of(status: ExitStatus, log: &str) -> Option<Failure> {
     let mut failure = match (status.code(), Crash::in_log(log)) {
@@ -55,11 +58,14 @@ pub fn dying_of(kind: Kind, cause: &str) -> Failure {
 /// The innermost functions of the core in a backtrace, each with its line if the build knows it.
 fn core_frames(log: &str) -> Vec<String> {
     let lines: Vec<&str> = log.lines().map(str::trim).chain([""]).collect();
+    fn inside(path: &str) -> Option<&str> {
+        let foreign = path.split_once(REPOSITORY).and_then(|(_, it)| it.get(1..));
+        foreign.or_else(|| Some(&path[path.rfind("core/src/")?..]))
+    }
     let frame = |pair: &[&str]| {
         let function =
             pair[0].split_once(": ").filter(|(number, _)| number.parse::<u32>().is_ok())?.1;
-        let line =
-            pair[1].strip_prefix("at ").and_then(|path| Some(&path[path.rfind("core/src/")?..]));
+        let line = pair[1].strip_prefix("at ").and_then(inside);
         match line.filter(|_| !pair[1].contains("/library/")) {
             Some(line) => Some(format!("{function}, at {line}")),
             None => (function.trim_start_matches('<').starts_with("banrye_core"))

@@ -40,7 +40,7 @@ pub fn side<'v, T: ?Sized>(slot: &mut Option<i128>, value: &'v T) -> &'v T {
 fn integer<T: ?Sized>(value: &T) -> Option<i128> {
     macro_rules! one_of {
         ($($integer:ty)*) => {$(
-            if ::core::any::type_name::<T>() == stringify!($integer) {
+            if core::any::type_name::<T>() == stringify!($integer) {
                 // SAFETY: no other type has a name without a path.
                 return Some(unsafe { *(value as *const T as *const $integer) } as i128);
             }

@@ -1,7 +1,7 @@
 //! Starts a probe, and exchanges messages with it.
 
 use std::ffi::OsString;
-use std::io::{self, BufRead, BufReader};
+use std::io::{self, BufRead, BufReader, Seek};
 use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
@@ -51,6 +51,8 @@ pub struct Probe<'p> {
     pub patience: Duration,
     /// Whether each run gets a new process, which says where it dies. That can take a second.
     pub is_fresh: bool,
+    /// Whether the heap is counted.
+    pub is_weighed: bool,
 }
 
 struct Process {
@@ -74,6 +76,16 @@ impl Program {
         })
     }
 
+    /// The same build, with processes of its own.
+    pub fn again(&self) -> Self {
+        Self {
+            command: self.command.clone(),
+            offers: self.offers.clone(),
+            idle: Mutex::default(),
+            ..*self
+        }
+    }
+
     /// With the default last.
     pub fn back_ends(&self, subject: &str) -> Vec<&str> {
         self.offers.iter().filter(|(its, _)| its == subject).map(|(_, name)| &**name).collect()
@@ -81,7 +93,14 @@ impl Program {
 
     /// With the build's own patience.
     pub fn probe<'p>(&'p self, subject: &'p str, back_end: &'p str) -> Probe<'p> {
-        Probe { program: self, subject, back_end, patience: self.patience, is_fresh: false }
+        Probe {
+            program: self,
+            subject,
+            back_end,
+            patience: self.patience,
+            is_fresh: false,
+            is_weighed: false,
+        }
     }
 
     fn idle(&self) -> MutexGuard<'_, Vec<Process>> {
@@ -102,8 +121,11 @@ impl Probe<'_> {
             back_end: self.back_end.into(),
             stack: self.program.stack,
             patience_ms: self.patience.as_millis() as u64 * (1 + megabytes as u64),
+            is_weighed: self.is_weighed,
             files: files.to_vec(),
         };
+        // The code under test may print a lot, and only its last words matter.
+        _ = process.log.set_len(0).and_then(|()| process.log.rewind());
         let sent = send(process.child.stdin.as_mut().expect("it is piped"), &request);
         let receive = |_| receive(&mut process.output).map(|reply| replies.push(reply));
         if sent.and_then(|()| (0..files.len()).try_for_each(receive)).is_ok() {
@@ -117,7 +139,7 @@ impl Probe<'_> {
                 last_lines(&log, 20)
             ))
         };
-        let last = files.get(replies.len()).map_or(0, |(cases, _)| cases.len() - 1);
+        let last = files.get(replies.len()).map_or(0, |(cases, _)| cases.len().saturating_sub(1));
         Ok((replies, Some(death::of(status, &log).ok_or_else(lost)?.of_core(self.back_end, last))))
     }
 

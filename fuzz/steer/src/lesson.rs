@@ -2,7 +2,7 @@
 
 use banrye_runtime::protocol::{Answer, Flips, Reply, Seen, Tilt};
 
-use crate::sites::{Site, SiteKind};
+use crate::sites::{Site, SiteKind, Standing};
 use banrye_runtime::digest;
 
 /// The features of the sites are below this, and those of all edges below twice this.
@@ -48,6 +48,8 @@ pub struct Lesson {
     pub sites: Vec<usize>,
     /// The conditions that ran on the last case, and what they did.
     pub conditions: Vec<(usize, Seen)>,
+    /// The two sides of each comparison among them, when they were nearest.
+    pub sides: Vec<[i128; 2]>,
     /// About the nanoseconds that the file took to try, but the same on every run.
     pub effort: u64,
 }
@@ -89,6 +91,7 @@ impl Yardstick<'_> {
                 scores: Vec::new(),
                 sites,
                 conditions: Vec::new(),
+                sides: Vec::new(),
                 effort,
             },
         );
@@ -99,8 +102,15 @@ impl Yardstick<'_> {
         }
         let in_base = base.last.sites.iter().map(|&(site, seen)| (site + IN_BASE, seen));
         for (site, seen) in ours.last.sites.iter().copied().chain(in_base) {
-            let kind = self.sites.get(site).filter(|it| !it.is_exempt).map(|it| it.kind);
+            let kind = self
+                .sites
+                .get(site)
+                .filter(|it| it.standing != Standing::AsksCpu)
+                .map(|it| it.kind);
             lesson.conditions.extend((kind == Some(SiteKind::Condition)).then_some((site, seen)));
+            if kind == Some(SiteKind::Condition) && seen.nearest[0] != seen.nearest[1] {
+                lesson.sides.push(seen.nearest);
+            }
             lesson.scores.extend((seen.widest > 0).then_some((Goal::Widest(site), seen.widest)));
             for outcome in [false, true].into_iter().filter(|&it| seen.times[usize::from(it)] > 0) {
                 let (times, least) =

@@ -1,7 +1,6 @@
 //! Whether a solver's memory grows from case to case.
 
 use std::collections::HashSet;
-use std::marker::PhantomData;
 
 use banrye_harness::{Failure, Retrial};
 use banrye_report::{Kind, Result, counted, number};
@@ -21,12 +20,12 @@ const MOST_BYTES: usize = 128 << 20;
 const MOST_GROWERS: usize = 128;
 
 /// Looks for a leak in one probe.
-pub struct LeakMeter<'m, S>(Probe<'m>, PhantomData<S>);
+pub struct LeakMeter<'m, S>(Probe<'m>, &'m S);
 
 impl<'m, S: Subject> LeakMeter<'m, S> {
     /// The probe must count its allocations.
-    pub fn new(probe: Probe<'m>) -> Self {
-        Self(probe, PhantomData)
+    pub fn new(subject: &'m S, probe: Probe<'m>) -> Self {
+        Self(Probe { is_weighed: true, ..probe }, subject)
     }
 
     /// A solver may keep buffers for its largest cases. Then the few cases that made them
@@ -45,7 +44,10 @@ impl<'m, S: Subject> LeakMeter<'m, S> {
         };
         let kept_by_all = match kept(
             file,
-            LAPS.max(CASES.min(MOST_BYTES / (1 + S::encode(&file[0]).len())) / file.len()),
+            LAPS.max(
+                (CASES / self.1.scarcity()).min(MOST_BYTES / (1 + S::encode(&file[0]).len()))
+                    / file.len(),
+            ),
         )? {
             Ok(kept) => kept,
             Err(death) => return Ok(Some(death)),

@@ -14,6 +14,11 @@ use crate::subject::Subject;
 /// For a case that is expected to hang, this long counts as stuck.
 pub const QUICK_PATIENCE: Duration = Duration::from_millis(150);
 
+/// A foreign base gets only one part in so many of the usual patience.
+const FOREIGN_HASTE: u32 = 20;
+/// In nanoseconds. A foreign case that takes the base longer is not worth running many times.
+const LONGEST_TIMED: u64 = 2_000_000;
+
 /// One back end of the candidate, and what it is held to.
 pub struct Pair<'p, S> {
     /// Whose cases it meets.
@@ -43,6 +48,8 @@ pub struct Compared {
     pub failure: Option<Failure>,
     /// The cases on which the results differ, and the candidate's stands.
     pub corrected: usize,
+    /// The files as they were sent. One that was left out is empty, and so is its reply.
+    pub bytes: Vec<Bytes>,
 }
 
 /// Why a search ends early.
@@ -86,7 +93,11 @@ impl<'p, S: Subject> Pair<'p, S> {
             Expected::Nothing => Expected::Nothing,
             Expected::Settled => Expected::Settled,
             Expected::Base(base) => {
-                Expected::Base(base.probe(S::NAME, counterpart(&base.back_ends(S::NAME), back_end)))
+                let probe = base.probe(S::NAME, counterpart(&base.back_ends(S::NAME), back_end));
+                Expected::Base(Probe {
+                    patience: probe.patience / if S::IS_FOREIGN { FOREIGN_HASTE } else { 1 },
+                    ..probe
+                })
             }
         };
         Self { subject, candidate: candidate.probe(S::NAME, back_end), expected }
@@ -100,6 +111,26 @@ impl<'p, S: Subject> Pair<'p, S> {
     /// The same with another candidate.
     pub fn with(&self, candidate: Probe<'p>) -> Self {
         Self { candidate, ..*self }
+    }
+
+    /// The same with both probes changed.
+    pub fn map(&self, change: impl Fn(Probe<'p>) -> Probe<'p>) -> Self {
+        let expected = self.base().map(&change).map_or(self.expected, Expected::Base);
+        Self { candidate: change(self.candidate), expected, ..*self }
+    }
+
+    /// The cases, with a typical one in place of each that a foreign base does not soon answer.
+    pub fn fit_to_measure(&self, cases: &[S::Case]) -> Result<Vec<S::Case>> {
+        let Some(base) = self.base().filter(|_| S::IS_FOREIGN) else { return Ok(cases.into()) };
+        let (replies, typical) =
+            (base.run_all(&encode::<S>(&Vec::from_iter(cases.chunks(1))))?, self.subject.typical());
+        let is_fit = |it: &Reading| {
+            it.panic.is_none() && it.nanoseconds < LONGEST_TIMED * self.subject.scarcity() as u64
+        };
+        let fit = |(case, reply): (&S::Case, Option<Reply>)| {
+            if reply.is_some_and(|it| is_fit(&it.readings[0])) { case } else { &typical[0] }.clone()
+        };
+        Ok(cases.iter().zip(replies).map(fit).collect())
     }
 
     /// Runs the files on both, up to the first that fails.
@@ -127,13 +158,18 @@ impl<'p, S: Subject> Pair<'p, S> {
         files: &[impl AsRef<[S::Case]>],
         settle: impl Fn(&S::Case, Option<&Reading>, &[Reading]) -> Option<Failure>,
     ) -> Result<Compared> {
-        let bytes = encode::<S>(files);
+        let mut bytes = encode::<S>(files);
+        let ask_base = |files: &[Bytes]| self.base().map_or(Ok(Vec::new()), |it| it.run_all(files));
+        let early = if S::IS_FOREIGN { ask_base(&bytes)? } else { Vec::new() };
+        bytes
+            .iter_mut()
+            .zip(&early)
+            .filter(|(_, base)| base.is_none())
+            .for_each(|(file, _)| file.0.clear());
         let (replies, death) = self.candidate.run(&bytes)?;
-        let mut bases = self
-            .base()
-            .map_or(Ok(Vec::new()), |it| it.run_all(&bytes[..replies.len()]))?
-            .into_iter();
-        let mut compared = Compared { replies: Vec::new(), failure: death, corrected: 0 };
+        let mut bases =
+            if S::IS_FOREIGN { early } else { ask_base(&bytes[..replies.len()])? }.into_iter();
+        let mut compared = Compared { replies: Vec::new(), failure: death, corrected: 0, bytes };
         for (file, reply) in files.iter().zip(replies) {
             let base = bases.next().flatten();
             for (index, (case, ours)) in file.as_ref().iter().zip(&reply.readings).enumerate() {
@@ -162,7 +198,7 @@ impl<S: Subject> Retrial<S::Case> for Pair<'_, S> {
     const GROUP: usize = 32;
 
     fn failure(&self, file: &[S::Case]) -> Option<Failure> {
-        self.with(Probe { is_fresh: true, ..self.candidate }).compare(&[file]).ok()?.failure
+        self.map(|it| Probe { is_fresh: true, ..it }).compare(&[file]).ok()?.failure
     }
 
     fn first_failing(&self, files: &[Vec<S::Case>], like: &Failure) -> Option<usize> {

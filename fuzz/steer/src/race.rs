@@ -16,6 +16,8 @@ use banrye_runtime::digest;
 
 /// In nanoseconds. It is added to both sides of a ratio, since the clock cannot resolve less.
 const SLACK: f64 = 100.0;
+/// In nanoseconds. Nobody knows what a foreign function's typical case is, so none below this is slow.
+const FOREIGN_FLOOR: f64 = 20_000.0;
 /// The turns that each side takes, and the laps in a turn.
 const HASTY: (usize, usize) = (1, 2);
 const CAREFUL: (usize, usize) = (4, 3);
@@ -74,7 +76,7 @@ impl<C> fmt::Display for Timing<C> {
             "takes {candidate}, against {base} in the base: {:.1} times as long. ",
             self.ratio()
         )?;
-        write!(f, "A typical full-size case takes the base {typical}")
+        write!(f, "A typical case takes the base {typical}")
     }
 }
 
@@ -100,7 +102,11 @@ impl<'r, S: Subject> Race<'r, S> {
 
     /// At 1 or more, the case is both `factor` times slower than in the base and slower than a typical case.
     pub fn excess(&self, timing: &Timing<S::Case>) -> f64 {
-        (timing.ratio() / self.factor).min(timing.candidate / timing.typical)
+        (timing.ratio() / self.factor).min(timing.candidate / Self::floor(timing))
+    }
+
+    fn floor(timing: &Timing<S::Case>) -> f64 {
+        timing.typical.max(if S::IS_FOREIGN { FOREIGN_FLOOR } else { 0.0 })
     }
 
     /// Without a base, nothing does.
@@ -122,7 +128,7 @@ impl<'r, S: Subject> Race<'r, S> {
         loop {
             let (dice, count) = (
                 &mut Dice::seeded(seed, 3 << 40 | tried),
-                BATCH * rayon::current_num_threads().min(4),
+                (BATCH * rayon::current_num_threads().min(4)).div_ceil(subject.scarcity()),
             );
             let mut cases =
                 starts.split_off(..starts.len().min(count)).unwrap_or_default().to_vec();
@@ -183,7 +189,7 @@ impl<'r, S: Subject> Race<'r, S> {
         cases: &[S::Case],
         (turns, laps): (usize, usize),
     ) -> Result<Vec<Timing<S::Case>>, Lost> {
-        let file = [&self.typical[..], cases].concat();
+        let file = [&self.typical[..], &self.pair.fit_to_measure(cases)?].concat();
         let (laps, mut least, mut answers) =
             (encode::<S>(&vec![&file; laps]), vec![[f64::INFINITY; 2]; file.len()], Vec::new());
         for (side, probe) in (0..turns)
@@ -229,7 +235,7 @@ impl<'r, S: Subject> Race<'r, S> {
 
     /// The failure of a timing that fails, on the case with this index.
     pub fn failure_of(&self, case: usize, timing: &Timing<S::Case>) -> Failure {
-        let allowed = (self.factor * timing.base).max(timing.typical);
+        let allowed = (self.factor * timing.base).max(Self::floor(timing));
         Failure::new(Kind::Slowdown, timing.to_string())
             .showing(format!("under {}\n", shown(allowed)), shown(timing.candidate) + "\n")
             .of_core(self.pair.candidate.back_end, case)

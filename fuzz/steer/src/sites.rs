@@ -7,20 +7,20 @@ use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 
-use proc_macro2::{Span, TokenStream};
+use proc_macro2::TokenStream;
 use syn::parse::{ParseStream, Parser};
 use syn::spanned::Spanned;
 use syn::visit::{self, Visit};
 use syn::{BinOp, Expr, Stmt};
 
-/// The module that a crate needs at its root once it has any site.
-pub const HOOKS: &str = concat!("\nmod banrye_hooks {\n", include_str!("hooks.rs"), "}\n");
+use crate::macros;
 
 /// The methods that take an offset or a length on trust.
 const UNCHECKED: [&str; 6] =
     ["add", "sub", "offset", "get_unchecked", "get_unchecked_mut", "set_len"];
 
 /// A place in the source at which a build reports.
+#[derive(Clone)]
 pub struct Site {
     /// Its file.
     pub path: PathBuf,
@@ -30,8 +30,38 @@ pub struct Site {
     pub kind: SiteKind,
     /// Its code, on one line.
     pub text: String,
-    /// Whether it asks about the CPU, or only leads to a panic or an error. No case may be able to run it.
-    pub is_exempt: bool,
+    /// Whether some case must run it.
+    pub standing: Standing,
+}
+
+/// Whether some case must run a site.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Debug)]
+pub enum Standing {
+    /// It must.
+    Counted,
+    /// Perhaps none can. It only leads to a panic or an error, may run while compiling, or is for other features.
+    Exempt,
+    /// The same, as it asks about the CPU. So it is never tilted either.
+    AsksCpu,
+}
+
+/// A crate's root with the modules that its sites call. Those in a `const fn` or a macro need an
+/// unstable intrinsic, so they are only there if there are such sites.
+pub fn rooted(source: &str, has_constant_sites: bool) -> String {
+    let [features, constant] = match has_constant_sites {
+        true => [
+            "#![feature(core_intrinsics, const_eval_select)] ",
+            concat!("pub mod constant {\n", include_str!("constant_hooks.rs.txt"), "}"),
+        ],
+        false => [""; 2],
+    };
+    let (source, hooks) = (source.trim_start_matches('\u{feff}'), include_str!("hooks.rs"));
+    format!("{features}{source}\n#[doc(hidden)]\npub mod banrye_hooks {{\n{hooks}{constant}}}\n")
+}
+
+/// Whether marked source has a site that is in a `const fn` or a macro.
+pub fn has_constant_sites(marked: &str) -> bool {
+    marked.contains("banrye_hooks::constant")
 }
 
 /// What a site reports.
@@ -57,7 +87,9 @@ pub fn mark(path: &Path, source: &str, lines: &BTreeSet<usize>, sites: &mut Vec<
         sites,
         insertions: Vec::new(),
         is_in_function: false,
-        is_exempt: false,
+        standing: Standing::Counted,
+        is_constant: false,
+        is_in_macro: false,
     };
     syn::parse_file(source).iter().for_each(|file| marker.visit_file(file));
     // The sort is stable, so what opens or closes at one place stays nested.
@@ -76,7 +108,10 @@ struct Marker<'m> {
     sites: &'m mut Vec<Site>,
     insertions: Vec<(usize, String)>,
     is_in_function: bool,
-    is_exempt: bool,
+    standing: Standing,
+    /// Whether the code may run while compiling.
+    is_constant: bool,
+    is_in_macro: bool,
 }
 
 impl<'m> Marker<'m> {
@@ -97,9 +132,15 @@ impl<'m> Marker<'m> {
             lines,
             kind,
             text,
-            is_exempt: self.is_exempt,
+            standing: self.standing,
         });
-        format!("crate::banrye_hooks::{hook}({}", self.sites.len() - 1)
+        format!("{}::{hook}({}", self.hooks(), self.sites.len() - 1)
+    }
+
+    fn hooks(&self) -> String {
+        let [root, module] = [(self.is_in_macro, "$"), (self.is_constant, "::constant")]
+            .map(|(is, text)| if is { text } else { "" });
+        format!("{root}crate::banrye_hooks{module}")
     }
 
     fn wrap(
@@ -114,10 +155,15 @@ impl<'m> Marker<'m> {
     }
 
     fn exempt_if(&mut self, is_exempt: bool, inside: impl FnOnce(&mut Self)) {
-        let outer = self.is_exempt;
-        self.is_exempt |= is_exempt;
+        self.standing_of(is_exempt, false, inside);
+    }
+
+    fn standing_of(&mut self, is_exempt: bool, asks_cpu: bool, inside: impl FnOnce(&mut Self)) {
+        let (outer, own) =
+            (self.standing, if is_exempt { Standing::Exempt } else { Standing::Counted });
+        self.standing = if asks_cpu { Standing::AsksCpu } else { outer.max(own) };
         inside(self);
-        self.is_exempt = outer;
+        self.standing = outer;
     }
 
     /// Its `cfg` and `test` attributes, each on one line.
@@ -137,17 +183,21 @@ impl<'m> Marker<'m> {
             .collect()
     }
 
-    /// Whether the traced build leaves it out, on any target.
-    fn is_left_out(&self, node: &impl Spanned) -> bool {
-        let starts = [
-            "#[test]",
-            "#[cfg(test)",
-            "#[cfg(all(test,",
-            "#[cfg(feature",
-            "#[cfg(miri)",
-            "#[cfg(not(debug_assertions)",
-        ];
+    fn has_switch(&self, node: &impl Spanned, starts: &[&str]) -> bool {
         self.switches(node).iter().any(|it| starts.iter().any(|start| it.starts_with(start)))
+    }
+
+    /// Whether it is for tests alone.
+    fn is_left_out(&self, node: &impl Spanned) -> bool {
+        self.has_switch(node, &["#[test]", "#[cfg(test)", "#[cfg(all(test,"])
+    }
+
+    /// Whether the traced build may leave it out, on any target.
+    fn is_optional(&self, node: &impl Spanned) -> bool {
+        self.has_switch(
+            node,
+            &["#[cfg(feature", "#[cfg(not(feature", "#[cfg(miri)", "#[cfg(not(debug_assertions)"],
+        )
     }
 
     /// Which way a test of the CPU goes is not for a case to decide.
@@ -158,15 +208,52 @@ impl<'m> Marker<'m> {
     }
 
     fn function(&mut self, whole: &impl Spanned, signature: &syn::Signature, body: &syn::Block) {
-        if signature.constness.is_none() && !self.is_left_out(whole) {
-            let result = self.text(&signature.output);
-            let chooses_back_end =
-                self.asks_cpu(body) && ["Self", "bool"].iter().any(|it| result.contains(it));
-            let outer = std::mem::replace(&mut self.is_in_function, true);
-            let is_exempt = chooses_back_end || signature.ident == "fmt" || result.ends_with('!');
-            self.exempt_if(is_exempt, |it| visit::visit_block(it, body));
-            self.is_in_function = outer;
+        if self.is_left_out(whole) {
+            return;
         }
+        let (result, outer) =
+            (self.text(&signature.output), (self.is_in_function, self.is_constant));
+        let chooses_back_end =
+            self.asks_cpu(body) && ["Self", "bool"].iter().any(|it| result.contains(it));
+        (self.is_in_function, self.is_constant) = (true, signature.constness.is_some());
+        let is_exempt = self.is_constant
+            || self.is_optional(whole)
+            || signature.ident == "fmt"
+            || result.ends_with('!');
+        self.standing_of(is_exempt, chooses_back_end, |it| {
+            // A changed signature or attribute counts as run when the function is.
+            let head = whole.span().start().line..=signature.span().end().line;
+            if it.lines.range(head.clone()).next().is_some() && *head.end() < body.span().end().line
+            {
+                let call = it.call("statement", SiteKind::Statement, signature);
+                it.sites.last_mut().expect("just added").lines = head;
+                it.insertions.push((body.span().byte_range().start + 1, format!("{call});")));
+            }
+            visit::visit_block(it, body);
+        });
+        (self.is_in_function, self.is_constant) = outer;
+    }
+
+    /// A macro may be used anywhere, or nowhere.
+    fn inside_macro(&mut self, item: &syn::ItemMacro) {
+        let (outer, is_definition) =
+            ((self.is_in_function, self.is_constant, self.is_in_macro), item.ident.is_some());
+        (self.is_in_function, self.is_constant, self.is_in_macro) =
+            (true, true, outer.2 || is_definition);
+        for statements in macros::bodies(item) {
+            self.exempt_if(true, |it| {
+                for statement in &statements {
+                    match statement {
+                        Stmt::Item(item) => it.visit_item(item),
+                        _ if !is_definition => {}
+                        // Nothing may come before a lone expression.
+                        _ if statements.len() == 1 => visit::visit_stmt(it, statement),
+                        _ => it.visit_stmt(statement),
+                    }
+                }
+            });
+        }
+        (self.is_in_function, self.is_constant, self.is_in_macro) = outer;
     }
 
     /// An arm or a closure, which `whole` is, with its body.
@@ -254,9 +341,13 @@ impl Visit<'_> for Marker<'_> {
     fn visit_item(&mut self, item: &syn::Item) {
         if self.is_watched(item) && !self.is_left_out(item) {
             let outer = std::mem::take(&mut self.is_in_function);
-            visit::visit_item(self, item);
+            self.exempt_if(self.is_optional(item), |it| visit::visit_item(it, item));
             self.is_in_function = outer;
         }
+    }
+
+    fn visit_item_macro(&mut self, it: &syn::ItemMacro) {
+        self.inside_macro(it);
     }
 
     fn visit_item_fn(&mut self, it: &syn::ItemFn) {
@@ -287,23 +378,27 @@ impl Visit<'_> for Marker<'_> {
             return;
         }
         // The call is compiled only where its statement is.
-        let (cfg, outer) = (self.switches(statement).concat(), self.is_exempt);
-        self.is_exempt |= only_fails(std::slice::from_ref(statement)) || self.asks_cpu(statement);
-        let before = format!("{cfg} {}); ", self.call("statement", SiteKind::Statement, statement));
-        let after = match statement {
-            Stmt::Expr(Expr::Binary(update), Some(_))
-                if !self.text(&update.left).contains(['(', '\n']) =>
-            {
-                format!(
-                    "{cfg} {}, &{});",
-                    self.call("note", SiteKind::Value, &update.left),
-                    self.text(&update.left)
-                )
-            }
-            _ => String::new(),
-        };
-        self.wrap(statement, [&before, &after], |it| visit::visit_stmt(it, statement));
-        self.is_exempt = outer;
+        let (cfg, is_exempt) = (
+            self.switches(statement).concat(),
+            only_fails(std::slice::from_ref(statement)) || self.is_optional(statement),
+        );
+        self.standing_of(is_exempt, self.asks_cpu(statement), |it| {
+            let before =
+                format!("{cfg} {}); ", it.call("statement", SiteKind::Statement, statement));
+            let after = match statement {
+                Stmt::Expr(Expr::Binary(update), Some(_))
+                    if !it.text(&update.left).contains(['(', '\n']) =>
+                {
+                    format!(
+                        "{cfg} {}, &{});",
+                        it.call("note", SiteKind::Value, &update.left),
+                        it.text(&update.left)
+                    )
+                }
+                _ => String::new(),
+            };
+            it.wrap(statement, [&before, &after], |it| visit::visit_stmt(it, statement));
+        });
     }
 
     fn visit_local_init(&mut self, init: &syn::LocalInit) {
@@ -314,7 +409,7 @@ impl Visit<'_> for Marker<'_> {
     fn visit_arm(&mut self, arm: &syn::Arm) {
         if self.is_watched(arm) && !self.is_left_out(arm) {
             arm.guard.iter().for_each(|(_, guard)| self.condition(guard));
-            self.branch(arm, &arm.body);
+            self.exempt_if(self.is_optional(arm), |it| it.branch(arm, &arm.body));
         }
     }
 
@@ -336,9 +431,8 @@ impl Visit<'_> for Marker<'_> {
                     ],
                     |marker| {
                         for (index, side) in [&it.left, &it.right].into_iter().enumerate() {
-                            let call = format!(
-                                "*crate::banrye_hooks::side(&mut banrye_sides[{index}], &("
-                            );
+                            let call =
+                                format!("*{}::side(&mut banrye_sides[{index}], &(", marker.hooks());
                             marker.wrap(side, [&call, "))"], |marker| marker.visit_expr(side));
                         }
                     },
@@ -404,33 +498,4 @@ impl Visit<'_> for Marker<'_> {
             _ => visit::visit_expr(self, expression),
         }
     }
-}
-
-/// The constants, statics, aliases and fields that are declared on these lines. They have no code
-/// of their own, so the lines that name them are the ones to watch.
-pub fn declared(source: &str, lines: &BTreeSet<usize>) -> Vec<String> {
-    struct Names(Vec<(String, Span)>);
-    impl Visit<'_> for Names {
-        fn visit_item(&mut self, item: &syn::Item) {
-            match item {
-                syn::Item::Const(syn::ItemConst { ident, .. })
-                | syn::Item::Static(syn::ItemStatic { ident, .. })
-                | syn::Item::Type(syn::ItemType { ident, .. }) => {
-                    self.0.push((ident.to_string(), item.span()))
-                }
-                _ => visit::visit_item(self, item),
-            }
-        }
-        fn visit_impl_item_const(&mut self, it: &syn::ImplItemConst) {
-            self.0.push((it.ident.to_string(), it.span()));
-        }
-        fn visit_field(&mut self, field: &syn::Field) {
-            self.0.extend(field.ident.iter().map(|name| (name.to_string(), field.span())));
-        }
-    }
-    let mut names = Names(Vec::new());
-    syn::parse_file(source).iter().for_each(|file| names.visit_file(file));
-    let is_changed =
-        |span: &Span| lines.range(span.start().line..=span.end().line).next().is_some();
-    names.0.into_iter().filter(|(_, span)| is_changed(span)).map(|(name, _)| name).collect()
 }

@@ -14,27 +14,31 @@ use banrye_runtime::protocol::Seen;
 use banrye_search::Dice;
 use rayon::prelude::*;
 
-use crate::batch::{Attempt, Tried, try_batch};
+use crate::batch::{Attempt, Tried, try_batch, unseen_effort};
 use crate::breeder::{Breeder, Trial};
 use crate::launch::Program;
 use crate::lesson::Yardstick;
-use crate::pair::{Expected, Pair, Stop, encode};
+use crate::pair::{Compared, Expected, Pair, Stop, encode};
 use crate::sites::Site;
-use crate::subject::Subject;
+use crate::subject::{Subject, volume};
 
 /// The batches in a round, and the files in a batch.
 const ROUND: (usize, usize) = (12, 32);
 /// What is spent on breeding, by the lessons' effort. While it comes ever nearer to a miss, the search
 /// goes on for a third of that at a time, up to the second figure.
 const EFFORT: [u64; 2] = [7_000_000_000, 24_000_000_000];
-/// What the plain builds then meet: each case counts its bytes, and 2,000 more.
-const VOLUME: usize = 250_000_000;
+/// What the plain builds then meet: by [`volume`].
+const VOLUME: u64 = 250_000_000;
 /// Where typical cases are large, small ones still get most turns.
 const MOST_USUAL_EFFORT: u64 = 300_000;
 /// Only the most telling of the files that count more than this get into a sample.
 const LARGE: usize = 40_000;
 /// What a difference costs to settle.
 const SETTLING_EFFORT: u64 = 5_000_000;
+/// And what it costs to find that a foreign base does not survive a file.
+const LEAVING_EFFORT: u64 = 30_000_000;
+/// The effort that is worth one unit of [`volume`].
+const EFFORT_A_BYTE: u64 = 32;
 
 /// One subject's search, and what it has seen so far.
 pub struct Steering<S: Subject> {
@@ -45,7 +49,7 @@ pub struct Steering<S: Subject> {
     /// By back end, the sites that ran on it.
     sites: BTreeMap<String, BTreeSet<usize>>,
     /// The back ends that the change reaches, once the search has ended.
-    pub reached: Vec<String>,
+    reached: Vec<String>,
     /// The effort of each file that took much, by its digest.
     costly: HashMap<u64, u64>,
     /// For each of the candidate's sites.
@@ -54,6 +58,8 @@ pub struct Steering<S: Subject> {
     pub cases: usize,
     /// Those on which the results differ, and the candidate's stands.
     pub corrected: usize,
+    /// The files that a foreign base did not survive.
+    pub left_out: usize,
 }
 
 /// The two builds that report what they do.
@@ -71,7 +77,7 @@ impl<S: Subject> Steering<S> {
     pub fn new(subject: S, seed: u64) -> Self {
         let subject = Arc::new(subject);
         Self {
-            breeder: Breeder::new(Arc::clone(&subject), 0),
+            breeder: Breeder::new(Arc::clone(&subject)),
             subject,
             seed,
             sites: BTreeMap::new(),
@@ -80,32 +86,31 @@ impl<S: Subject> Steering<S> {
             seen: Vec::new(),
             cases: 0,
             corrected: 0,
+            left_out: 0,
         }
     }
 
-    /// The author's files, a file for each site that ran, and about `volume` of those that it kept and of
+    /// The author's files, a file for each site that ran, and about `most` volume of those that it kept and of
     /// the others. A case counts its bytes and 2,000 more, or as much more as it is slow.
-    pub fn sample(&self, others: &[Vec<S::Case>], volume: usize) -> Vec<Vec<S::Case>> {
+    pub fn sample(&self, others: &[Vec<S::Case>], most: usize) -> Vec<Vec<S::Case>> {
         let size = |file: &Vec<S::Case>| {
-            let effort = self.costly.get(&digest(&file[..])).map_or(0, |effort| effort / 32);
-            file.iter().map(|it| 2000 + S::encode(it).len()).sum::<usize>().max(effort as usize)
+            let effort =
+                self.costly.get(&digest(&file[..])).map_or(0, |effort| effort / EFFORT_A_BYTE);
+            file.iter().map(volume::<S>).sum::<usize>().max(effort as usize)
         };
         let kept = self.breeder.kept();
         let sized = Vec::from_iter(
-            kept.iter()
-                .chain(others)
-                .map(|file| (file, size(file)))
-                .filter(|it| it.1 <= volume / 4),
+            kept.iter().chain(others).map(|file| (file, size(file))).filter(|it| it.1 <= most / 4),
         );
         // The most telling come first, and a third of the volume goes to them.
         let (stride, mut sum) = (
             1 + 3 * sized.iter().map(|it| it.1).filter(|&size| size <= LARGE).sum::<usize>()
-                / (2 * volume),
+                / (2 * most),
             0,
         );
         let taken = sized.into_iter().enumerate().filter(|&(index, (_, size))| {
             sum += size;
-            sum <= volume / 3 || size <= LARGE && index % stride == 0
+            sum <= most / 3 || size <= LARGE && index % stride == 0
         });
         let taken = taken.map(|(_, (file, _))| file.clone());
         taken.chain(self.breeder.witnesses()).chain(self.subject.own().iter().cloned()).collect()
@@ -126,7 +131,7 @@ impl<S: Subject> Steering<S> {
             Pair::new(subject, traced.candidate, name, Expected::Base(traced.base))
         };
         // A tilt may damage the process that it runs in.
-        let tilted = &Program::open(&traced.candidate.command)?;
+        let tilted = &traced.candidate.again();
         let typical = encode::<S>(&Vec::from_iter(subject.typical().chunks(1)));
         let bases = pair(DEFAULT).base().expect("just given").run_all(&typical)?;
         let typical_work =
@@ -146,7 +151,7 @@ impl<S: Subject> Steering<S> {
         });
 
         let usual_effort = 30_000 + 12 * typical[0].0[0].0.len() as u64 + 6 * typical_work;
-        self.breeder = Breeder::new(Arc::clone(&self.subject), usual_effort.min(MOST_USUAL_EFFORT));
+        self.breeder.expect_effort(usual_effort.min(MOST_USUAL_EFFORT));
         let yardstick = &Yardstick { sites: traced.sites, typical_work, factor };
         self.seen = vec![Seen::NOTHING; traced.sites.len()];
 
@@ -161,7 +166,7 @@ impl<S: Subject> Steering<S> {
                 0.0,
                 format_args!(
                     "{}: starting, {} of {}",
-                    S::NAME,
+                    subject.name(),
                     number * 4 * ROUND.0 * ROUND.1,
                     starts.len()
                 ),
@@ -178,7 +183,10 @@ impl<S: Subject> Steering<S> {
             let done = time.map_or(spent as f64 / (budget / self.share()) as f64, |time| {
                 started.elapsed().div_duration_f64(time)
             });
-            journal.progress(done, format_args!("{}: {}", S::NAME, counted(self.cases, "case")));
+            journal.progress(
+                done,
+                format_args!("{}: {}", subject.name(), counted(self.cases, "case")),
+            );
             if done >= 1.0 {
                 break;
             }
@@ -205,9 +213,21 @@ impl<S: Subject> Steering<S> {
         Ok(())
     }
 
+    /// Those of a build's back ends that the change reaches. All, until the search has ended.
+    pub fn reached<'p>(&self, build: &'p Program) -> Vec<&'p str> {
+        let is_reached =
+            |name: &&str| self.reached.is_empty() || self.reached.iter().any(|it| it == name);
+        build.back_ends(S::NAME).into_iter().filter(is_reached).collect()
+    }
+
+    /// Whether any site has run, on either side.
+    pub fn has_met_the_change(&self) -> bool {
+        !self.sites.values().all(BTreeSet::is_empty)
+    }
+
     /// A subject that never runs the change's sites gets only one part in so many of each budget.
     fn share(&self) -> u64 {
-        if !self.seen.is_empty() && self.sites.values().all(BTreeSet::is_empty) { 4 } else { 1 }
+        if !self.seen.is_empty() && !self.has_met_the_change() { 4 } else { 1 }
     }
 
     /// The back ends on which a site has run, or else all. A default that is an alias counts only if a
@@ -226,17 +246,25 @@ impl<S: Subject> Steering<S> {
             .collect()
     }
 
+    /// Returns the effort of the differences and the deaths.
+    fn count(&mut self, cases: usize, corrected: usize, left_out: usize) -> u64 {
+        self.cases += cases;
+        self.corrected += corrected;
+        self.left_out += left_out;
+        LEAVING_EFFORT * left_out as u64
+            + if S::IS_FOREIGN { 0 } else { SETTLING_EFFORT * corrected as u64 }
+    }
+
     /// Returns the round's effort, and whether it has come nearer to a miss.
     fn learn(&mut self, round: Vec<Attempt<S::Case>>) -> Result<(u64, bool), Stop<S::Case>> {
         let (mut effort, mut is_nearer) = (0, false);
         for tried in round {
-            let Tried { back_end, lessons, seen, cases, sites, deadly, corrected } = tried?;
+            let Tried { back_end, lessons, seen, cases, sites, deadly, corrected, left_out } =
+                tried?;
             self.sites.entry(back_end).or_default().extend(sites);
             seen.iter().for_each(|(site, seen)| self.seen[*site].add(seen));
             deadly.into_iter().for_each(|tilt| self.breeder.avoid(tilt));
-            (self.corrected, effort) =
-                (self.corrected + corrected, effort + SETTLING_EFFORT * corrected as u64);
-            self.cases += cases;
+            effort += self.count(cases, corrected, left_out);
             for (trial, lesson) in lessons {
                 effort += lesson.effort;
                 self.costly.extend(
@@ -257,18 +285,18 @@ impl<S: Subject> Steering<S> {
         journal: &Journal<'_>,
     ) -> Result<(), Stop<S::Case>> {
         let (started, mut spent) = (Instant::now(), 0);
-        let back_ends = if self.reached.is_empty() {
-            vec![DEFAULT]
-        } else {
-            Vec::from_iter(self.reached.iter().map(String::as_str))
-        };
+        let back_ends = self.reached(candidate);
         for first in (0..).step_by(ROUND.0) {
-            let done = time.map_or(spent as f64 / (VOLUME as u64 / self.share()) as f64, |time| {
+            let done = time.map_or(spent as f64 / (VOLUME / self.share()) as f64, |time| {
                 started.elapsed().div_duration_f64(time)
             });
             journal.progress(
                 done,
-                format_args!("{}: {}, now at full speed", S::NAME, counted(self.cases, "case")),
+                format_args!(
+                    "{}: {}, now at full speed",
+                    self.subject.name(),
+                    counted(self.cases, "case")
+                ),
             );
             if done >= 1.0 {
                 break;
@@ -276,7 +304,7 @@ impl<S: Subject> Steering<S> {
             let batch = |number: usize| {
                 let dice = &mut Dice::seeded(self.seed, 2 << 40 | number as u64);
                 let mut cases = Vec::new();
-                while cases.len() < 4 * ROUND.1 {
+                while cases.len() < (4 * ROUND.1).div_ceil(self.subject.scarcity()) {
                     let case = match dice.below(10) {
                         ..2 => cases.last().and_then(|last| self.subject.twin(dice, last)),
                         2..6 => self.breeder.breed(dice).file.last().cloned(),
@@ -284,23 +312,31 @@ impl<S: Subject> Steering<S> {
                     };
                     cases.push(case.unwrap_or_else(|| self.subject.fresh(dice)));
                 }
-                let files =
-                    Vec::from_iter(cases.chunks(if S::HAS_STATE { cases.len() } else { 1 }));
+                let files = Vec::from_iter(cases.chunks(if S::HAS_STATE && !S::IS_FOREIGN {
+                    cases.len()
+                } else {
+                    1
+                }));
                 let pair = Pair::new(
                     &*self.subject,
                     candidate,
                     back_ends[number % back_ends.len()],
                     Expected::Base(base),
                 );
-                let volume: usize = cases.iter().map(|case| 2000 + S::encode(case).len()).sum();
-                pair.hold(&files).map(|compared| (cases.len(), volume, compared.corrected))
+                let Compared { replies, corrected, .. } = pair.hold(&files)?;
+                let left_out = replies.iter().filter(|it| it.1.readings.is_empty()).count();
+                let unseen = unseen_effort::<S>(
+                    replies.iter().flat_map(|(base, ours)| base.iter().chain([ours])),
+                );
+                let volume =
+                    cases.iter().map(volume::<S>).sum::<usize>() as u64 + unseen / EFFORT_A_BYTE;
+                Ok::<_, Stop<S::Case>>((cases.len() - left_out, volume, corrected, left_out))
             };
             for batch in Vec::from_par_iter(
                 (first..first + ROUND.0).into_par_iter().with_max_len(1).map(batch),
             ) {
-                let (cases, volume, corrected) = batch?;
-                (self.cases, self.corrected) = (self.cases + cases, self.corrected + corrected);
-                spent += volume + corrected * (SETTLING_EFFORT / 16) as usize;
+                let (cases, volume, corrected, left_out) = batch?;
+                spent += volume + self.count(cases, corrected, left_out) / 16;
             }
         }
         Ok(())

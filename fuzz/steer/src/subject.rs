@@ -18,6 +18,21 @@ pub trait Subject: Send + Sync {
     /// Whether a case can leave something behind for the next.
     const HAS_STATE: bool;
 
+    /// Whether it is someone else's function, of which nothing is known. A case may then be too much
+    /// for any version, so those that the base does not survive are left out. And it may have effects,
+    /// so no condition in it is ever tilted.
+    const IS_FOREIGN: bool = false;
+
+    /// As a report calls it.
+    fn name(&self) -> &str {
+        Self::NAME
+    }
+
+    /// A search that is counted in cases tries one in so many, since each is that slow.
+    fn scarcity(&self) -> usize {
+        1
+    }
+
     /// The case as the probe takes it.
     fn encode(case: &Self::Case) -> Vec<u8>;
 
@@ -38,6 +53,11 @@ pub trait Subject: Send + Sync {
 
     /// A case that is much like this one, which gave this answer.
     fn vary(&self, dice: &mut Dice<'_>, case: &Self::Case, answer: &Answer) -> Option<Self::Case>;
+
+    /// A case on which one of these comparisons, which ran on this one, may go the other way.
+    fn aimed(&self, _: &mut Dice<'_>, _: &Self::Case, _sides: &[[i128; 2]]) -> Option<Self::Case> {
+        None
+    }
 
     /// A case that is as near to this one as can be.
     fn twin(&self, dice: &mut Dice<'_>, case: &Self::Case) -> Option<Self::Case>;
@@ -60,7 +80,7 @@ pub trait Subject: Send + Sync {
     ) -> Option<Failure>;
 
     /// The file as a report shows it.
-    fn text(file: &[Self::Case]) -> String;
+    fn text(&self, file: &[Self::Case]) -> String;
 
     /// Shrinks a file that has failed. `None` if it does not fail again.
     fn finding(
@@ -69,6 +89,11 @@ pub trait Subject: Send + Sync {
         failure: Failure,
         retrial: &impl Retrial<Self::Case>,
     ) -> Option<Finding>;
+}
+
+/// What a case counts towards a budget, where its work is not known.
+pub(crate) fn volume<S: Subject>(case: &S::Case) -> usize {
+    2000 + S::encode(case).len()
 }
 
 /// A count of at most `bits` bits. Each width is as likely as any other, and half of the counts are

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_gate::{Allowance, Checkout, GatePlan};
-use banrye_report::{ReportingCommand, Verdict};
+use banrye_report::{Journal, ReportingCommand, Verdict};
 
 use crate::args::Out;
 use crate::console::Console;
@@ -12,9 +12,11 @@ use crate::error::Result;
 use crate::recorder::Recorder;
 use crate::{args, input};
 
-/// Say whether the working tree is still right, unchanged in output, and no slower (needs a checkout)
+/// Say whether the working tree is still right, unchanged in output, and no slower (in a checkout, or with --example in your own crate)
 #[derive(clap::Args)]
-#[command(after_help = "Example:\n  banrye gate --base main")]
+#[command(
+    after_help = "Examples:\n  banrye gate --base main\n  banrye gate --base main --example count"
+)]
 pub struct Options {
     /// Compare with the merge base of this revision and HEAD
     #[arg(long, value_name = "REV", default_value = "main")]
@@ -32,7 +34,7 @@ pub struct Options {
     #[arg(long)]
     accept_unreached: bool,
     /// An input of your own to start from and to time, or a folder of them
-    #[arg(long, value_name = "PATH")]
+    #[arg(long, value_name = "PATH", conflicts_with = "example")]
     input: Vec<PathBuf>,
     /// The seed for every step [default: one that follows from the change]
     #[arg(long, value_name = "N")]
@@ -41,16 +43,18 @@ pub struct Options {
     #[arg(long, value_name = "D", value_parser = args::duration)]
     time: Option<Duration>,
     /// Also run libFuzzer, for this long [default with --time: 12s]
-    #[arg(long, value_name = "D", value_parser = args::duration)]
+    #[arg(long, value_name = "D", value_parser = args::duration, conflicts_with = "example")]
     fuzz_time: Option<Duration>,
     /// Go on without the base's harness if it does not compile against the new core, and let the reader take other inputs than the base's
-    #[arg(long)]
+    #[arg(long, conflicts_with = "example")]
     accept_api_change: bool,
     /// Where builds are kept between runs [default: target/gate]
     #[arg(long, value_name = "DIR")]
     cache: Option<PathBuf>,
     #[command(flatten)]
     pub out: Out,
+    #[command(flatten)]
+    examples: args::Examples,
 }
 
 pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
@@ -64,10 +68,20 @@ pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
         is_unreached_accepted: options.accept_unreached,
         inputs,
     };
-    let Options { base, fuzz_time, seed, time, cache, out, .. } = options;
+    let Options { base, fuzz_time, seed, time, cache, out, examples, .. } = options;
     let fuzz_time = fuzz_time.or(time.map(|_| Duration::from_secs(12)));
     let threshold = f64::from(options.threshold) / 100.0;
     let plan = GatePlan { base, threshold, fuzz_time, seed, time, cache, allowance };
+    if let Some(repository) = examples.repository()? {
+        let work = |journal: &mut Journal<'_>| {
+            banrye_gate::gate_examples(&repository, &plan, &out.out, journal)
+        };
+        return Recorder::for_examples(&out.out, &repository)?.record(
+            ReportingCommand::Gate,
+            console,
+            work,
+        );
+    }
     let checkout = Checkout::find("gate")?;
     Recorder::for_checkout(&out.out, &checkout)?.record(
         ReportingCommand::Gate,

@@ -23,16 +23,18 @@ pub fn run() -> Result<Verdict> {
     Ok(Verdict::Pass)
 }
 
-fn offers<P: Oracles + Hints>() -> Vec<Offer> {
+fn offers<P: Oracles + Hints>() -> Vec<Offer<'static>> {
     let offer = |engine: Engine<P>| {
         let back_end = engine.name;
-        let start = move || -> Solver {
+        let start = move || -> Solver<'static> {
             let mut solver = engine.start();
-            Box::new(move |bytes, done| {
+            Box::new(move |bytes, meter| {
                 let ([moves, _, width], cells) = solvers::parts(bytes);
-                let case = P::assemble(moves, &Grid::new(width, cells)).expect("the case is valid");
-                let solved = solver.solve(&case);
-                done();
+                let (solved, case) = meter.measure(|| {
+                    let case =
+                        P::assemble(moves, &Grid::new(width, cells)).expect("the case is valid");
+                    (solver.solve(&case), case)
+                });
                 for (position, moves) in P::step_checks(&case, &solved.play.unwrap_or_default()) {
                     solver.steps(&position, &moves);
                 }

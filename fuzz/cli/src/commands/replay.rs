@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use banrye_core::text;
-use banrye_gate::{Checkout, replay_against, replay_checked};
+use banrye_gate::{Checkout, Repository, replay_against, replay_checked, replay_example};
 use banrye_harness::{Failure, Oracles, Panel, guard, replay};
 use banrye_puzzles::{Form, PuzzleName, Target, form, with_puzzle};
 use banrye_report::{Block, Verdict, files, terminal};
@@ -40,6 +40,8 @@ pub struct Options {
     /// The folder for the finding if an engine dies or hangs
     #[arg(long, value_name = "DIR", default_value = "banrye-out")]
     out: PathBuf,
+    #[command(flatten)]
+    examples: args::Examples,
 }
 
 /// What to print of one input, and whether all was well.
@@ -47,6 +49,9 @@ type Replayed = (Vec<Block>, bool);
 type Replay = Box<dyn FnOnce() -> Replayed + Send>;
 
 pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
+    if let Some(repository) = options.examples.repository()? {
+        return replay_findings(&repository, options, console);
+    }
     let puzzle = options.words[0].to_str().and_then(PuzzleName::parse);
 
     let target = options
@@ -96,6 +101,40 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
         verdict = if agrees { verdict } else { Verdict::Fail };
     }
     Ok(verdict)
+}
+
+/// The findings of an example, each named by its folder or by a file in that.
+fn replay_findings(
+    repository: &Repository,
+    options: &Options,
+    console: &mut Console<'_>,
+) -> Result<Verdict> {
+    let base = (options.base.as_deref().unwrap_or("main"), options.worst_factor);
+    let folders = Vec::from_iter(
+        options.words.iter().map(|it| it.parent().filter(|_| it.is_file()).unwrap_or(it)),
+    );
+    let results =
+        replay_example(repository, base, options.checked, &folders, &console::follower())?;
+    for (folder, result) in folders.iter().zip(&results) {
+        let mut blocks = vec![Block::Heading(format!(
+            "{}: {}",
+            folder.display(),
+            if result.is_ok() { "both sides agree" } else { "FAILS" }
+        ))];
+        blocks.push(Block::code(
+            "Input",
+            &files::decoded(&files::read(&folder.join("input.txt"), files::SMALL_FILE)?),
+        ));
+        if let Err(Failure { summary, expected, actual, .. }) = result {
+            blocks.extend([
+                Block::Text(format!("The candidate {summary}")),
+                Block::code("Base", expected),
+                Block::code("Candidate", actual),
+            ]);
+        }
+        console.conclude(terminal::render(&blocks).trim_start_matches('\n'))?;
+    }
+    Ok(if results.iter().all(|it| it.is_ok()) { Verdict::Pass } else { Verdict::Fail })
 }
 
 fn prepare(file: &Path, form: Form, options: &Options) -> Result<Replay> {

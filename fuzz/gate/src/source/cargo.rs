@@ -36,9 +36,16 @@ impl Cargo {
         flags: &[&str],
     ) -> Self {
         let mut cargo = Self::new(checkout, folder, "build --release -Zprofile-rustflags");
-        let setting = |name| format!("--config=profile.release.package.{name}.rustflags={flags:?}");
-        cargo.command.env("RUSTC_BOOTSTRAP", "1").args(packages.iter().map(setting));
+        cargo.command.env("RUSTC_BOOTSTRAP", "1");
+        cargo.add_flags(packages, flags);
         cargo
+    }
+
+    /// The same for more packages.
+    pub fn add_flags(&mut self, packages: &[&str], flags: &[&str]) {
+        let setting =
+            |name| format!("--config=profile.release.package.{name:?}.rustflags={flags:?}");
+        self.command.args(packages.iter().map(setting));
     }
 
     /// Runs it to its end. The listener hears of each crate.
@@ -51,8 +58,13 @@ impl Cargo {
     }
 
     /// Runs a build, and returns the program of this name that cargo says it made.
-    pub fn program(mut self, name: &str, listener: Listener<'_>) -> Result<PathBuf> {
-        self.command.args(["--message-format=json-render-diagnostics", "--bin", name]);
+    pub fn program(self, name: &str, listener: Listener<'_>) -> Result<PathBuf> {
+        self.target(["--bin", name], listener)
+    }
+
+    /// The same for any kind of program, as these arguments choose it.
+    pub fn target(mut self, choice: [&str; 2], listener: Listener<'_>) -> Result<PathBuf> {
+        self.command.arg("--message-format=json-render-diagnostics").args(choice);
         let messages = self.run("build", listener)?.stdout;
         let mut messages = serde_json::Deserializer::from_slice(&messages).into_iter().flatten();
         let built =

@@ -8,7 +8,7 @@ use banrye_process as process;
 use banrye_report::{Context, Error, Result, Revision};
 use serde_json::Value;
 
-/// A copy of banrye's source on disk.
+/// A copy of banrye's source on disk, or of a repository with examples.
 pub struct Checkout {
     /// The folder with the workspace's `Cargo.toml`.
     pub root: PathBuf,
@@ -25,8 +25,10 @@ impl Checkout {
                 .iter()
                 .all(|part| folder.join(part).exists())
         };
+        let advice =
+            if command == "gate" { ". For a crate of your own, give --example NAME" } else { "" };
         let root = here.ancestors().find(is_root).ok_or_else(|| {
-            Error::Usage(format!("`banrye {command}` builds banrye's source, so it needs a checkout: run it inside a clone of the repository"))
+            Error::Usage(format!("`banrye {command}` builds banrye's source, so it needs a checkout: run it inside a clone of the repository{advice}"))
         })?;
         let mut checkout = Self { root: root.into(), target: root.join("target") };
         // If cargo cannot read the workspace, the first build says why.
@@ -40,10 +42,21 @@ impl Checkout {
 
     /// `None` unless it is a git checkout.
     pub fn revision(&self) -> Option<Revision> {
-        let sources = ["core", "reference", "fuzz", "Cargo.toml", "Cargo.lock"];
-        let changes = self.ask("git", &[&["status", "--porcelain", "--"], &sources[..]].concat());
+        self.revision_of(&["core", "reference", "fuzz", "Cargo.toml", "Cargo.lock"])
+    }
+
+    /// It is dirty if any of these has changed.
+    pub(crate) fn revision_of(&self, sources: &[&str]) -> Option<Revision> {
+        let changes = self.ask("git", &[&["status", "--porcelain", "--"], sources].concat());
         let commit = self.ask("git", &["rev-parse", "HEAD"]).ok()?;
         Some(Revision { commit, dirty: !changes.ok()?.is_empty() })
+    }
+
+    /// The submodule or other repository at a path in this one, if there is one.
+    pub(crate) fn inner(&self, path: &Path) -> Option<Self> {
+        let root = self.root.join(path);
+        (!root.is_symlink() && root.join(".git").exists())
+            .then(|| Self { root, target: self.target.clone() })
     }
 
     /// Where the fuzz targets keep their inputs unless another is `chosen`, in a folder each.

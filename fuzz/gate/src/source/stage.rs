@@ -135,7 +135,11 @@ impl<'l> Stage<'l> {
     }
 
     pub fn put(&self, tree: &Tree) -> Result<()> {
-        self.sync(tree).or_inconclusive("copy the source")
+        let (mut stamped, stamp) = (tree.clone(), stamp(tree));
+        let line =
+            format!("\n#[used]\nstatic BANRYE_STAMP: [u8; {}] = *b{stamp:?};\n", stamp.len());
+        stamped.0.entry(CORE_ROOT.into()).and_modify(|root| root.extend(line.bytes()));
+        stamped.write_to(self.root())
     }
 
     /// Named after all that cargo's own choice to rebuild goes by.
@@ -187,33 +191,6 @@ impl<'l> Stage<'l> {
             std::cmp::Reverse(path.metadata().and_then(|about| about.modified()).ok())
         });
         kept.iter().skip(KEPT_BINARIES).try_for_each(fs::remove_file)
-    }
-
-    /// Writes only the files that differ, since cargo goes by their times.
-    fn sync(&self, tree: &Tree) -> io::Result<()> {
-        for file in files_under(self.root())? {
-            if tree.get(file.strip_prefix(self.root()).expect("found under the root")).is_none() {
-                fs::remove_file(&file)?;
-            }
-        }
-        for (path, bytes) in &tree.0 {
-            let (file, mut bytes) = (self.root().join(path), bytes.clone());
-            if path == CORE_ROOT {
-                let stamp = stamp(tree);
-                bytes.extend(
-                    format!(
-                        "\n#[used]\nstatic BANRYE_STAMP: [u8; {}] = *b{stamp:?};\n",
-                        stamp.len()
-                    )
-                    .bytes(),
-                );
-            }
-            if fs::read(&file).ok().as_ref() != Some(&bytes) {
-                fs::create_dir_all(file.parent().expect("under the root"))?;
-                fs::write(file, bytes)?;
-            }
-        }
-        Ok(())
     }
 }
 

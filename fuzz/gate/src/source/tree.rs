@@ -15,6 +15,8 @@ pub const CORE_ROOT: &str = "core/src/lib.rs";
 /// All that a probe is made of, besides the core.
 pub const PROBE_SOURCE: [&str; 2] = ["fuzz/probe", "fuzz/runtime"];
 const BACK_ENDS: &str = "fuzz/probe/src/back_ends.rs";
+/// The mode of one, in git's index.
+const SUBMODULE: &[u8] = b"160000";
 const MOST_FILE_BYTES: u64 = 64 << 20;
 
 /// A version's files, by their paths from the root.
@@ -87,14 +89,24 @@ fn listed(output: &[u8]) -> impl Iterator<Item = &[u8]> {
 impl Tree {
     /// The working tree, with uncommitted changes and new files that git does not ignore.
     pub fn working(checkout: &Checkout) -> Result<Self> {
+        Self::on_disk(checkout, &is_source)
+    }
+
+    /// The same for any repository. A file that git does not track counts only if it is wanted.
+    pub fn on_disk(checkout: &Checkout, is_wanted: &dyn Fn(&Path) -> bool) -> Result<Self> {
         let list = |options: &[&str]| -> Result<Vec<PathBuf>> {
             let run = process::run(checkout.command("git").args(["ls-files", "-z"]).args(options))?
                 .or_fail("list the working tree")?;
             Ok(listed(&run.stdout).map(system::path_from_bytes).collect())
         };
         let new =
-            list(&["--others", "--exclude-standard"])?.into_iter().filter(|path| is_source(path));
-        Self::read(&checkout.root, list(&["--cached"])?.into_iter().chain(new))
+            list(&["--others", "--exclude-standard"])?.into_iter().filter(|path| is_wanted(path));
+        let paths = Vec::from_iter(list(&["--cached"])?.into_iter().chain(new));
+        let mut tree = Self::read(&checkout.root, &paths)?;
+        for (path, inner) in paths.iter().filter_map(|path| Some((path, checkout.inner(path)?))) {
+            tree.graft(path, Self::on_disk(&inner, &|file| is_wanted(&path.join(file)))?);
+        }
+        Ok(tree)
     }
 
     /// A commit's files, checked out through an index of our own into a temporary folder.
@@ -122,23 +134,83 @@ impl Tree {
             "--all",
             &prefix,
         ])?;
-        Self::under(&root)
+        let entries = git(&["-C", top, "ls-files", "-z", "--stage"])?.stdout;
+        let entries = Vec::from_iter(listed(&entries).filter_map(|entry| {
+            let mut parts = entry.splitn(4, u8::is_ascii_whitespace);
+            Some((
+                parts.next()?,
+                str::from_utf8(parts.next()?).ok()?,
+                system::path_from_bytes(parts.nth(1)?),
+            ))
+        }));
+        let mut tree = Self::read(&root, &Vec::from_iter(entries.iter().map(|it| it.2.clone())))?;
+        for (_, commit, path) in entries.iter().filter(|it| it.0 == SUBMODULE) {
+            if let Some(inner) = checkout.inner(path) {
+                tree.graft(
+                    path,
+                    Self::at(&inner, commit)
+                        .or_inconclusive(format_args!("use the submodule {}", path.display()))?,
+                );
+            }
+        }
+        Ok(tree)
+    }
+
+    fn graft(&mut self, folder: &Path, inner: Self) {
+        self.0.extend(inner.0.into_iter().map(|(path, bytes)| (folder.join(path), bytes)));
+    }
+
+    /// Makes a folder hold just these files. Only those that differ are written, since cargo goes by their times.
+    pub fn write_to(&self, root: &Path) -> Result<()> {
+        for file in files::files_under(root).unwrap_or_default() {
+            if self.get(file.strip_prefix(root).expect("found under the root")).is_none() {
+                std::fs::remove_file(&file).or_inconclusive("copy the source")?;
+            }
+        }
+        for (file, bytes) in self.0.iter().map(|(path, bytes)| (root.join(path), bytes)) {
+            if std::fs::read(&file).ok().as_ref() != Some(bytes) {
+                files::write(&file, bytes)?;
+                // A build script may run it.
+                #[cfg(unix)]
+                if bytes.starts_with(b"#!/") {
+                    _ = std::fs::set_permissions(
+                        &file,
+                        std::os::unix::fs::PermissionsExt::from_mode(0o755),
+                    );
+                }
+            }
+        }
+        Ok(())
     }
 
     fn under(root: &Path) -> Result<Self> {
         let files = files::files_under(root).or_inconclusive("list the source")?;
-        Self::read(root, files.iter().filter_map(|file| Some(file.strip_prefix(root).ok()?.into())))
+        Self::read(
+            root,
+            &Vec::from_iter(
+                files.iter().filter_map(|file| Some(file.strip_prefix(root).ok()?.into())),
+            ),
+        )
     }
 
-    fn read(root: &Path, paths: impl Iterator<Item = PathBuf>) -> Result<Self> {
-        let read = |path: PathBuf| {
-            let bytes = files::read(&root.join(&path), MOST_FILE_BYTES)?;
-            // rustc reads both kinds of line end alike, but to a test they may be data.
+    /// A link to a folder stands for that folder's files. One that is too large to be source is left out.
+    fn read(root: &Path, paths: &[PathBuf]) -> Result<Self> {
+        let mut tree = Self(BTreeMap::new());
+        for (path, file) in paths.iter().map(|path| (path, root.join(path))) {
             let is_rust = path.extension() == Some("rs".as_ref());
-            Ok((path, if is_rust { normalized(&bytes).into() } else { bytes }))
-        };
-        let sources = paths.filter(|path| root.join(path).is_file());
-        sources.map(read).collect::<Result<_>>().map(Self)
+            if file.is_symlink() && file.is_dir() {
+                Self::under(&file).into_iter().for_each(|linked| tree.graft(path, linked));
+            } else if file
+                .metadata()
+                .is_ok_and(|it| it.is_file() && (is_rust || it.len() <= MOST_FILE_BYTES))
+            {
+                let bytes = files::read(&file, MOST_FILE_BYTES)?;
+                // rustc reads both kinds of line end alike, but to a test they may be data.
+                tree.0
+                    .insert(path.clone(), if is_rust { normalized(&bytes).into() } else { bytes });
+            }
+        }
+        Ok(tree)
     }
 
     pub fn get(&self, path: &Path) -> Option<&[u8]> {
@@ -205,9 +277,10 @@ impl Tree {
     pub fn differences<'t>(&'t self, other: &'t Self) -> impl Iterator<Item = &'t Path> {
         let paths: BTreeSet<&Path> =
             self.0.keys().chain(other.0.keys()).map(PathBuf::as_path).collect();
-        paths
-            .into_iter()
-            .filter(|path| self.get(path).map(normalized) != other.get(path).map(normalized))
+        paths.into_iter().filter(|path| {
+            self.get(path) != other.get(path)
+                && self.get(path).map(normalized) != other.get(path).map(normalized)
+        })
     }
 
     /// Those of them that can change what the other tree's solvers do. Of the files at the root,

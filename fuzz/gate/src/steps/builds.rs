@@ -1,31 +1,33 @@
-//! The probes that the searches run on. They are built on a stage of their own, beside other work.
+//! The probes that the searches run on. They are built beside other work.
 
-use std::path::Path;
+use std::path::PathBuf;
 use std::sync::OnceLock;
 use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
 use banrye_report::{Error, Event, Listener, Result};
-use banrye_runtime::protocol::GREETING;
-
-use super::change::{self, Change};
-use crate::Checkout;
-use crate::source::stage::Stage;
-use crate::source::tree::Tree;
 use banrye_steer::launch::Program;
 use banrye_steer::sites::Site;
 
+use super::change::{Change, Marks};
+use crate::source::tree::Tree;
+
 const CHECKS: [&str; 2] = ["-Coverflow-checks=on", "-Cdebug-assertions=on"];
 const SANITIZER: [&str; 2] = ["-Zsanitizer=address", "-Cdebuginfo=line-tables-only"];
-const EDGE_COUNTERS: [&str; 4] = [
+const EDGE_COUNTERS: [&str; 5] = [
+    // Unoptimized, the callback would call code that calls it.
+    "-Copt-level=3",
     "-Cpasses=sancov-module",
     "-Cllvm-args=-sanitizer-coverage-level=3",
     "-Cllvm-args=-sanitizer-coverage-trace-pc-guard",
     "--cap-lints=allow",
 ];
 
-/// In the order in which the gate needs them.
+/// The builds with sites that may fail, before the files go without any.
+const MOST_ATTEMPTS: usize = 4;
+
+/// One way to build one side.
 #[derive(Clone, Copy, PartialEq, strum::Display, strum::VariantArray)]
 pub enum Build {
     /// With sites, counters on every edge, overflow checks and debug assertions.
@@ -41,79 +43,114 @@ pub enum Build {
     /// With ASan, overflow checks and debug assertions.
     #[strum(to_string = "the checked candidate")]
     Checked,
+    /// Only a foreign base is built so.
+    #[strum(to_string = "the checked base")]
+    CheckedBase,
 }
 
+impl Build {
+    /// In the order in which the core's gate needs them.
+    pub const OF_CORE: [Self; 5] =
+        [Self::Traced, Self::TracedBase, Self::Plain, Self::PlainBase, Self::Checked];
+
+    pub fn is_of_base(self) -> bool {
+        matches!(self, Self::TracedBase | Self::PlainBase | Self::CheckedBase)
+    }
+
+    pub fn is_traced(self) -> bool {
+        matches!(self, Self::Traced | Self::TracedBase)
+    }
+}
+
+/// Builds the program with this number from a tree, with these flags for the code under test.
+pub type Maker<'m> = &'m (dyn Fn(usize, Build, &Tree, &[&str]) -> Result<Program> + Sync);
+
+/// Every build of one program.
 #[derive(Default)]
 pub struct Builds {
     /// Those of the traced candidate.
     pub sites: Vec<Site>,
     /// By [`Build`].
-    pub programs: [OnceLock<Result<Program>>; 5],
-    /// Why the traced candidate has no sites after all.
-    pub unmarked: OnceLock<Error>,
+    pub programs: [OnceLock<Result<Program>>; 6],
+    /// The candidate's files that have no sites after all, and why.
+    pub unmarked: OnceLock<(Vec<PathBuf>, Error)>,
     /// Why the checked build has no ASan.
     pub shortfall: OnceLock<String>,
 }
 
 impl Builds {
-    /// Builds those that are wanted, one after another, until the work is done.
+    /// Makes the wanted builds of `count` programs, one after another, until the work is done.
     pub fn beside<R>(
-        checkout: &Checkout,
-        cache: Option<&Path>,
         change: &Change,
-        wanted: &[Build],
-        work: impl FnOnce(&Self) -> R,
+        (count, wanted): (usize, &[Build]),
+        make: Maker<'_>,
+        work: impl FnOnce(&[Self]) -> R,
     ) -> R {
-        let Change { base, candidate, .. } = change;
-        // The base's probe judges, so that a change cannot weaken it. An older one, or one that does
-        // not build around the new core, gives way to the candidate's.
-        let is_current =
-            base.text("fuzz/runtime/src/protocol.rs".as_ref()).contains(&format!("{GREETING:?}"));
-        let (marked, sites) = change::marked(candidate, base);
-        let (builds, is_done) = (&Self { sites, ..Self::default() }, &AtomicBool::new(false));
-        let build = |stage: &Stage<'_>, which: Build| {
-            let make = |tree: &Tree| match which {
-                Build::Traced | Build::TracedBase => probe(
-                    stage,
-                    tree,
-                    &[&CHECKS[..], &EDGE_COUNTERS].concat(),
-                    "program,banrye-runtime/traced",
-                ),
-                Build::Plain | Build::PlainBase => probe(stage, tree, &[], "program"),
-                Build::Checked => builds.checked(stage, tree),
-            };
-            let framed = |tree: &Tree| match which {
-                Build::TracedBase | Build::PlainBase if !is_current => {
-                    make(&candidate.with_core_of(tree))
-                }
-                _ if is_current && tree.with_probe_of(base).differences(tree).next().is_some() => {
-                    make(&tree.with_probe_of(base)).or_else(|_| make(tree))
-                }
-                _ => make(tree),
-            };
-            // Code that does not compile with sites in it still has its edges to steer by.
-            match which {
-                Build::Traced => framed(&marked)
-                    .or_else(|error| framed(candidate).inspect(|_| _ = builds.unmarked.set(error))),
-                Build::TracedBase => {
-                    framed(&change::marked(base, candidate).0).or_else(|_| framed(base))
-                }
-                Build::Plain | Build::Checked => framed(candidate),
-                Build::PlainBase => framed(base),
-            }
-        };
+        let marks = [false, true].map(|is_of_base| change.marks(is_of_base));
+        let all = Vec::from_iter(
+            (0..count).map(|_| Self { sites: marks[0].sites.clone(), ..Self::default() }),
+        );
+        let (is_done, order) = (
+            &AtomicBool::new(false),
+            wanted.iter().flat_map(|&it| (0..count).map(move |number| (it, number))),
+        );
         std::thread::scope(|scope| {
             scope.spawn(|| {
-                let stage = Stage::open(checkout, cache, "probes", &|_| {});
-                for &which in wanted.iter().take_while(|_| !is_done.load(Relaxed)) {
-                    builds.programs[which as usize]
-                        .get_or_init(|| build(stage.as_ref().map_err(Error::clone)?, which));
+                for (which, number) in order.take_while(|_| !is_done.load(Relaxed)) {
+                    let (builds, [tree, _]) = (&all[number], change.sides(which.is_of_base()));
+                    let make = |tree: &Tree, flags: &[&str]| make(number, which, tree, flags);
+                    builds.programs[which as usize].get_or_init(|| match which {
+                        Build::Plain | Build::PlainBase => make(tree, &[]),
+                        Build::Checked | Build::CheckedBase => {
+                            builds.checked(|flags| make(tree, flags))
+                        }
+                        _ => builds.traced(
+                            change,
+                            which,
+                            &marks[usize::from(which.is_of_base())],
+                            make,
+                        ),
+                    });
                 }
             });
-            let result = work(builds);
+            let result = work(&all);
             is_done.store(true, Relaxed);
             result
         })
+    }
+
+    /// A file that does not compile with sites in it goes without, and still has its edges to steer by.
+    fn traced(
+        &self,
+        change: &Change,
+        which: Build,
+        marks: &Marks,
+        make: impl Fn(&Tree, &[&str]) -> Result<Program>,
+    ) -> Result<Program> {
+        let (flags, mut files, mut errors) =
+            ([&CHECKS[..], &EDGE_COUNTERS].concat(), marks.files.clone(), Vec::new());
+        let program = loop {
+            match make(&change.marked(which.is_of_base(), &files), &flags) {
+                Ok(program) => break program,
+                Err(error) if files.is_empty() => return Err(error),
+                Err(error) => errors.push(error),
+            }
+            let (log, before) = (errors[errors.len() - 1].to_string(), files.len());
+            let named = Vec::from_iter(
+                log.lines().filter_map(|line| line.split_once("--> ")?.1.split(':').next()),
+            );
+            files.retain(|path, _| !named.iter().any(|it| path.ends_with(it)));
+            if files.len() == before || errors.len() == MOST_ATTEMPTS {
+                files.clear();
+            }
+        };
+        if let Some(first) = errors.into_iter().next().filter(|_| which == Build::Traced) {
+            _ = self.unmarked.set((
+                marks.files.keys().filter(|it| !files.contains_key(*it)).cloned().collect(),
+                first,
+            ));
+        }
+        Ok(program)
     }
 
     /// Waits for one that is wanted.
@@ -133,9 +170,9 @@ impl Builds {
     }
 
     /// Where ASan does not build or does not start, it has the other checks alone.
-    fn checked(&self, stage: &Stage<'_>, tree: &Tree) -> Result<Program> {
-        probe(stage, tree, &[CHECKS, SANITIZER].concat(), "program").or_else(|error| {
-            let (program, message) = (probe(stage, tree, &CHECKS, "program")?, error.to_string());
+    fn checked(&self, make: impl Fn(&[&str]) -> Result<Program>) -> Result<Program> {
+        make(&[CHECKS, SANITIZER].concat()).or_else(|error| {
+            let (program, message) = (make(&CHECKS)?, error.to_string());
             let reason = message
                 .lines()
                 .find(|line| line.to_lowercase().contains("error"))
@@ -146,10 +183,6 @@ impl Builds {
             Ok(program)
         })
     }
-}
-
-fn probe(stage: &Stage<'_>, tree: &Tree, flags: &[&str], features: &str) -> Result<Program> {
-    Program::open([stage.probe(tree, flags, features)?])
 }
 
 /// A plain build under valgrind, which sees reads of uninitialized memory. `None` if that does not run.

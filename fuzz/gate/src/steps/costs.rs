@@ -4,13 +4,14 @@ use banrye_process::interrupt;
 use banrye_report::{Error, Journal, Result, counted, number};
 use banrye_runtime::protocol::Reply;
 use banrye_search::{Budget, Dice};
+use banrye_steer::launch::Probe;
 use banrye_steer::memory::{LeakMeter, SLACK};
 use banrye_steer::pair::{Expected, Stop};
 use banrye_steer::race::{Lost, Race, Timing};
-use banrye_steer::subject::Subject;
 
 use super::builds::Build;
 use super::examination::{Examined, Outcome, Setting};
+use crate::subjects::Examinee;
 
 /// How much of what is [known](Examined::known) each step meets.
 const TIMED_VOLUME: usize = 12_000_000;
@@ -22,13 +23,14 @@ const WEIGHED_TINY: usize = 4_000;
 /// A cost that does not fail is shown from this multiple of the base's.
 const NOTABLE: f64 = 2.0;
 
-impl<S: Subject> Examined<S> {
+impl<S: Examinee> Examined<S> {
     /// Work has nominated the first of the known cases, and the clock has the last word.
     pub fn race(&self, setting: &Setting<'_>, journal: &mut Journal<'_>) -> Result<Outcome> {
-        let get = |which| setting.builds.get(which, journal.listener);
+        let (get, subject) =
+            (|which| setting.builds.get(which, journal.listener), &*self.steering.subject);
         let pairs = self.pairs(get(Build::Plain)?, Expected::Base(get(Build::PlainBase)?));
         let (own, factor, turns) =
-            (self.steering.subject.own().concat(), setting.allowance.factor, pairs.len() as u32);
+            (subject.own().concat(), setting.allowance.factor, pairs.len() as u32);
         let starts = Vec::from_iter(
             self.suspects
                 .iter()
@@ -37,9 +39,19 @@ impl<S: Subject> Examined<S> {
         );
         let (mut cases, mut steepest) = (0, Vec::new());
         for pair in pairs {
-            let (name, race) =
-                (format!("{} {}", S::NAME, pair.candidate.back_end), Race::new(pair, factor));
-            let usual = Budget { cases: TIMED_CASES, deadline: None, stop: Some(&interrupt::FLAG) };
+            let (name, race) = (
+                if S::IS_FOREIGN {
+                    subject.name().into()
+                } else {
+                    format!("{} {}", S::NAME, pair.candidate.back_end)
+                },
+                Race::new(pair, factor),
+            );
+            let usual = Budget {
+                cases: TIMED_CASES / subject.scarcity() as u64,
+                deadline: None,
+                stop: Some(&interrupt::FLAG),
+            };
             let budget =
                 setting.time.map_or(usual, |time| Budget::lasting(time / turns, usual.stop));
             let progress = |tried: u64| {
@@ -72,16 +84,17 @@ impl<S: Subject> Examined<S> {
             cases += tried;
         }
         let (name, timing) = highest(steepest, |it| it.1.ratio())
-            .ok_or(Error::Inconclusive(format!("no {} case was timed", S::NAME)))?;
+            .ok_or(Error::Inconclusive(format!("no {} case was timed", subject.name())))?;
         let extent = format!(
             "{}, with at most {:.1} times the base's time",
-            counted(cases, &format!("{} case", S::NAME)),
+            counted(cases, &format!("{} case", subject.name())),
             timing.ratio()
         );
         Ok(match timing.ratio() >= NOTABLE.min(factor) {
-            true => {
-                Outcome::ToReview(extent, [format!("{name} {timing}"), S::text(&[timing.case])])
-            }
+            true => Outcome::ToReview(
+                extent,
+                [format!("{name} {timing}"), subject.text(&[timing.case])],
+            ),
             false => Outcome::Passed(extent),
         })
     }
@@ -95,12 +108,13 @@ impl<S: Subject> Examined<S> {
             (|which| setting.builds.get(which, journal.listener), &*self.steering.subject);
         let (mut cases, dice) =
             (self.known(WEIGHED_VOLUME).concat(), &mut Dice::seeded(setting.seed, 3));
-        cases.extend((0..WEIGHED_TINY).map(|_| subject.tiny(dice)));
+        cases.extend((0..WEIGHED_TINY / subject.scarcity()).map(|_| subject.tiny(dice)));
         cases.sort_by_cached_key(|_| dice.below(1 << 30));
-        let (mut peaks, mut remark) = (Vec::new(), None);
-        for pair in self.pairs(get(Build::Plain)?, Expected::Base(get(Build::PlainBase)?)) {
-            let [meter, base] =
-                [pair.candidate, pair.base().expect("just given")].map(LeakMeter::<S>::new);
+        let pairs = self.pairs(get(Build::Plain)?, Expected::Base(get(Build::PlainBase)?));
+        let (cases, mut peaks, mut remark) = (pairs[0].fit_to_measure(&cases)?, Vec::new(), None);
+        for pair in pairs.iter().map(|it| it.map(|probe| Probe { is_weighed: true, ..probe })) {
+            let [meter, base] = [pair.candidate, pair.base().expect("just given")]
+                .map(|it| LeakMeter::new(subject, it));
             let (compared, growth) = rayon::join(
                 || pair.hold(&Vec::from_iter(cases.chunks(1))),
                 || meter.growth(&cases),
@@ -114,12 +128,16 @@ impl<S: Subject> Examined<S> {
             match growth? {
                 Some(failure) if base.growth(&cases)?.is_some() => {
                     remark = Some([
-                        format!("{} {}, as the base does", S::NAME, failure.summary),
+                        format!("{} {}, as the base does", subject.name(), failure.summary),
                         String::new(),
                     ])
                 }
                 Some(failure) => {
-                    journal.status(format_args!("{} {}; shrinking", S::NAME, failure.summary));
+                    journal.status(format_args!(
+                        "{} {}; shrinking",
+                        subject.name(),
+                        failure.summary
+                    ));
                     let unsteady =
                         Error::Inconclusive(format!("{} once, and not again", failure.summary));
                     return Ok(Outcome::Refused(
@@ -139,15 +157,16 @@ impl<S: Subject> Examined<S> {
             highest(peaks, ratio).ok_or(Error::Inconclusive("no case was weighed".into()))?;
         let title = format!(
             "{} takes {} bytes, against {} in the base",
-            S::NAME,
+            subject.name(),
             number(after),
             number(before)
         );
         let remark = remark
-            .or((ratio(&worst) > NOTABLE).then(|| [title, S::text(std::slice::from_ref(case))]));
+            .or((ratio(&worst) > NOTABLE)
+                .then(|| [title, subject.text(std::slice::from_ref(case))]));
         let extent = format!(
             "{}, with at most {:.1} times the base's peak",
-            counted(cases.len(), &format!("{} case", S::NAME)),
+            counted(cases.len(), &format!("{} case", subject.name())),
             ratio(&worst)
         );
         Ok(remark

@@ -4,18 +4,19 @@
 use std::time::Duration;
 
 use banrye_harness::Failure;
-use banrye_probe::reader::READER;
+
 use banrye_report::{Error, Finding, Journal, Kind, Result, counted, number};
 use banrye_runtime::protocol::Seen;
 use banrye_search::Dice;
 use banrye_steer::launch::Program;
 use banrye_steer::pair::{Expected, Pair, Stop};
 use banrye_steer::steering::{Steering, Traced};
-use banrye_steer::subject::Subject;
+
 use rayon::prelude::*;
 
 use super::builds::{Build, Builds, under_valgrind};
 use super::step::{Allowance, GateStep};
+use crate::subjects::Examinee;
 
 /// How much of what is known each step meets, by [`Steering::sample`].
 const SANITIZED_VOLUME: usize = 30_000_000;
@@ -32,6 +33,8 @@ pub struct Setting<'s> {
     pub time: Option<Duration>,
     pub allowance: &'s Allowance,
     pub touches_unsafe: bool,
+    /// The options that choose an example, each after a space. Empty for the core.
+    pub selection: &'s str,
 }
 
 /// What a step has to say of one subject.
@@ -56,16 +59,19 @@ pub trait Examination {
 
     /// What the steered search saw at each of the candidate's sites.
     fn seen(&self) -> &[Seen];
+
+    /// Whether it ran any site, on either side.
+    fn has_met_the_change(&self) -> bool;
 }
 
-pub struct Examined<S: Subject> {
+pub struct Examined<S: Examinee> {
     pub steering: Steering<S>,
     starts: Vec<Vec<S::Case>>,
     /// Those that failed in one build alone. One that hung there may be slow.
     pub suspects: Vec<Vec<S::Case>>,
 }
 
-impl<S: Subject> Examination for Examined<S> {
+impl<S: Examinee> Examination for Examined<S> {
     fn take(
         &mut self,
         step: GateStep,
@@ -95,9 +101,13 @@ impl<S: Subject> Examination for Examined<S> {
     fn seen(&self) -> &[Seen] {
         &self.steering.seen
     }
+
+    fn has_met_the_change(&self) -> bool {
+        self.steering.has_met_the_change()
+    }
 }
 
-impl<S: Subject> Examined<S> {
+impl<S: Examinee> Examined<S> {
     pub fn new(subject: S, seed: u64) -> Self {
         Self {
             starts: subject.starts(seed),
@@ -117,10 +127,9 @@ impl<S: Subject> Examined<S> {
         candidate: &'p Program,
         expected: Expected<&'p Program>,
     ) -> Vec<Pair<'p, S>> {
-        let reached = &self.steering.reached;
-        let is_reached = |name: &&str| reached.is_empty() || reached.iter().any(|it| it == name);
-        let back_ends = candidate.back_ends(S::NAME).into_iter().filter(is_reached);
-        back_ends
+        self.steering
+            .reached(candidate)
+            .into_iter()
             .map(|back_end| Pair::new(&*self.steering.subject, candidate, back_end, expected))
             .collect()
     }
@@ -138,27 +147,26 @@ impl<S: Subject> Examined<S> {
         );
 
         let roomy = |which| {
-            Program::open(&get(which)?.command).map(|mut it| {
-                it.stack *= stacks;
-                it
-            })
+            let mut program = get(which)?.again();
+            program.stack *= stacks;
+            Ok::<_, Error>(program)
         };
         let (candidate, base) = (&roomy(Build::Traced)?, &roomy(Build::TracedBase)?);
         let traced = Traced { candidate, base, sites: &setting.builds.sites };
         self.steering.steer(&traced, &self.starts, (setting.allowance.factor, time(3)), journal)?;
-        let bred = counted(self.steering.cases, &format!("{} case", S::NAME));
+        let bred = counted(self.steering.cases, &format!("{} case", self.steering.subject.name()));
         let before = self.steering.cases;
         self.steering.flood([get(Build::PlainBase)?, get(Build::Plain)?], time(1), journal)?;
-        let extent = format!("{bred}, and {} at full speed", number(self.steering.cases - before));
-        Ok(match (self.steering.corrected, S::NAME) {
-            (0, _) => Outcome::Passed(extent),
-            (count, READER) => Outcome::Accepted(
-                format!("{extent}; it differs from the base on {}", number(count)),
-                "the reader takes other inputs",
-            ),
-            (count, _) => {
-                Outcome::Passed(format!("{extent}; it corrects the base on {}", number(count)))
-            }
+        let mut extent =
+            format!("{bred}, and {} at full speed", number(self.steering.cases - before));
+        let Steering { corrected, left_out, .. } = self.steering;
+        extent.extend((left_out > 0).then(|| {
+            format!("; {} left out, as the base dies or takes too long", number(left_out))
+        }));
+        Ok(if corrected == 0 {
+            Outcome::Passed(extent)
+        } else {
+            self.steering.subject.differing(extent, corrected)
         })
     }
 
@@ -168,7 +176,7 @@ impl<S: Subject> Examined<S> {
         setting: &Setting<'_>,
         journal: &Journal<'_>,
     ) -> Result<Outcome, Stop<S::Case>> {
-        let get = |which| setting.builds.get(which, journal.listener);
+        let name = self.steering.subject.name().to_owned();
         let meet = |pairs: Vec<Pair<'_, S>>, mut files: Vec<Vec<S::Case>>, tool: &str| {
             let (mut alone, dice) = (
                 Vec::from_iter(files.iter().filter(|it| it.len() == 1 && S::HAS_STATE).step_by(2)),
@@ -184,7 +192,7 @@ impl<S: Subject> Examined<S> {
             for (round, done) in runs.chunks(24).zip(0..) {
                 journal.progress(
                     f64::from(done * 24) / runs.len() as f64,
-                    format_args!("{} under {tool}", S::NAME),
+                    format_args!("{name} under {tool}"),
                 );
                 Vec::from_par_iter(
                     round
@@ -197,29 +205,48 @@ impl<S: Subject> Examined<S> {
             }
             Ok::<_, Stop<S::Case>>(counted(
                 files.iter().map(Vec::len).sum::<usize>(),
-                &format!("{} case", S::NAME),
+                &format!("{name} case"),
             ))
         };
-        let base = Expected::Base(get(Build::PlainBase)?);
+        let [base, checked] = Self::checked(setting, journal)?;
         let mut extent =
-            meet(self.pairs(get(Build::Checked)?, base), self.known(SANITIZED_VOLUME), "ASan")?;
+            meet(self.pairs(checked, Expected::Base(base)), self.known(SANITIZED_VOLUME), "ASan")?;
         // A stray access may leave no trace at any site, so unsafe code meets new cases here too.
         if setting.touches_unsafe {
-            let (before, programs) =
-                (self.steering.cases, [get(Build::PlainBase)?, get(Build::Checked)?]);
+            let (before, programs) = (self.steering.cases, [base, checked]);
             self.steering.flood(programs, setting.time.map(|it| it / 4), journal)?;
             extent += &format!(" and {} new ones", number(self.steering.cases - before));
         }
-        if let Some(valgrind) =
-            setting.touches_unsafe.then(|| under_valgrind(get(Build::Plain).ok()?)).flatten()
-        {
-            let pairs = self.pairs(&valgrind, base);
+        if let Some([base, valgrind]) = Self::under_valgrind(setting, journal) {
+            let pairs = self.pairs(&valgrind, Expected::Base(&base));
             extent += &format!(
                 ", and {} under valgrind",
                 meet(pairs, self.known(VALGRIND_VOLUME), "valgrind")?
             );
         }
         Ok(Outcome::Passed(extent))
+    }
+
+    /// The base and the checked candidate. What a foreign base does wrong too is not the change's doing,
+    /// so it gets the same checks.
+    fn checked<'s>(setting: &Setting<'s>, journal: &Journal<'_>) -> Result<[&'s Program; 2]> {
+        let base = if S::IS_FOREIGN { Build::CheckedBase } else { Build::PlainBase };
+        Ok([
+            setting.builds.get(base, journal.listener)?,
+            setting.builds.get(Build::Checked, journal.listener)?,
+        ])
+    }
+
+    /// The same for valgrind, if it is called for and runs.
+    fn under_valgrind(setting: &Setting<'_>, journal: &Journal<'_>) -> Option<[Program; 2]> {
+        let get = |which| {
+            setting.builds.get(which, journal.listener).ok().filter(|_| setting.touches_unsafe)
+        };
+        let base = get(Build::PlainBase)?;
+        Some([
+            if S::IS_FOREIGN { under_valgrind(base)? } else { base.again() },
+            under_valgrind(get(Build::Plain)?)?,
+        ])
     }
 
     /// Shrinks a failure in the plainest build that shows it. What only the traced build shows may
@@ -234,13 +261,13 @@ impl<S: Subject> Examined<S> {
             Stop::Failed(files, failure) => (files, *failure),
             Stop::Error(error) => return Err(error),
         };
-        journal.status(format_args!("{} {}; shrinking", failure.engine, failure.summary));
         let (get, subject) =
             (|which| setting.builds.get(which, journal.listener), &*self.steering.subject);
-        let (last, base) =
-            (files.last().expect("one failed"), Expected::Base(get(Build::PlainBase)?));
-        let shrunk = |program: &Program| {
-            let pair = Pair::new(subject, program, &failure.engine, base);
+        let last = files.last().expect("one failed");
+        subject.vouch(last)?;
+        journal.status(format_args!("{} {}; shrinking", subject.name(), failure.summary));
+        let shrunk = |[base, program]: [&Program; 2]| {
+            let pair = Pair::new(subject, program, &failure.engine, Expected::Base(base));
             // State that outlives a solver needs the earlier files too.
             let tries = [
                 Some(last.clone()),
@@ -254,7 +281,8 @@ impl<S: Subject> Examined<S> {
                 )
             })
         };
-        let finding = match shrunk(get(Build::Plain)?) {
+        let finding = match shrunk([get(Build::PlainBase)?, get(Build::Plain)?]) {
+            Some(it) if S::IS_FOREIGN => Some(it.shown_by(&setting.against_base())),
             Some(it) if !it.is_readers() => Some(it),
             Some(it) if it.kind() == Some(Kind::Misread) => {
                 Some(it.shown_by(&setting.against_base()))
@@ -263,15 +291,14 @@ impl<S: Subject> Examined<S> {
             // Checks slow a build down, so only the plain one can show a hang.
             None if failure.kind == Kind::Hang => None,
             None => {
-                let valgrind = || {
-                    shrunk(&under_valgrind(
-                        get(Build::Plain).ok().filter(|_| setting.touches_unsafe)?,
-                    )?)
-                };
-                let is_undefined = failure.kind == Kind::UndefinedBehaviour;
-                shrunk(get(Build::Checked)?)
-                    .or_else(|| is_undefined.then(valgrind).flatten())
-                    .map(|it| it.shown_by("--checked"))
+                let valgrind = || shrunk(Self::under_valgrind(setting, journal)?.each_ref());
+                let (is_undefined, base) = (
+                    failure.kind == Kind::UndefinedBehaviour,
+                    if S::IS_FOREIGN { setting.against_base() } else { String::new() },
+                );
+                let finding = shrunk(Self::checked(setting, journal)?)
+                    .or_else(|| is_undefined.then(valgrind).flatten());
+                finding.map(|it| it.shown_by(format!("--checked {base}").trim_end()))
             }
         };
         finding.map(Outcome::Refused).ok_or_else(|| {
@@ -279,7 +306,7 @@ impl<S: Subject> Examined<S> {
             Error::Inconclusive(format!(
                 "it {} once, and in no other build, on:\n{:.2000}",
                 failure.summary,
-                S::text(last)
+                subject.text(last)
             ))
         })
     }
@@ -290,8 +317,9 @@ impl Setting<'_> {
     pub fn against_base(&self) -> String {
         let factor = Some(self.allowance.factor).filter(|&it| it != Allowance::USUAL_FACTOR);
         format!(
-            "--base {:.12}{}",
+            "--base {:.12}{}{}",
             self.commit,
+            self.selection,
             factor.map_or(String::new(), |it| format!(" --worst-factor {it}"))
         )
     }

@@ -6,18 +6,27 @@ use banrye_report::{ChangedFile, Line, Status, counted, never_ran};
 use banrye_runtime::protocol::Seen;
 
 use super::change::is_code;
-use banrye_steer::sites::{Site, SiteKind};
+use banrye_steer::sites::{Site, SiteKind, Standing};
 
-/// Fills in the lines, and gives the step's row. `seen` has an entry for each site.
+/// What becomes of a line that never ran.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Unrun {
+    /// There is no verdict.
+    Refused,
+    Accepted,
+    /// An example is not expected to reach every line.
+    Listed,
+}
+
+/// Fills in the lines, and gives the step's row. `sites` are those that were built, each with what was seen at it.
 pub fn judge(
     changes: &mut [ChangedFile],
-    sites: &[Site],
-    seen: &[Seen],
-    is_accepted: bool,
+    sites: &[(&Site, &Seen)],
+    unrun: Unrun,
 ) -> (Status, String) {
     for file in changes.iter_mut() {
         let sites = Vec::from_iter(
-            sites.iter().zip(seen).filter(|(site, _)| site.path == Path::new(&file.path)),
+            sites.iter().copied().filter(|(site, _)| site.path == Path::new(&file.path)),
         );
         let has_words =
             |line: &str| is_code(line) && line.replace("else", "").contains(char::is_alphanumeric);
@@ -32,23 +41,24 @@ pub fn judge(
         counted(lines().filter(|line| line.runs.is_some()).count(), "changed line")
     );
     let one_way = lines().map(|line| line.remarks.len()).sum::<usize>();
-    match never_ran(changes) {
+    match (never_ran(changes), unrun) {
         _ if !lines().any(|line| is_code(&line.text)) => {
-            (Status::Passed, "no line of code in the core was added or altered".into())
+            (Status::Passed, "no line of code was added or altered".into())
         }
         _ if lines().all(|line| line.runs.is_none()) => (
             Status::Review,
-            "no changed line can be counted: they are declarations, macros or tests".into(),
+            "no changed line can be counted: they are declarations or tests".into(),
         ),
-        0 if one_way == 0 => (Status::Passed, format!("{code} ran")),
-        0 => (
+        (0, _) if one_way == 0 => (Status::Passed, format!("{code} ran")),
+        (0, _) => (
             Status::Passed,
             format!("{code} ran, with {} on where to look", counted(one_way, "remark")),
         ),
-        unrun if is_accepted => {
+        (unrun, Unrun::Listed) => (Status::Review, format!("{unrun} of {code} never ran")),
+        (unrun, Unrun::Accepted) => {
             (Status::Review, format!("{unrun} of {code} never ran, which was accepted"))
         }
-        unrun => (
+        (unrun, Unrun::Refused) => (
             Status::CouldNotRun,
             format!(
                 "{unrun} of {code} never ran; give a case that reaches it with --input, or pass --accept-unreached"
@@ -68,7 +78,7 @@ fn fill(line: &mut Line, sites: &[(&Site, &Seen)]) {
     else {
         return;
     };
-    (line.runs, line.is_exempt) = (Some(seen.times[1]), site.is_exempt);
+    (line.runs, line.is_exempt) = (Some(seen.times[1]), site.standing != Standing::Counted);
     let remark =
         |(Site { kind, text, .. }, Seen { times, nearest: [left, right], widest, .. }): &(
             &Site,
@@ -86,7 +96,7 @@ fn fill(line: &mut Line, sites: &[(&Site, &Seen)]) {
             _ => None,
         };
     line.remarks = starting
-        .filter(|(site, _)| !site.is_exempt && seen.times[1] > 0)
+        .filter(|(site, _)| site.standing == Standing::Counted && seen.times[1] > 0)
         .filter_map(remark)
         .collect();
 }

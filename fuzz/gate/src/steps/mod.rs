@@ -4,7 +4,9 @@
 //!
 //! | File | Job |
 //! |---|---|
-//! | `builds` | The probes of both sides: traced, plain and checked |
+//! | `roster` | Announces each step, and enters its result |
+//! | `reach` | What a change to the core can affect |
+//! | `builds`, `probes` | Both sides, traced, plain and checked: of any program, and of the core |
 //! | `searches`, `examination` | The steps that search those, for all subjects and for one |
 //! | `costs` | Two of them: worst cases and memory |
 //! | `lines` | What the search did with each changed line |
@@ -19,29 +21,34 @@ pub mod change;
 mod costs;
 pub mod examination;
 mod lines;
-mod replay;
+pub mod probes;
+mod reach;
+pub mod replay;
 mod review;
+pub mod roster;
 pub mod searches;
 mod sequence;
 mod snapshots;
-mod speed;
-mod statistics;
+pub mod speed;
+pub mod statistics;
 pub mod step;
 mod suites;
 #[cfg(all(test, unix))]
 mod tests;
 pub mod unsafety;
-mod verdict;
+pub mod verdict;
 
 use banrye_puzzles::PuzzleName;
 use banrye_report::{Journal, Result, files};
 
-use strum::VariantArray;
+use strum::IntoEnumIterator;
 
-use self::builds::{Build, Builds};
+use self::builds::Build;
 use self::change::Change;
 use self::examination::Setting;
+use self::roster::Roster;
 use self::sequence::Gate;
+use self::step::GateStep;
 use crate::Checkout;
 use crate::source::stage::Stage;
 
@@ -50,26 +57,34 @@ pub use step::{Allowance, GatePlan};
 
 /// Runs every step, and gives the journal's report its verdict.
 pub fn gate(checkout: &Checkout, plan: &GatePlan, journal: &mut Journal<'_>) -> Result<()> {
-    let change @ Change { commit, base, candidate } = &Change::since(checkout, &plan.base)?;
-    journal.report.budget = format!("--base {commit:.12}");
-    let seed = plan.seed.unwrap_or_else(|| change::seed(base, candidate));
-    (journal.report.seed, journal.report.changes) = (Some(seed), change::lines(base, candidate));
-    journal.report.note(format!("The base is commit {commit:.12}."));
+    let change @ Change { commit, base, candidate, .. } = &Change::since(checkout, &plan.base)?;
+    let seed = introduce(change, plan, journal);
     let stage = &Stage::open(checkout, plan.cache.as_deref(), "stage", journal.listener)?;
 
     let kept = files::scratch()?;
-    let puzzles = change::puzzles(base, candidate);
+    let puzzles = reach::puzzles(base, candidate);
     for puzzle in PuzzleName::ALL.into_iter().filter(|puzzle| !puzzles.contains(puzzle)) {
         journal
             .report
             .note(format!("The change cannot reach {}, so only the tests run it.", puzzle.name()));
     }
     let remarks =
-        Builds::beside(checkout, plan.cache.as_deref(), change, Build::VARIANTS, |builds| {
-            let (allowance, touches_unsafe) =
-                (&plan.allowance, unsafety::is_touched(base, candidate));
-            let setting =
-                Setting { builds, commit, seed, time: plan.time, allowance, touches_unsafe };
+        probes::beside(checkout, plan.cache.as_deref(), change, &Build::OF_CORE, |builds| {
+            let (allowance, touches_unsafe) = (&plan.allowance, unsafety::is_touched(change));
+            let setting = Setting {
+                builds,
+                commit,
+                seed,
+                time: plan.time,
+                allowance,
+                touches_unsafe,
+                selection: "",
+            };
+            let is_taken = |&step: &GateStep| {
+                step != GateStep::Example
+                    && (step != GateStep::LibFuzzer || plan.fuzz_time.is_some())
+            };
+            let roster = Roster::announce(GateStep::iter().filter(is_taken).collect(), journal);
             Gate {
                 plan,
                 change,
@@ -79,11 +94,20 @@ pub fn gate(checkout: &Checkout, plan: &GatePlan, journal: &mut Journal<'_>) -> 
                 journal,
                 setting,
                 searches: None,
-                is_wrong: false,
+                roster,
             }
             .run()
         });
     review::list(base, candidate, &mut journal.report);
-    verdict::conclude(&unsafety::places(base, candidate), &remarks, &mut journal.report);
+    verdict::conclude(&unsafety::places(change), &remarks, &mut journal.report);
     Ok(())
+}
+
+/// Enters the change in the report, and returns the seed.
+pub fn introduce(change: &Change, plan: &GatePlan, journal: &mut Journal<'_>) -> u64 {
+    let (report, seed) = (&mut journal.report, plan.seed.unwrap_or_else(|| change.seed()));
+    (report.budget, report.seed, report.changes) =
+        (format!("--base {:.12}", change.commit), Some(seed), change.lines(false));
+    report.note(format!("The base is commit {:.12}.", change.commit));
+    seed
 }

@@ -5,9 +5,10 @@ use banrye_harness::{Failure, Retrial};
 use banrye_puzzles::{PuzzleName, with_puzzle};
 use banrye_report::{Context, Error, Event, Kind, Listener, Result};
 
-use super::builds::{Build, Builds, under_valgrind};
+use super::builds::{Build, under_valgrind};
 use super::change::Change;
 use super::costs::highest;
+use super::probes;
 use crate::Checkout;
 use crate::source::tree::Tree;
 use crate::subjects::{Reader, Solver};
@@ -48,8 +49,8 @@ pub fn replay_checked(
         })
     };
     let candidate = Tree::working(checkout)?;
-    let change = Change { commit: String::new(), base: candidate.clone(), candidate };
-    Builds::beside(checkout, None, &change, &[Build::Checked, Build::Plain], |builds| {
+    let change = Change::of_core(candidate.clone(), candidate, String::new());
+    probes::beside(checkout, None, &change, &[Build::Checked, Build::Plain], |builds| {
         let plain = builds.get(Build::Plain, listener)?;
         let by_valgrind = || {
             let valgrind = under_valgrind(plain);
@@ -79,7 +80,7 @@ pub fn replay_against(
     input: &[u8],
     listener: Listener<'_>,
 ) -> Result<Result<Vec<String>, Failure>> {
-    Builds::beside(
+    probes::beside(
         checkout,
         None,
         &Change::since(checkout, base)?,
@@ -95,7 +96,8 @@ pub fn replay_against(
     )
 }
 
-fn against<S: Subject>(
+/// Gives a line on each back end's worst case, or else the failure.
+pub fn against<S: Subject>(
     subject: &S,
     cases: &[S::Case],
     [base, candidate]: [&Program; 2],
@@ -105,12 +107,13 @@ fn against<S: Subject>(
     for pair in pairs(subject, candidate, Expected::Base(base)) {
         let (back_end, meters) = (
             pair.candidate.back_end,
-            [pair.candidate, pair.base().expect("just given")].map(LeakMeter::<S>::new),
+            [pair.candidate, pair.base().expect("just given")]
+                .map(|it| LeakMeter::new(subject, it)),
         );
         if let Some(failure) = pair.compare(&[cases])?.failure {
             return Ok(Err(failure));
         }
-        let race = Race::new(pair, factor);
+        let (cases, race) = (&pair.fit_to_measure(cases)?, Race::new(pair, factor));
         let timings = match race.time_with_care(cases) {
             Ok(timings) => timings,
             Err(Lost::Error(error)) => return Err(error),

@@ -5,18 +5,19 @@ use std::path::Path;
 use banrye_core::text;
 use banrye_harness::Puzzle;
 use banrye_puzzles::with_puzzle;
-use banrye_report::{Context, Journal, Kind, Result, Status};
+use banrye_report::{Context, Error, Journal, Kind, Result, Status, counted, never_ran};
 use banrye_runtime::protocol::Seen;
 
 use super::builds::{Build, under_valgrind};
-use super::change::{self, Change};
+use super::change::Change;
 use super::examination::{Examination, Examined, Outcome, Setting};
+use super::lines::{self, Unrun};
+use super::reach;
 use super::step::{GateStep, StepResult};
 use crate::subjects::{Reader, Solver};
 
-pub struct Searches<'s> {
-    pub setting: Setting<'s>,
-    pub subjects: Vec<Box<dyn Examination>>,
+pub struct Searches<'s, E: ?Sized = dyn Examination> {
+    pub subjects: Vec<(Setting<'s>, Box<E>)>,
     /// What the headline must say: costs that the author means, and checks that could not be made.
     pub remarks: Vec<String>,
 }
@@ -29,7 +30,7 @@ impl<'s> Searches<'s> {
         mut setting: Setting<'s>,
     ) -> Result<Self> {
         let ([has_reader, has_solvers], mut subjects) =
-            (change::reaches_reader(base, candidate), Vec::<Box<dyn Examination>>::new());
+            (reach::reaches_reader(base, candidate), Vec::<Box<dyn Examination>>::new());
         if has_reader {
             let own = setting
                 .allowance
@@ -42,19 +43,27 @@ impl<'s> Searches<'s> {
                 setting.seed,
             )));
         }
-        for puzzle in change::puzzles(base, candidate).into_iter().filter(|_| has_solvers) {
+        for puzzle in reach::puzzles(base, candidate).into_iter().filter(|_| has_solvers) {
             subjects.push(with_puzzle!(puzzle, P => Box::new(Examined::new(solver::<P>(kept, &setting)?, setting.seed))));
         }
         setting.time = setting.time.map(|time| time / subjects.len() as u32);
-        Ok(Self { setting, subjects, remarks: Vec::new() })
+        Ok(Self {
+            subjects: subjects.into_iter().map(|it| (setting, it)).collect(),
+            remarks: Vec::new(),
+        })
     }
+}
 
+impl<E: Examination + ?Sized> Searches<'_, E> {
     pub fn take(&mut self, step: GateStep, journal: &mut Journal<'_>) -> StepResult {
+        if step == GateStep::ChangedLines {
+            return self.count_lines(journal);
+        }
         let (mut status, mut extents) = (Status::Passed, Vec::new());
-        for subject in &mut self.subjects {
+        for (setting, subject) in &mut self.subjects {
             let is_cost =
                 |kind: Option<Kind>| matches!(kind, Some(Kind::Slowdown | Kind::MemoryGrowth));
-            let (extent, exhibit) = match subject.take(step, &self.setting, journal)? {
+            let (extent, exhibit) = match subject.take(step, setting, journal)? {
                 Outcome::Passed(extent) => (extent, None),
                 Outcome::ToReview(extent, [title, input]) => {
                     (extent, Some((format!("For review: {title}"), input)))
@@ -64,9 +73,7 @@ impl<'s> Searches<'s> {
                     status = Status::Review;
                     (extent, None)
                 }
-                Outcome::Refused(it)
-                    if is_cost(it.kind()) && self.setting.allowance.is_accepted =>
-                {
+                Outcome::Refused(it) if is_cost(it.kind()) && setting.allowance.is_accepted => {
                     let cost = if step == GateStep::Memory {
                         "memory grows"
                     } else {
@@ -100,7 +107,7 @@ impl<'s> Searches<'s> {
     }
 
     fn checks_made(&mut self, extent: String, journal: &Journal<'_>) -> StepResult {
-        let Setting { builds, touches_unsafe, .. } = self.setting;
+        let Setting { builds, touches_unsafe, .. } = self.subjects[0].0;
         let plain = builds.get(Build::Plain, journal.listener)?;
         // valgrind hides the instruction sets that it lacks, and so the back ends for them.
         if touches_unsafe && under_valgrind(plain).is_none_or(|it| it.offers != plain.offers) {
@@ -109,7 +116,7 @@ impl<'s> Searches<'s> {
                     .into(),
             );
         }
-        Ok(match builds.shortfall.get() {
+        Ok(match self.subjects.iter().find_map(|(it, _)| it.builds.shortfall.get()) {
             None => (Status::Passed, format!("under ASan and overflow checks: {extent}")),
             Some(why) => (
                 if touches_unsafe { Status::CouldNotRun } else { Status::Review },
@@ -118,13 +125,67 @@ impl<'s> Searches<'s> {
         })
     }
 
-    /// What the steered search saw at each site, over all subjects.
-    pub fn seen(&self) -> Vec<Seen> {
-        let mut all = vec![Seen::NOTHING; self.setting.builds.sites.len()];
-        for subject in &self.subjects {
-            all.iter_mut().zip(subject.seen()).for_each(|(all, seen)| all.add(seen));
+    fn count_lines(&mut self, journal: &mut Journal<'_>) -> StepResult {
+        let (report, name) = (&mut journal.report, <&str>::from(GateStep::Steered));
+        if !report
+            .steps
+            .iter()
+            .any(|it| it.name == name && matches!(it.status, Status::Passed | Status::Review))
+        {
+            return Err(Error::Inconclusive(format!("the {name} did not run to its end")));
         }
-        all
+        let Setting { builds, allowance, selection, .. } = self.subjects[0].0;
+        let mut seen = vec![Seen::NOTHING; builds.sites.len()];
+        for (_, subject) in &self.subjects {
+            seen.iter_mut().zip(subject.seen()).for_each(|(all, seen)| all.add(seen));
+        }
+        let unrun = match (allowance.is_unreached_accepted, selection) {
+            (true, _) => Unrun::Accepted,
+            (_, "") => Unrun::Refused,
+            _ if self.subjects.iter().any(|(_, it)| it.has_met_the_change()) => Unrun::Listed,
+            _ => Unrun::Refused,
+        };
+        let unmarked = builds.unmarked.get();
+        let sites = builds
+            .sites
+            .iter()
+            .zip(&seen)
+            .filter(|(site, _)| unmarked.is_none_or(|it| !it.0.contains(&site.path)));
+        let row = lines::judge(&mut report.changes, &Vec::from_iter(sites), unrun);
+        let (count, excuse) = (
+            never_ran(&report.changes),
+            if unrun == Unrun::Accepted { ", which was accepted" } else { "" },
+        );
+        self.remarks.extend(
+            (count > 0).then(|| format!("{} never ran{excuse}", counted(count, "changed line"))),
+        );
+        let status = if unrun == Unrun::Refused { Status::CouldNotRun } else { Status::Review };
+        if let Some((files, error)) = unmarked {
+            report.exhibit("Log of the build with sites".into(), &error.to_string());
+            let advice = if unrun == Unrun::Refused {
+                "; --accept-unreached goes on without that"
+            } else {
+                ""
+            };
+            return Ok((
+                status,
+                format!(
+                    "banrye cannot count the lines of {}{advice}",
+                    counted(files.len(), "file")
+                ),
+            ));
+        } else if !selection.is_empty()
+            && !self.subjects.iter().any(|(_, it)| it.has_met_the_change())
+        {
+            let advice = if unrun == Unrun::Refused {
+                "; have the example call the changed code, or pass --accept-unreached"
+            } else {
+                excuse
+            };
+            self.remarks.push(format!("no changed line ran{excuse}"));
+            return Ok((status, format!("no changed line of a library ran{advice}")));
+        }
+        Ok(row)
     }
 }
 

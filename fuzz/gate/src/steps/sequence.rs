@@ -2,20 +2,19 @@
 
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::time::Instant;
 
-use banrye_process::{self as process, Ending, background, interrupt, system};
+use banrye_process::{self as process, Ending, background, system};
 use banrye_puzzles::PuzzleName;
 use banrye_report::{Context, Error, Journal, Report, Result, Status, files};
-use strum::IntoEnumIterator;
 
 use super::builds::Build;
 use super::change::Change;
 use super::examination::Setting;
+use super::roster::Roster;
 use super::searches::Searches;
 use super::step::{GateStep, StepResult};
 use super::suites::TestSuite;
-use super::{change, lines, snapshots, speed};
+use super::{reach, snapshots, speed};
 use crate::libfuzzer::Fuzzers;
 use crate::source::stage::Stage;
 use crate::source::tree;
@@ -34,8 +33,7 @@ pub struct Gate<'g, 'l> {
     pub setting: Setting<'g>,
     /// They begin once `verify` has run.
     pub searches: Option<Searches<'g>>,
-    /// Whether a step has shown the change to be wrong. The steps after it are skipped.
-    pub is_wrong: bool,
+    pub roster: Roster,
 }
 
 /// What is built of other trees than the candidate.
@@ -49,13 +47,6 @@ struct BaseBuilds {
 impl<'g> Gate<'g, '_> {
     /// Returns what the headline must say besides the steps.
     pub fn run(mut self) -> Vec<String> {
-        let names = Vec::from_iter(
-            self.steps()
-                .map(<&str>::from)
-                .zip(1..)
-                .map(|(name, number)| format!("{number}. {name}")),
-        );
-        self.journal.status(format_args!("Steps: {}", names.join("; ")));
         let Self { change: Change { base, candidate, .. }, stage, .. } = self;
         // All that needs another tree comes first, so that the stage is left holding the candidate.
         let Some(binary) = self.build("the base", |stage| stage.binary(base)) else {
@@ -67,48 +58,28 @@ impl<'g> Gate<'g, '_> {
             stage.binary(&hybrid)
         });
         let base = BaseBuilds { binary, harness };
-        let (timed, fixed): (Vec<_>, Vec<_>) = self.steps().partition(|step| step.is_timed());
+        let (timed, fixed): (Vec<_>, Vec<_>) =
+            self.roster.steps.iter().copied().partition(|step| step.is_timed());
         let mut binary = None;
         background::beside(
             stage.put(candidate).map_or(Vec::new(), |()| self.later_builds()),
             || {
                 binary = self.build("the working tree", |stage| stage.build(candidate));
                 binary.iter().for_each(|binary| self.take(&fixed, &base, binary));
-                binary.is_some() && !self.is_wrong
+                binary.is_some() && self.roster.is_over.is_none()
             },
         );
         binary.iter().for_each(|binary| self.take(&timed, &base, binary));
         self.searches.map_or(Vec::new(), |it| it.remarks)
     }
 
-    fn steps(&self) -> impl Iterator<Item = GateStep> + use<> {
-        let has_fuzzer = self.plan.fuzz_time.is_some();
-        GateStep::iter().filter(move |&step| step != GateStep::LibFuzzer || has_fuzzer)
-    }
-
     /// Adds each step to the report. `binary` is the candidate's.
     fn take(&mut self, steps: &[GateStep], base: &BaseBuilds, binary: &Path) {
         for &step in steps {
-            let (name, started): (&str, _) = (step.into(), Instant::now());
-            if self.is_wrong {
-                self.journal.report.step(name, Status::Skipped, "the change is wrong already");
-                continue;
+            if self.roster.begin(step, self.journal) {
+                let result = self.work(step, base, binary);
+                self.roster.end(step, result, self.journal);
             }
-            let result = (!interrupt::requested()).then(|| {
-                let (number, all) =
-                    (self.steps().take_while(|&it| it <= step).count(), self.steps().count());
-                self.journal.status(format_args!("Step {number} of {all}: {name}"));
-                self.work(step, base, binary)
-            });
-            let report = &mut self.journal.report;
-            match result.filter(|_| !interrupt::requested()) {
-                None => report.step(name, Status::CouldNotRun, "interrupted"),
-                Some(Ok((status, detail))) => report.step(name, status, detail),
-                Some(Err(error)) => report.could_not_run(name, &error),
-            }
-            // A snapshot that awaits review does not make a change wrong.
-            self.is_wrong = report.last_status() == Status::Failed && step != GateStep::Snapshots;
-            report.step_seconds.insert(name.into(), started.elapsed().as_secs_f64());
         }
     }
 
@@ -120,6 +91,7 @@ impl<'g> Gate<'g, '_> {
             GateStep::Steered
             | GateStep::CheckedBuild
             | GateStep::WorstCases
+            | GateStep::ChangedLines
             | GateStep::Memory => {
                 let searches = self
                     .searches
@@ -130,7 +102,7 @@ impl<'g> Gate<'g, '_> {
             GateStep::CoreTests => TestSuite::Core.step(stage, seed, self.journal),
             GateStep::Properties => TestSuite::Properties.step(stage, seed, self.journal),
             GateStep::Snapshots => snapshots::check(stage, change, self.journal),
-            GateStep::ChangedLines => self.count_lines(),
+            GateStep::Example => unreachable!("the core has no such step"),
             GateStep::LibFuzzer => self.fuzz(binary),
             GateStep::Speed => {
                 let probes = [
@@ -148,38 +120,12 @@ impl<'g> Gate<'g, '_> {
         }
     }
 
-    fn count_lines(&mut self) -> StepResult {
-        let (report, name) = (&mut self.journal.report, <&str>::from(GateStep::Steered));
-        let has_ended =
-            report.steps.iter().any(|step| step.name == name && step.status == Status::Passed);
-        let searches = self
-            .searches
-            .as_mut()
-            .filter(|_| has_ended)
-            .ok_or(Error::Inconclusive(format!("the {name} did not run to its end")))?;
-        let is_accepted = self.plan.allowance.is_unreached_accepted;
-        if let Some(error) = self.setting.builds.unmarked.get() {
-            report.exhibit("Log of the build with sites".into(), &error.to_string());
-            let status = if is_accepted { Status::Review } else { Status::CouldNotRun };
-            return Ok((
-                status,
-                "banrye cannot count these lines; --accept-unreached goes on without that".into(),
-            ));
-        }
-        Ok(lines::judge(
-            &mut report.changes,
-            &self.setting.builds.sites,
-            &searches.seen(),
-            is_accepted,
-        ))
-    }
-
     /// With `--time`, `verify` goes by the clock too, and so there are none.
     fn later_builds(&self) -> Vec<Vec<Command>> {
         let tests = [TestSuite::Core, TestSuite::Properties, TestSuite::Snapshots]
             .map(|it| it.build(self.stage).command);
         // This one is long and often keeps only one core busy, so it does not wait its turn.
-        let targets = change::targets(&self.change.base, &self.change.candidate);
+        let targets = reach::targets(&self.change.base, &self.change.candidate);
         let fuzzers = self
             .plan
             .fuzz_time
@@ -276,7 +222,7 @@ impl<'g> Gate<'g, '_> {
         if libfuzzer::version(self.stage.checkout()).is_none() {
             return Ok((Status::Skipped, "cargo-fuzz is not installed".into()));
         }
-        let targets = change::targets(&self.change.base, &self.change.candidate);
+        let targets = reach::targets(&self.change.base, &self.change.candidate);
         let targets: Vec<String> = targets.into_iter().map(|target| target.name().into()).collect();
         let options = [
             format!("--time={}ms", self.plan.fuzz_time.unwrap_or_default().as_millis()),

@@ -60,6 +60,9 @@ impl Allowance {
 /// The steps in order, by their names in a report. Those that can prove a change wrong come first.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, strum::EnumIter, strum::IntoStaticStr)]
 pub enum GateStep {
+    /// Only examples have this one, and only the core has those that are not in [`Self::OF_EXAMPLES`].
+    #[strum(to_string = "the example")]
+    Example,
     #[strum(to_string = "regression cases and verify")]
     Verify,
     #[strum(to_string = "the base's harness")]
@@ -90,6 +93,16 @@ impl GateStep {
     /// Those that [`Searches`](super::searches::Searches) takes.
     pub const SEARCHES: [Self; 4] =
         [Self::Steered, Self::CheckedBuild, Self::WorstCases, Self::Memory];
+
+    pub const OF_EXAMPLES: [Self; 7] = [
+        Self::Example,
+        Self::Steered,
+        Self::CheckedBuild,
+        Self::ChangedLines,
+        Self::WorstCases,
+        Self::Memory,
+        Self::Speed,
+    ];
 
     /// Whether it goes by the clock, and so needs the machine to itself.
     pub fn is_timed(self) -> bool {

@@ -11,6 +11,7 @@ use strum::VariantArray;
 
 use super::builds::{Build, Builds};
 use super::examination::{Examined, Setting};
+use super::lines::Unrun;
 use super::searches::Searches;
 
 use super::step::{Allowance, GateStep};
@@ -46,8 +47,7 @@ impl Trial {
         let mut builds = Builds::default();
         sites::mark("a.rs".as_ref(), "fn f() { a == b }", &[1].into(), &mut builds.sites);
         for &build in Build::VARIANTS {
-            let fault =
-                self.faults[usize::from(!matches!(build, Build::TracedBase | Build::PlainBase))];
+            let fault = self.faults[usize::from(!build.is_of_base())];
             builds.programs[build as usize].get_or_init(|| stand_in::program(fault, build));
         }
         self.shortfall.map(|why| builds.shortfall.set(why.into()));
@@ -59,10 +59,10 @@ impl Trial {
             time,
             allowance: &self.allowance,
             touches_unsafe: self.touches_unsafe,
+            selection: "",
         };
         let mut searches = Searches {
-            setting,
-            subjects: vec![Box::new(Examined::new(Halving, 1))],
+            subjects: vec![(setting, Box::new(Examined::new(Halving, 1)))],
             remarks: Vec::new(),
         };
         let mut journal =
@@ -198,7 +198,11 @@ fn a_line_that_never_ran_is_no_pass_unless_it_only_panics_or_is_accepted() {
             ..Line::default()
         });
         let mut changes = [ChangedFile { path: "a.rs".into(), lines: lines.collect() }];
-        let (status, _) = lines::judge(&mut changes, &sites, &seen, is_accepted);
+        let (status, _) = lines::judge(
+            &mut changes,
+            &Vec::from_iter(sites.iter().zip(&seen)),
+            if is_accepted { Unrun::Accepted } else { Unrun::Refused },
+        );
         assert_eq!(
             Vec::from_iter(changes[0].lines.iter().map(|it| it.runs)),
             [None, Some(9), Some(0), None, None]

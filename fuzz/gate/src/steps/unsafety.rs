@@ -6,24 +6,29 @@ use std::path::Path;
 use proc_macro2::{Delimiter, TokenStream, TokenTree};
 use similar::{DiffTag, TextDiff};
 
-use crate::source::tree::Tree;
+use super::change::Change;
 
-/// The changed files that can affect the core.
-fn changed<'t>(base: &'t Tree, candidate: &'t Tree) -> impl Iterator<Item = &'t Path> {
-    let is_setting = |path: &Path| path == "Cargo.toml" || path.starts_with(".cargo");
-    base.differences(candidate).filter(move |path| path.starts_with("core") || is_setting(path))
+/// The changed files that can affect the code under test.
+fn changed(change: &Change) -> impl Iterator<Item = &Path> {
+    let is_setting = |path: &Path| {
+        path.ends_with("Cargo.toml") && !path.starts_with("fuzz") || path.starts_with(".cargo")
+    };
+    let counts = move |path: &&Path| {
+        change.library.contains(*path) || path.starts_with("core") || is_setting(path)
+    };
+    change.base.differences(&change.candidate).filter(counts)
 }
 
 /// Whether a changed file has any. Its safe code may uphold what its `unsafe` relies on.
-pub fn is_touched(base: &Tree, candidate: &Tree) -> bool {
+pub fn is_touched(change: &Change) -> bool {
     let has_some = |path: &Path| {
-        path.starts_with("core") && !risky_lines(path, &candidate.text(path)).is_empty()
+        change.library.contains(path) && !risky_lines(path, &change.candidate.text(path)).is_empty()
     };
-    changed(base, candidate).any(has_some) || !places(base, candidate).is_empty()
+    changed(change).any(has_some) || !places(change).is_empty()
 }
 
 /// Each file's changed lines in or on `unsafe`, such as `core/src/a.rs:3,7-9`.
-pub fn places(base: &Tree, candidate: &Tree) -> Vec<String> {
+pub fn places(change @ Change { base, candidate, .. }: &Change) -> Vec<String> {
     let place = |path: &Path| {
         let lines = changed_lines(path, &base.text(path), &candidate.text(path));
         let span = |run: &[usize]| match run {
@@ -33,7 +38,7 @@ pub fn places(base: &Tree, candidate: &Tree) -> Vec<String> {
         let spans: Vec<String> = lines.chunk_by(|a, b| a + 1 == *b).map(span).collect();
         (!spans.is_empty()).then(|| format!("{}:{}", path.display(), spans.join(",")))
     };
-    changed(base, candidate).filter_map(place).collect()
+    changed(change).filter_map(place).collect()
 }
 
 /// A line that was taken out of a block counts against the one that follows it.

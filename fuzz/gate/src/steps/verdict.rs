@@ -1,8 +1,6 @@
 //! The verdict that follows from the steps.
 
-use banrye_report::{Report, Status, Verdict, counted, never_ran};
-
-use super::step::GateStep;
+use banrye_report::{Report, Status, Verdict};
 
 /// `unsafe_lines` are the places that `unsafety` found, and `remarks` all else that the headline must say.
 pub fn conclude(unsafe_lines: &[String], remarks: &[String], report: &mut Report) {
@@ -14,16 +12,7 @@ pub fn conclude(unsafe_lines: &[String], remarks: &[String], report: &mut Report
         (_, Some(unrun)) => (Verdict::Inconclusive, vec![format!("could not run: {unrun}")]),
         _ => (Verdict::Pass, vec!["this change may merge".into()]),
     };
-    let unrun_lines = never_ran(&report.changes);
-    let is_accepted = report
-        .steps
-        .iter()
-        .any(|it| it.name == <&str>::from(GateStep::ChangedLines) && it.status == Status::Review);
-    let excuse = if is_accepted { ", which was accepted" } else { "" };
-    parts.extend(
-        (unrun_lines > 0)
-            .then(|| format!("{} never ran{excuse}", counted(unrun_lines, "changed line"))),
-    );
+
     if !unsafe_lines.is_empty() {
         parts.push(format!("unsafe code to review at {}", unsafe_lines.join(" and ")));
     }

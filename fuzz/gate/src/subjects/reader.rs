@@ -1,7 +1,7 @@
 //! The text reader as a subject. Its cases are inputs as people save them, and then damaged.
 
 use std::ops::Range;
-use std::rc::Rc;
+
 use std::time::Duration;
 
 use banrye_core::text;
@@ -9,11 +9,15 @@ use banrye_harness::{Failure, Retrial, Scale, bold, shape, typical};
 use banrye_probe::reader::READER;
 use banrye_process::interrupt;
 use banrye_puzzles::{Bricks, Pinball, PuzzleName, with_puzzle};
-use banrye_report::{Finding, Kind};
+use banrye_report::{Finding, Kind, number};
 use banrye_runtime::protocol::{Answer, Reading};
-use banrye_search::{Budget, Dice, Domain, Step, shrink, spans};
+use banrye_search::{Budget, Dice};
 
 use banrye_steer::subject::{Subject, amount};
+
+use super::Examinee;
+use super::cuts::cut;
+use crate::steps::examination::Outcome;
 
 /// One of each kind of thing that the format skips, joins, refuses or reads.
 const PIECES: [&str; 18] = [
@@ -78,6 +82,15 @@ fn edit(dice: &mut Dice<'_>, bytes: &[u8]) -> Vec<u8> {
         9 => before.into(),
         10 => [bytes.trim_ascii_end(), dice.pick(&[piece, b""])].concat(),
         _ => bytes[..bytes.len().saturating_sub(1 + dice.below(40))].into(),
+    }
+}
+
+impl Examinee for Reader {
+    fn differing(&self, extent: String, count: usize) -> Outcome {
+        Outcome::Accepted(
+            format!("{extent}; it differs from the base on {}", number(count)),
+            "the reader takes other inputs",
+        )
     }
 }
 
@@ -155,7 +168,7 @@ impl Subject for Reader {
             .then(|| Failure::new(Kind::Misread, summary).showing(theirs, ours))
     }
 
-    fn text(file: &[Vec<u8>]) -> String {
+    fn text(&self, file: &[Vec<u8>]) -> String {
         String::from_utf8_lossy(&file.concat()).into()
     }
 
@@ -177,7 +190,7 @@ impl Subject for Reader {
         let first_failing = |all: &[Vec<u8>]| {
             retrial.first_failing(&Vec::from_iter(all.chunks(1).map(<[_]>::to_vec)), &failure)
         };
-        let is_minimal = shrink(&Cuts, &mut smaller, 8, || patience.is_over(), first_failing);
+        let is_minimal = cut(&mut smaller, 8, || patience.is_over(), first_failing);
         let (minimal, (failure, bytes)) =
             fails(smaller).map_or((false, (failure, bytes)), |it| (is_minimal, it));
         let finding = match String::from_utf8(bytes) {
@@ -185,26 +198,5 @@ impl Subject for Reader {
             Err(error) => failure.on_text(String::new()).on_bytes(error.as_bytes()),
         };
         Some(Finding { minimal, ..finding })
-    }
-}
-
-/// Shrinks bytes by leaving some out.
-struct Cuts;
-
-impl Domain for Cuts {
-    type Case = Vec<u8>;
-    type Notes = ();
-
-    fn fresh(&self, _: &mut Dice<'_>) -> Vec<u8> {
-        Vec::new()
-    }
-
-    fn simplify(&self, bytes: &Vec<u8>) -> Vec<Step<Vec<u8>>> {
-        let shared: Rc<[u8]> = bytes[..].into();
-        let cut = |span: Range<usize>| -> Step<Vec<u8>> {
-            let bytes = Rc::clone(&shared);
-            Box::new(move || Some([&bytes[..span.start], &bytes[span.end..]].concat()))
-        };
-        spans(bytes.len()).take(1 << 16).map(cut).collect()
     }
 }

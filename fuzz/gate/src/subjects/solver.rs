@@ -12,6 +12,8 @@ use banrye_search::Dice;
 
 use banrye_steer::subject::Subject;
 
+use super::Examinee;
+
 pub struct Solver<P: Puzzle> {
     pub own: Vec<File<P>>,
     /// Those that `verify` kept.
@@ -28,6 +30,8 @@ impl<P: Puzzle> Default for Solver<P> {
 fn play_in<P: Puzzle>(answer: &Answer) -> Vec<P::Move> {
     P::play_of(answer.detail.get(1..).unwrap_or_default())
 }
+
+impl<P: Puzzle> Examinee for Solver<P> {}
 
 impl<P: Puzzle> Subject for Solver<P> {
     type Case = P::Case;
@@ -111,7 +115,7 @@ impl<P: Puzzle> Subject for Solver<P> {
         play::check::<P>(case, given, &play).or_else(|| (by_steps != given).then(wrong_step))
     }
 
-    fn text(file: &[P::Case]) -> String {
+    fn text(&self, file: &[P::Case]) -> String {
         text::write(file)
     }
 
@@ -146,7 +150,7 @@ mod tests {
             detail: detail.into(),
         };
         let complaint = |base, ours| {
-            let readings = [Reading { answer: answer(ours), nanoseconds: 0, peak: 0, kept: 0 }];
+            let readings = [Reading { answer: answer(ours), ..Reading::default() }];
             Solver::<Bricks>::default()
                 .settle(&board, Some(&answer(base)), &readings)
                 .map(|it| it.kind)

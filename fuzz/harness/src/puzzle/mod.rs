@@ -11,12 +11,10 @@
 //! | `hint` | `Hints`: the mistakes that people make |
 //! | `features` | What makes one best play unlike another |
 //! | `suite`, `scope` | Batches of cases, and how much checking each gets |
-//! | `guard` | Turns an engine's panic into a value |
 
 pub mod breeding;
 pub mod engine;
 pub mod features;
-pub mod guard;
 pub mod hint;
 pub mod oracles;
 pub mod rules;

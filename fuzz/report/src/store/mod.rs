@@ -89,7 +89,9 @@ pub fn write_finding(folder: &Path, saved: &Saved) -> io::Result<()> {
         ("actual", finding.actual.as_bytes()),
         ("reproduce", reproduce.as_bytes()),
     ];
-    for (name, bytes) in files {
+    for (name, bytes) in
+        files.into_iter().chain(finding.bytes.as_ref().map(|it| ("bytes", it.as_bytes())))
+    {
         write_through(&mut File::create(draft.path().join(name).with_extension("txt"))?, bytes)?;
     }
     let place = place_of(folder, saved);

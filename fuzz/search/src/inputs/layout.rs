@@ -1,132 +1,226 @@
-//! Finds out what a type makes of its next bytes, from how many it reads when they are changed.
+//! What the `survey` has found of a type so far, as a tree of places. Drafts are fitted to it.
 
-use std::cell::RefCell;
-use std::collections::HashMap;
-use std::rc::Rc;
+use std::sync::atomic::AtomicUsize;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::{Arc, OnceLock};
 
-use arbitrary::{Arbitrary, Unstructured};
+use super::draft::{Draft, Row};
+use super::number::Kind;
+use super::survey::{Next, Place, Sight};
 
-use super::draft::SPARE;
-
-/// What a type has read: bytes from the front, and texts.
-#[derive(Clone, Copy, PartialEq, Eq, Default)]
-pub struct Read {
-    bytes: usize,
-    texts: usize,
-}
-
-/// A place in an input, reached by the shortest way: every list and text before it is empty.
-#[derive(Clone, PartialEq, Eq, Hash, Default)]
-pub struct Place {
-    pub bytes: Vec<u8>,
-    pub texts: usize,
-}
-
-#[derive(Clone)]
-pub enum Next {
-    /// So many bytes whose values do not change what is read after them.
-    Numbers(usize),
-    /// A byte that does, such as an enum's tag. For each of its values, the least that does alike.
-    Switch(Rc<[u8]>),
-    /// With what is read after one of its items.
-    List(Read),
-    Text {
-        is_utf8: bool,
-    },
-    End,
-}
+/// A recursive type has no end of places. Those past this many are surveyed each time.
+const MOST_KNOWN: usize = 50_000;
+/// It may also never end by itself. After the first figure, a value's fields are blank.
+const MOST_FIELDS: [usize; 2] = [48, 400];
 
 pub struct Layout {
-    /// Decodes the type, and says whether that worked.
-    decode: fn(&mut Unstructured<'_>) -> bool,
-    /// The byte that makes a small valid value. It is even, and so ends a list.
-    pub filler: u8,
-    known: RefCell<HashMap<Place, Next>>,
+    survey: Box<dyn Fn(&Place) -> Sight + Send + Sync>,
+    pub root: Arc<Node>,
+    known: AtomicUsize,
+}
+
+/// One place, and what comes there.
+pub struct Node {
+    place: Place,
+    pub next: Next,
+    filler: u8,
+    /// The places that follow it, each with the byte that leads there.
+    ways: Vec<(u8, OnceLock<Arc<Node>>)>,
+}
+
+/// What a sequence holds.
+pub enum Item {
+    Number(Kind),
+    /// Anything else, which begins at this place.
+    Fields(Arc<Node>),
+}
+
+/// Makes the field that comes at a place.
+pub type Maker<'m> = &'m mut dyn FnMut(&Node) -> Draft;
+
+impl Node {
+    fn new(place: Place, (next, filler): Sight) -> Arc<Self> {
+        let ways = match &next {
+            Next::Switch(alike) => (0..=u8::MAX)
+                .zip(alike)
+                .filter(|(value, least)| value == *least)
+                .map(|it| it.0)
+                .collect(),
+            _ => vec![0, 1],
+        };
+        Arc::new(Self {
+            place,
+            next,
+            filler,
+            ways: ways.into_iter().map(|it| (it, OnceLock::new())).collect(),
+        })
+    }
+
+    /// `None` unless a sequence comes here.
+    pub fn row(&self) -> Option<Row> {
+        match self.next {
+            Next::List(_) => Some(Row::List),
+            Next::Text(_) => Some(Row::Text),
+            Next::Whole => Some(Row::Whole),
+            _ => None,
+        }
+    }
+
+    /// The simplest field that can come here.
+    pub fn blank(&self) -> Draft {
+        match &self.next {
+            Next::Numbers(kinds) => {
+                numbers(kinds.iter().map(|&kind| Draft::Number(kind.least.into(), kind)))
+            }
+            Next::Switch(_) => Draft::Number(self.filler.into(), Kind::SWITCH),
+            _ => Draft::Row(self.row().unwrap_or(Row::Fields), Vec::new()),
+        }
+    }
+
+    fn takes(&self, field: &Draft) -> bool {
+        match (&self.next, field) {
+            (Next::Numbers(kinds), Draft::Number(_, kind)) => kinds[0] == *kind,
+            (Next::Numbers(kinds), Draft::Row(Row::Numbers, items)) => {
+                items.first().is_none_or(|it| it.kind() == Some(kinds[0]))
+            }
+            (Next::Switch(_), _) => field.kind() == Some(Kind::SWITCH),
+            (_, Draft::Row(row, _)) => self.row() == Some(*row),
+            _ => false,
+        }
+    }
+}
+
+/// The field of these numbers. A single one is not wrapped.
+pub fn numbers(mut all: impl ExactSizeIterator<Item = Draft>) -> Draft {
+    if all.len() == 1 {
+        all.next().expect("there is one")
+    } else {
+        Draft::Row(Row::Numbers, all.collect())
+    }
 }
 
 impl Layout {
-    pub fn of<T: for<'a> Arbitrary<'a>>() -> Self {
-        let with = |filler: u8| Self {
-            decode: |bytes| T::arbitrary(bytes).is_ok(),
-            filler,
-            known: RefCell::default(),
+    pub fn new(survey: impl Fn(&Place) -> Sight + Send + Sync + 'static) -> Self {
+        let root = Node::new(Place::default(), survey(&Place::default()));
+        Self { survey: Box::new(survey), root, known: AtomicUsize::new(0) }
+    }
+
+    /// The place after a field. `None` at the end of the value.
+    pub fn after(&self, node: &Node, field: &Draft) -> Option<Arc<Node>> {
+        let byte = match (&node.next, field) {
+            (Next::Switch(alike), Draft::Number(value, _)) => alike[*value as usize],
+            (Next::Whole | Next::End, _) => return None,
+            _ => 0,
         };
-        // Zero suits neither a non-zero number nor an enum whose first variant is recursive.
-        let refusals = |layout: &Self| {
-            let one_odd = |at: usize| [vec![layout.filler; at], vec![1]].concat();
-            (0..32).filter(|&at| !layout.try_read(&one_odd(at), None).1).count()
+        Some(self.follow(node, byte)).filter(|it| !matches!(it.next, Next::End))
+    }
+
+    /// What the sequence at a place holds.
+    pub fn item(&self, node: &Node) -> Item {
+        let first = match node.next {
+            Next::List(_) => self.follow(node, 1),
+            Next::Text(kind) => return Item::Number(kind),
+            _ => return Item::Number(Kind::BYTE),
         };
-        [0, 2, 0xfe].map(with).into_iter().min_by_key(refusals).expect("there are three")
+        match &first.next {
+            Next::Numbers(kinds)
+                if kinds.len() == 1 && matches!(self.follow(&first, 0).next, Next::End) =>
+            {
+                Item::Number(kinds[0])
+            }
+            _ => Item::Fields(first),
+        }
     }
 
-    /// Whether it reads however many bytes there are.
-    pub fn is_greedy(&self) -> bool {
-        self.read(&[]).bytes >= SPARE
+    fn follow(&self, node: &Node, byte: u8) -> Arc<Node> {
+        let (_, way) = &node.ways[node.ways.partition_point(|it| it.0 < byte)];
+        if let Some(known) = way.get() {
+            return Arc::clone(known);
+        }
+        let mut place = node.place.clone();
+        match &node.next {
+            Next::Numbers(kinds) => {
+                place.bytes.extend(kinds.iter().flat_map(|it| vec![node.filler; it.width.into()]))
+            }
+            Next::Text(_) => place.texts += 1,
+            Next::List(after) if byte == 1 => (_, place.after) = (place.bytes.push(1), *after),
+            _ => place.bytes.push(byte),
+        }
+        let sight = (self.survey)(&place);
+        let new = Node::new(place, sight);
+        if self.known.fetch_add(1, Relaxed) < MOST_KNOWN {
+            _ = way.set(Arc::clone(&new));
+        }
+        new
     }
 
-    /// What comes at a place inside a value, after whose end `after` is read.
-    pub fn next(&self, place: &Place, after: Read) -> Next {
-        const MOST_KNOWN: usize = 10_000;
-        let mut known = self.known.borrow_mut();
-        if let Some(next) = known.get(place) {
-            return next.clone();
-        } else if known.len() > MOST_KNOWN {
-            known.clear();
+    /// The value that begins at a place, of as many old fields as still fit, and otherwise of new ones.
+    pub fn fit(&self, first: &Node, old: Vec<Draft>, make: Maker<'_>) -> Draft {
+        let (mut old, mut fields, mut later) = (old.into_iter(), Vec::new(), None::<Arc<Node>>);
+        while !matches!(first.next, Next::End) && fields.len() < MOST_FIELDS[1] {
+            let node = later.as_deref().unwrap_or(first);
+            // What a switch has switched off is in the way.
+            let reach =
+                if fields.last().and_then(Draft::kind) == Some(Kind::SWITCH) { 4 } else { 1 };
+            let fitting = old.as_slice().iter().take(reach).position(|it| node.takes(it));
+            let field = match fitting.and_then(|index| old.nth(index)) {
+                Some(field) => self.refit(node, field, make),
+                None if fields.len() < MOST_FIELDS[0] => make(node),
+                None => node.blank(),
+            };
+            later = self.after(node, &field);
+            match later {
+                None if fields.is_empty() => return field,
+                None => {
+                    return Draft::Row(Row::Fields, fields.into_iter().chain([field]).collect());
+                }
+                Some(_) => fields.push(field),
+            }
         }
-        known.entry(place.clone()).or_insert(self.find_next(place, after)).clone()
+        Draft::of_fields(fields)
     }
 
-    fn find_next(&self, place: &Place, after: Read) -> Next {
-        let (here, plain) = (place.bytes.len(), self.read(&place.bytes));
-        let with = |more: &[u8]| self.read(&[&place.bytes, more].concat());
-        let left = plain.bytes.saturating_sub(after.bytes + here);
-        // A text of one byte reads nothing if it begins at a byte that is no UTF-8.
-        let is_text_at = |offset: usize| {
-            let bytes = [&place.bytes[..], &vec![self.filler; offset], &[0xfe]].concat();
-            self.try_read(&bytes, Some(place.texts)).0 == self.read(&bytes)
-        };
-        let has_text = plain.texts > after.texts + place.texts;
-        let text = (0..=left.min(64)).find(|&offset| has_text && is_text_at(offset));
-        if text == Some(0) || has_text && left == 0 {
-            return Next::Text { is_utf8: text.is_some() };
-        } else if left == 0 {
-            return Next::End;
-        }
-
-        let are_numbers = |count: usize| (1..16).all(|k| with(&vec![17 * k; count]) == plain);
-        let counts: Vec<usize> = (1..=text.unwrap_or(left)).collect();
-        if are_numbers(1) {
-            return Next::Numbers(counts.partition_point(|&count| are_numbers(count)).max(1));
-        }
-        let stride = with(&[1]).bytes.saturating_sub(plain.bytes);
-        let item = [vec![1], vec![self.filler; stride.saturating_sub(1)]].concat();
-        let is_flag = stride > 0 && with(&[0]) == plain && with(&[2]) == plain;
-        if is_flag && with(&item.repeat(3)).bytes == plain.bytes + 3 * stride {
-            return Next::List(Read {
-                bytes: plain.bytes - here,
-                texts: plain.texts - place.texts,
-            });
-        }
-        let reads: Vec<Read> = (0..=u8::MAX).map(|value| with(&[value])).collect();
-        let first_alike = |read: &Read| reads.iter().take_while(|&other| other != read).count();
-        Next::Switch(reads.iter().map(|read| first_alike(read) as u8).collect())
+    /// The same for a whole input, with blanks for what is missing.
+    pub fn fitted(&self, draft: Draft) -> Draft {
+        self.fit(&self.root, draft.into_fields(), &mut Node::blank)
     }
 
-    fn read(&self, front: &[u8]) -> Read {
-        self.try_read(front, None).0
+    fn refit(&self, node: &Node, field: Draft, make: Maker<'_>) -> Draft {
+        match (&node.next, field) {
+            (Next::Numbers(kinds), field) => {
+                let old = if field.kind().is_some() {
+                    std::slice::from_ref(&field)
+                } else {
+                    field.items()
+                };
+                let kept = |(index, &kind): (usize, &Kind)| {
+                    old.get(index)
+                        .filter(|it| it.kind() == Some(kind))
+                        .cloned()
+                        .unwrap_or(Draft::Number(kind.least.into(), kind))
+                };
+                numbers(kinds.iter().enumerate().map(kept))
+            }
+            (_, Draft::Row(row, items)) => {
+                Draft::Row(row, self.fit_items(&self.item(node), items, make))
+            }
+            (_, switch) => switch,
+        }
     }
 
-    /// Every text is empty but the one with this number, which asks for one byte.
-    fn try_read(&self, front: &[u8], text: Option<usize>) -> (Read, bool) {
-        let mut bytes = [front, &[self.filler; SPARE], &[0; SPARE / 2]].concat();
-        if let Some(length) = text.and_then(|text| bytes.iter_mut().rev().nth(2 * text)) {
-            *length = 1;
+    pub fn fit_items(&self, item: &Item, mut items: Vec<Draft>, make: Maker<'_>) -> Vec<Draft> {
+        match item {
+            Item::Fields(first) => {
+                return items
+                    .into_iter()
+                    .map(|it| self.fit(first, it.into_fields(), make))
+                    .collect();
+            }
+            Item::Number(kind) => {
+                let misfits = items.iter_mut().filter(|it| it.kind() != Some(*kind));
+                misfits.for_each(|it| *it = Draft::Number(kind.least.into(), *kind));
+            }
         }
-        let mut source = Unstructured::new(&bytes);
-        let is_valid = (self.decode)(&mut source);
-        let rest = source.take_rest();
-        let taken = rest.first().and_then(|first| bytes.element_offset(first));
-        let taken = taken.unwrap_or(bytes.len());
-        (Read { bytes: taken, texts: (bytes.len() - taken - rest.len()) / 2 }, is_valid)
+        items
     }
 }

@@ -3,38 +3,66 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 use std::rc::Rc;
+use std::sync::Arc;
 
-use super::draft::{Draft, greatest};
+use super::draft::{Draft, Row};
+use super::layout::Layout;
+use super::number::Kind;
 use crate::{Step, spans};
 
-/// With so few items, every pair of them is worth leaving out.
-const FEW_ITEMS: usize = 48;
+/// With so few items, every pair of them is worth leaving out, and every short run.
+const FEW_ITEMS: usize = 64;
 /// The numbers that are lowered one by one. The later ones get their turn as these reach zero.
 const MOST_NUMBERS: usize = 64;
+/// Of a very long sequence, only the larger parts are left out, and its ends.
+const MOST_PARTS: usize = 1024;
 
-pub fn steps(draft: &Draft) -> Vec<Step<Draft>> {
-    let (mut sequences, mut numbers) = (Vec::<(Rc<[usize]>, usize)>::new(), Vec::new());
-    draft.walk(&mut Vec::new(), &mut |path, part| match *part {
-        Draft::Number { value: value @ 1.., width } if numbers.len() < MOST_NUMBERS => {
-            numbers.push((Rc::<[usize]>::from(path), value, width));
+type Path = Rc<[usize]>;
+
+pub fn steps(layout: &Arc<Layout>, draft: &Draft) -> Vec<Step<Draft>> {
+    let (mut sequences, mut values, mut numbers) =
+        (Vec::<(Path, usize)>::new(), Vec::<(Path, usize)>::new(), Vec::new());
+    draft.walk(&mut Vec::new(), &mut |path, part| match part {
+        &Draft::Number(value, kind)
+            if numbers.len() < MOST_NUMBERS && kind.weight(value) > 2 * u128::from(kind.least) =>
+        {
+            numbers.push((Path::from(path), value, kind));
         }
-        _ if part.is_sequence() => sequences.push((path.into(), part.items().len())),
+        Draft::Row(Row::Fields, fields)
+            if values.len() < FEW_ITEMS
+                && fields.iter().any(|it| it.kind() == Some(Kind::SWITCH)) =>
+        {
+            values.push((path.into(), fields.len()));
+        }
+        Draft::Row(row, items) if part.is_sequence() || *row == Row::Numbers && items.len() > 8 => {
+            sequences.push((path.into(), items.len()))
+        }
         _ => {}
     });
-    let mut steps = Steps { draft: Rc::new(draft.clone()), list: Vec::new() };
-    let parts = |length: usize| std::iter::once(0..length).chain(spans(length));
+    let mut steps =
+        Steps { start: Rc::new((draft.clone(), draft.complexity())), layout, list: Vec::new() };
+    let parts = |length: usize| {
+        let ends = (0..length.max(1).ilog2())
+            .rev()
+            .flat_map(move |bits| [length - (1 << bits)..length, 0..1 << bits]);
+        std::iter::once(0..length).chain(ends).chain(spans(length).take(MOST_PARTS))
+    };
 
     // Sequences that must line up with each other can only lose items together.
     let outer: Rc<[_]> = sequences.iter().filter(|(path, _)| path.len() <= 1).cloned().collect();
     let shortest = outer.iter().map(|&(_, length)| length).min().filter(|_| outer.len() > 1);
-    for span in spans(shortest.unwrap_or(0)) {
+    for span in spans(shortest.unwrap_or(0)).take(MOST_PARTS) {
         let outer = Rc::clone(&outer);
         steps.add(move |draft| outer.iter().try_for_each(|(path, _)| cut(draft, path, &span)));
     }
     for (path, length) in &sequences {
-        for (span, path) in parts(*length).map(|span| (span, Rc::clone(path))) {
-            steps.add(move |draft| cut(draft, &path, &span));
-        }
+        parts(*length).for_each(|span| steps.cut(path, span));
+    }
+    // A subtree is a run of fields, and so is what lies between it and its child.
+    for (path, length) in values.iter().chain(&sequences).filter(|it| it.1 <= FEW_ITEMS) {
+        (0..*length)
+            .flat_map(|start| (start + 1..=(start + 8).min(*length)).map(move |end| start..end))
+            .for_each(|span| steps.cut(path, span));
     }
     let items = sequences.iter().flat_map(|(path, length)| (0..*length).map(move |at| (path, at)));
     let items: Vec<_> = items.take(FEW_ITEMS + 1).collect();
@@ -47,69 +75,57 @@ pub fn steps(draft: &Draft) -> Vec<Step<Draft>> {
     }
 
     // Equal numbers may have to stay equal.
-    for (old, width) in BTreeSet::from_iter(numbers.iter().map(|&(_, value, width)| (value, width)))
-    {
-        for new in simpler(old, width) {
-            let change = move |value: u64, its: usize| {
-                if (value, its) == (old, width) { new } else { value }
-            };
-            steps.add(move |draft| {
-                draft.map_numbers(&change);
-                Some(())
-            });
+    for (old, kind) in BTreeSet::from_iter(numbers.iter().map(|&(_, value, kind)| (value, kind))) {
+        for new in kind.simpler(old) {
+            let change =
+                move |value: u64, its: Kind| if (value, its) == (old, kind) { new } else { value };
+            steps.add(move |draft| draft.at(&[]).map(|it| it.map_numbers(&change)));
         }
     }
+    let simplest = |_: u64, kind: Kind| if kind.is_character() { b'a' } else { kind.least }.into();
     for (path, length) in &sequences {
         for (span, path) in
             parts(*length).filter(|span| span.len() > 1).map(|span| (span, Rc::clone(path)))
         {
-            steps.add(move |draft| set(draft, &path, &span, 0));
+            steps.add(move |draft| {
+                draft
+                    .items_at(&path)
+                    .map(|it| it[span.clone()].iter_mut().for_each(|it| it.map_numbers(&simplest)))
+            });
         }
     }
-    for (path, value, width) in numbers {
-        for (new, path) in simpler(value, width).map(|new| (new, Rc::clone(&path))) {
-            steps.add(move |draft| {
-                let (&at, row) = path.split_last()?;
-                set(draft, row, &(at..at + 1), new)
-            });
+    for (path, value, kind) in numbers {
+        for (new, path) in kind.simpler(value).into_iter().map(|new| (new, Rc::clone(&path))) {
+            steps.add(move |draft| draft.at(&path).map(|it| *it = Draft::Number(new, kind)));
         }
     }
     steps.list
 }
 
-struct Steps {
-    draft: Rc<Draft>,
+struct Steps<'s> {
+    /// The draft, and its complexity.
+    start: Rc<(Draft, (usize, u128))>,
+    layout: &'s Arc<Layout>,
     list: Vec<Step<Draft>>,
 }
 
-impl Steps {
+impl Steps<'_> {
     fn add(&mut self, edit: impl Fn(&mut Draft) -> Option<()> + 'static) {
-        let draft = Rc::clone(&self.draft);
+        let (start, layout) = (Rc::clone(&self.start), Arc::clone(self.layout));
         self.list.push(Box::new(move || {
-            let mut simpler = Draft::clone(&draft);
+            let mut simpler = start.0.clone();
             edit(&mut simpler)?;
-            (simpler != *draft).then_some(simpler)
+            Some(layout.fitted(simpler)).filter(|it| it.complexity() < start.1)
         }));
+    }
+
+    fn cut(&mut self, path: &Path, span: Range<usize>) {
+        let path = Rc::clone(path);
+        self.add(move |draft| cut(draft, &path, &span));
     }
 }
 
 fn cut(draft: &mut Draft, path: &[usize], span: &Range<usize>) -> Option<()> {
     let items = draft.items_at(path)?;
     (span.end <= items.len()).then(|| _ = items.drain(span.clone()))
-}
-
-fn set(draft: &mut Draft, path: &[usize], span: &Range<usize>, value: u64) -> Option<()> {
-    draft.items_at(path)?[span.clone()].iter_mut().for_each(|item| item.map_numbers(&|_, _| value));
-    Some(())
-}
-
-/// Numbers nearer to zero, in ever smaller strides. A wide one with its top bit set may be negative.
-fn simpler(value: u64, width: usize) -> impl Iterator<Item = u64> {
-    let is_negative = width > 1 && value > greatest(width) / 2;
-    let flipped =
-        move |value: u64| if is_negative { value.wrapping_neg() & greatest(width) } else { value };
-    let size = flipped(value);
-    let strides = (1..64).map(move |shift| size >> shift).take_while(|&stride| stride > 0);
-    let small = (0..4).filter(move |&small| small < size);
-    small.chain(strides.map(move |stride| flipped(size - stride)))
 }

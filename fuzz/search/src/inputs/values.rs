@@ -1,6 +1,7 @@
-//! Single numbers, characters and lengths, and small edits to a draft.
+//! Single numbers, characters and lengths.
 
-use super::draft::{Draft, Row, greatest};
+use super::characters::{self, FAMILIES};
+use super::number::{Form, Kind};
 use crate::Dice;
 
 /// The character of one input's values.
@@ -11,20 +12,35 @@ pub enum Flavour {
     Extreme,
     Letters,
     Digits,
+    /// Characters are of this one of the [`FAMILIES`].
+    Family(u8),
     /// Each value is of any of the others.
     Mixed,
 }
 
-use Flavour::{Any, Digits, Extreme, Letters, Mixed, Small};
-
-const ODD_CHARACTERS: [char; 16] = [
-    ' ', '\n', '\r', '\t', '\0', '"', '\\', ',', '<', '&', '\u{7f}', '\u{80}', 'é', '한',
-    '\u{ffff}', '🎱',
-];
+use Flavour::{Any, Digits, Extreme, Family, Letters, Mixed, Small};
 
 impl Flavour {
     pub fn new(dice: &mut Dice<'_>) -> Self {
-        dice.pick(&[Any, Any, Small, Small, Extreme, Letters, Digits, Mixed, Mixed, Mixed])
+        match dice.pick(&[
+            Any,
+            Any,
+            Small,
+            Small,
+            Small,
+            Extreme,
+            Letters,
+            Digits,
+            Family(0),
+            Family(0),
+            Family(0),
+            Mixed,
+            Mixed,
+            Mixed,
+        ]) {
+            Family(_) => Family(dice.below(FAMILIES.len()) as u8),
+            other => other,
+        }
     }
 
     /// The chance in 100 that a number is next to an earlier number or length.
@@ -32,102 +48,105 @@ impl Flavour {
         if matches!(self, Mixed | Extreme | Small) { 25 } else { 0 }
     }
 
-    pub fn number(self, dice: &mut Dice<'_>, width: usize) -> u64 {
-        match self {
-            Any => (0..width.div_ceil(2)).fold(0, |sum, _| sum << 16 | dice.below(1 << 16) as u64),
-            Small => dice.pick(&[0, 1, 1, 2, 3, 4, 5, 8, 9, 16, 31, 100]),
-            Extreme => {
-                let bits = [0, 8 * width - 1, 8 * width, dice.below(8 * width)];
-                let power = 1_u64.unbounded_shl(dice.pick(&bits) as u32);
+    pub fn value(self, dice: &mut Dice<'_>, kind: Kind) -> u64 {
+        let bits = kind.most.ilog2() as usize + 1;
+        kind.wrapped(match (self, kind.form) {
+            (Mixed, _) => Self::new(dice).value(dice, kind),
+            (_, Form::Char | Form::Utf8) => self.character(dice).into(),
+            (Any, _) | (_, Form::Choice) => any(dice, bits),
+            (_, Form::Float) => self.float(dice, kind),
+            (Letters | Digits, _) if bits == 8 => self.character(dice).into(),
+            (Small | Letters, _) => {
+                let small: u64 = dice.pick(&[0, 0, 1, 1, 2, 3, 4, 5, 8, 9, 16, 31, 100]);
+                if kind.form == Form::Signed && dice.chance(30) {
+                    small.wrapping_neg()
+                } else {
+                    small
+                }
+            }
+            (Extreme, _) if dice.chance(25) => kind.most - dice.below(2) as u64,
+            (Extreme | Digits, _) => {
+                let power = match self {
+                    Digits => 10_u64.pow(dice.below(kind.most.ilog10() as usize + 1) as u32),
+                    _ => 1 << dice.edgy(0..=bits as i32 - 1),
+                };
                 let value = power.wrapping_add_signed(dice.pick(&[-1, -1, 0, 0, 1]));
                 if dice.chance(15) { value.wrapping_neg() } else { value }
             }
-            // A wider number may be a `char`, or a float.
-            Digits if width > 1 && dice.chance(50) => {
-                let float = f64::from(dice.within(-40..=40)) / dice.pick(&[1.0, 4.0, 10.0, 0.0]);
-                if width == 4 { (float as f32).to_bits().into() } else { float.to_bits() }
+            (Family(_), _) => {
+                let bits = 1 + dice.below(bits);
+                any(dice, bits)
             }
-            Letters | Digits => self.symbol(dice).into(),
-            Mixed => Self::new(dice).number(dice, width),
-        }
+        })
     }
 
-    /// As its UTF-8.
-    pub fn character(self, dice: &mut Dice<'_>) -> Draft {
-        let mut bytes = [0; 8];
-        let width = self.symbol(dice).encode_utf8(&mut bytes).len();
-        number(u64::from_le_bytes(bytes), width)
+    /// Whether bytes are the UTF-8 of its characters, which may then take several each.
+    pub fn is_unicode(self) -> bool {
+        matches!(self, Family(..9))
     }
 
-    fn symbol(self, dice: &mut Dice<'_>) -> char {
+    pub fn character(self, dice: &mut Dice<'_>) -> char {
         match self {
             Any => char::from(dice.within(32..=126) as u8),
             Small => dice.pick(b"abc").into(),
-            Extreme => dice.pick(&ODD_CHARACTERS),
+            Extreme | Family(_) if dice.chance(15) => dice.pick(b"a ").into(),
+            Extreme => characters::one_of(dice, FAMILIES[0]),
+            Family(family) => characters::one_of(dice, FAMILIES[usize::from(family)]),
             Letters => dice.pick(b"abcdefxyzAZ  ").into(),
             Digits => dice.pick(b"000123456789990123456789-+.e").into(),
-            Mixed => Self::new(dice).symbol(dice),
+            Mixed => Self::new(dice).character(dice),
         }
+    }
+
+    fn float(self, dice: &mut Dice<'_>, kind: Kind) -> u64 {
+        let sign = dice.pick(&[1.0, 1.0, -1.0]);
+        let size = match self {
+            Small => dice.below(41) as f64 / dice.pick(&[1.0, 1.0, 2.0, 4.0, 10.0]),
+            Digits => dice.below(100_000) as f64 * 10_f64.powi(dice.within(-12..=12)),
+            Extreme => {
+                let (most, least) = if kind.width == 4 {
+                    (f32::MAX.into(), f32::MIN_POSITIVE.into())
+                } else {
+                    (f64::MAX, f64::MIN_POSITIVE)
+                };
+                dice.pick(&[0.0, 1.0, f64::INFINITY, f64::NAN, most, least, kind.float(1)])
+            }
+            // Few bits make it exact, or a tie, in some narrower format.
+            _ => {
+                let (bits, reach) = (
+                    dice.below(if kind.width == 4 { 24 } else { 53 }),
+                    dice.pick(&[4, 32, 32, 160]),
+                );
+                let mantissa =
+                    if dice.chance(70) { any(dice, bits) } else { dice.pick(&[0, u64::MAX]) };
+                let mantissa = mantissa & ((1 << bits) - 1) | 1 << bits | 1;
+                mantissa as f64 * 2_f64.powi(dice.within(-reach..=reach) - bits as i32)
+            }
+        };
+        let nudge = if self == Small { 0 } else { dice.pick(&[0, 0, 0, -1, 1]) };
+        kind.nearest(sign * size).wrapping_add_signed(nudge)
     }
 }
 
-pub fn number(value: u64, width: usize) -> Draft {
-    Draft::Number { value: value & greatest(width), width }
+fn any(dice: &mut Dice<'_>, bits: usize) -> u64 {
+    let all = (0..bits.div_ceil(16)).fold(0, |sum, _| sum << 16 | dice.below(1 << 16) as u64);
+    all & u64::MAX.unbounded_shr(64 - bits as u32)
 }
 
 /// Mostly short, and otherwise mostly next to a power of two or a small multiple of one.
-pub fn length(dice: &mut Dice<'_>) -> usize {
+pub fn length(dice: &mut Dice<'_>, room: usize) -> usize {
     // By the power of two, from 8 to 4,096.
     const WEIGHTS: [usize; 10] = [8, 12, 12, 10, 7, 7, 3, 3, 2, 2];
     if dice.chance(45) {
-        return dice.below(13);
+        return dice.below(13.min(room + 1));
     }
-    let power = 8 << dice.weighted(WEIGHTS.into_iter());
-    match dice.below(5) {
+    let is_huge = room > 1 << 16 && dice.below(200) == 0;
+    let power =
+        if is_huge { 8192 << dice.edgy(0..=3) } else { 8 << dice.weighted(WEIGHTS.into_iter()) };
+    let length = match dice.below(5) {
         0 => dice.below(power + 1),
         1 => power * 3 / 4 + dice.below(3) - 1,
         _ => power.saturating_add_signed(dice.pick(&[-2, -1, -1, 0, 0, 0, 1, 1, 1, 2, 3])),
-    }
-}
-
-/// Changes one number, or inserts, removes, swaps or repeats some items of one sequence.
-pub fn edit(dice: &mut Dice<'_>, draft: &mut Draft) {
-    const LONGEST: usize = 8192;
-    let can_resize = draft.is_sequence();
-    let (row, items) = match draft {
-        Draft::Row(_, items) if items.is_empty() => return,
-        Draft::Row(row, items) => (*row, items),
-        Draft::Number { value, width } => {
-            let changed = match dice.below(4) {
-                0 => value.wrapping_add_signed(dice.pick(&[-1, 1])),
-                1 => *value ^ 1 << dice.below(8 * *width),
-                2 => dice.below(16) as u64,
-                _ => Mixed.number(dice, *width),
-            };
-            return *value = changed & greatest(*width);
-        }
     };
-    let last = items.len() - 1;
-    let at =
-        if dice.chance(40) { dice.edgy(0..=last as i32) as usize } else { dice.below(last + 1) };
-    let (other, end) = (items[dice.below(last + 1)].clone(), at + 1 + dice.below(last + 1 - at));
-    match if can_resize { dice.below(11) } else { 0 } {
-        0 | 1 if row == Row::Text => items[at] = Mixed.character(dice),
-        0 | 1 => edit(dice, &mut items[at]),
-        2 => items[at] = other,
-        3 | 4 => {
-            let at = at + dice.below(2);
-            items.insert(at, other);
-            if row != Row::Text && dice.chance(50) {
-                edit(dice, &mut items[at]);
-            }
-        }
-        5 | 6 => _ = items.remove(at),
-        7 | 8 => items.swap(at, last.min(at + 1)),
-        9 if items.len() + end - at <= LONGEST => {
-            let repeated = items[at..end].to_vec();
-            items.splice(end..end, repeated);
-        }
-        _ => _ = items.drain(at..end),
-    }
+    if length <= room { length } else { dice.below(room + 1) }
 }

@@ -85,12 +85,15 @@ fn reply(order: &str, numbers: impl Iterator<Item = u32>, tilt: Option<Tilt>) ->
             },
             peak: 90_000 * i64::from(has("hungry")),
             kept,
+            panic: None,
         });
     }
     reply
 }
 
 pub struct Halving;
+
+impl crate::subjects::Examinee for Halving {}
 
 impl Subject for Halving {
     type Case = u32;
@@ -138,7 +141,7 @@ impl Subject for Halving {
         Failure::of_answer(&[(number / 2).into()], readings.last()?.answer.result.parse().ok()?)
     }
 
-    fn text(file: &[u32]) -> String {
+    fn text(&self, file: &[u32]) -> String {
         format!("{file:?}")
     }
 
@@ -153,7 +156,7 @@ impl Subject for Halving {
         let file = retrial.first_failing(&small, &like).map_or(file, |index| small[index].clone());
         Some(Finding {
             puzzle: Self::NAME.into(),
-            ..retrial.failure(&file)?.on_text(Self::text(&file))
+            ..retrial.failure(&file)?.on_text(self.text(&file))
         })
     }
 }

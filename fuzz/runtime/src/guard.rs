@@ -1,4 +1,4 @@
-//! Turns an engine's panic into a value.
+//! Turns a panic into a value.
 
 use std::cell::Cell;
 use std::panic::{self, AssertUnwindSafe};
@@ -13,6 +13,21 @@ thread_local! {
 ///
 /// The hook goes in front of libFuzzer's, which aborts, so this works in fuzz targets too.
 pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, [String; 2]> {
+    install_hook();
+    let outer = GUARDED.replace(true);
+    let result = panic::catch_unwind(AssertUnwindSafe(work));
+    GUARDED.set(outer);
+    result.map_err(|payload| {
+        // The program may have replaced the hook since.
+        let message = payload
+            .downcast_ref::<&str>()
+            .map(|it| it.to_string())
+            .or(payload.downcast_ref().cloned());
+        CAUGHT.take().unwrap_or([String::new(), message.unwrap_or_default()])
+    })
+}
+
+fn install_hook() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {
         let unguarded = panic::take_hook();
@@ -25,8 +40,4 @@ pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, [String; 2]> {
             CAUGHT.set(Some([location.unwrap_or_default(), message]));
         }));
     });
-    let outer = GUARDED.replace(true);
-    let result = panic::catch_unwind(AssertUnwindSafe(work));
-    GUARDED.set(outer);
-    result.map_err(|_| CAUGHT.take().unwrap_or_default())
 }
