@@ -23,7 +23,7 @@ jobs:
               cargo test --release --no-fail-fast -- --ignored --test-threads 1 \
                 --skip the_blogs_programs --skip the_originals_answers --skip the_recorded_answers
           - name: Faults in the real core
-            run: cargo run --release -- score --known-misses fuzz/faults/MISSED --core known/ neighbours back-ends blind-1 blind-2 blind-3 blind-4 blind-5
+            run: cargo run --release -- score --known-misses fuzz/faults/MISSED --core 
           - name: Orphaned snapshots
             run: cargo install --locked cargo-insta && cargo insta test --check --unreferenced reject --test snapshots
           - name: Other processors and systems

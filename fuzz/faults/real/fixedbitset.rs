@@ -6,7 +6,7 @@ pub fn answer(bits: &Input) -> usize {
     set.count_ones(..)
 }
 
-/// The count is wrong where the last block is full.
-pub fn is_listed(bits: &Input, answer: &usize) -> bool {
-    bits.len().is_multiple_of(32) && *answer != bits.iter().filter(|&&bit| bit).count()
+/// It reads past the end where the last block is full.
+pub fn is_listed(bits: &Input, _: &usize) -> bool {
+    bits.len().is_multiple_of(32)
 }

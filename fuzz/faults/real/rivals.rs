@@ -14,10 +14,12 @@ use proptest::test_runner::{Config, RngSeed, TestRunner};
 include!("sides.rs");
 
 fn is_bug(input: &wrong::Input) -> bool {
-    let answers = guard(|| (right::answer(input), wrong::answer(input)));
-    answers.is_ok_and(|(right, wrong)| {
-        (right != wrong || !HAS_RIGHT) && wrong::is_listed(input, &wrong)
-    })
+    let (Ok(right), wrong) = (guard(|| right::answer(input)), guard(|| wrong::answer(input)).ok())
+    else {
+        return false;
+    };
+    (Some(&right) != wrong.as_ref() || !HAS_RIGHT)
+        && wrong::is_listed(input, &wrong.unwrap_or_default())
 }
 
 #[cfg(fuzzing)]

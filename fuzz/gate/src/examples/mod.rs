@@ -65,6 +65,7 @@ pub fn gate_examples(
         introduce(change, plan, journal),
         Workshop::open(repository, change, plan.cache.as_deref())?,
     );
+    journal.report.runs.iter_mut().for_each(|run| run.back_ends.clear());
     let options = Vec::from_iter(repository.examples.iter().map(|it| repository.options(it)));
     let make = &|number, which, tree: &_, flags: &[&str]| workshop.make(number, which, tree, flags);
     let remarks = Builds::beside(change, (options.len(), &BUILDS), make, |builds| {

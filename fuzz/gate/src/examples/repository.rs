@@ -105,6 +105,13 @@ impl Repository {
                 )
                 .join(", ");
                 return Err(Error::Usage(match named.len() {
+                    0 if Path::new("examples").join(name).with_extension("rs").exists()
+                        && selection.package.is_none() =>
+                    {
+                        format!(
+                            "cargo does not list the example `{name}`; if Cargo.toml has `autoexamples = false`, add an [[example]] for it"
+                        )
+                    }
                     0 if all.is_empty() => format!(
                         "there is no example `{name}`; write examples/{name}.rs, or check -p"
                     ),

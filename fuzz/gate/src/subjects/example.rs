@@ -250,7 +250,9 @@ impl Subject for Example {
     }
 
     fn fresh(&self, dice: &mut Dice<'_>) -> Draft {
-        let room = if dice.chance(60) { self.room.min(40) } else { self.room };
+        // The larger rooms still take most of the time.
+        let room =
+            [16, 40, 256, usize::MAX][dice.weighted([40, 40, 12, 8].into_iter())].min(self.room);
         self.inputs.fresh_within(dice, room)
     }
 
@@ -272,7 +274,7 @@ impl Subject for Example {
     }
 
     fn cross(&self, dice: &mut Dice<'_>, one: &Draft, other: &Draft) -> Option<Draft> {
-        let room = dice.pick(&[40, 40, remote::ROOM]).max(one.size()).min(self.room);
+        let room = (if dice.chance(10) { remote::ROOM } else { 40 }).max(one.size()).min(self.room);
         Some(self.inputs.varied_within(dice, &[one, other], room))
     }
 

@@ -41,11 +41,15 @@ fn describe(run: &Provenance) -> String {
         )
     });
     format!(
-        "{code}, {}, {} on {} ({})",
+        "{code}, {}, {} on {}{}",
         run.date,
         counted(run.threads, "thread"),
         run.cpu,
-        run.back_ends.join(", ")
+        if run.back_ends.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", run.back_ends.join(", "))
+        }
     )
 }
 

@@ -92,11 +92,8 @@ pub fn finding(saved: &Saved, Illustration { brief, drawing }: Illustration) -> 
     }
     blocks.push(Block::code(&label, brief.as_ref().unwrap_or(&finding.input)));
     blocks.extend(brief.map(|_| Block::Appendix(vec![Block::code("In full", &finding.input)])));
-    let [expected, actual] = if finding.kind() == Some(Kind::Difference) {
-        ["Base", "Candidate"]
-    } else {
-        ["Expected", "Actual"]
-    };
+    let [expected, actual] =
+        if finding.bytes.is_some() { ["Base", "Candidate"] } else { ["Expected", "Actual"] };
     blocks.extend([Block::code(expected, &finding.expected), Block::code(actual, &finding.actual)]);
     blocks.extend(drawing.filter(|_| !is_timed).map(Block::Drawing));
     blocks.push(Block::code("Reproduce", &saved.reproduce));

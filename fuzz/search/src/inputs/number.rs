@@ -92,7 +92,7 @@ impl Kind {
         if self.width == 4 { f32::from_bits(value as u32).into() } else { f64::from_bits(value) }
     }
 
-    /// How far a value is from the simplest. Characters start from `a`, and floats go by their digits.
+    /// How far a value is from the simplest. Characters start from `a`, and floats go by their digits and bits.
     pub fn weight(self, value: u64) -> u128 {
         const FRACTIONAL: u128 = 1 << 52;
         match self.form {
@@ -106,9 +106,8 @@ impl Kind {
                 x => {
                     let text =
                         if self.width == 4 { format!("{:e}", x as f32) } else { format!("{x:e}") };
-                    FRACTIONAL
-                        + ((text.len() as u128) << 20)
-                        + (x.abs().log2().abs() * 256.0) as u128
+                    let bits = 64 - x.to_bits().trailing_zeros();
+FRACTIONAL + ((text.len() as u128) << 27 | u128::from(bits) << 20) + (x.abs().log2().abs() * 256.0) as u128
                 }
             },
             _ => 2 * u128::from(value),
@@ -150,7 +149,7 @@ fn rounder(x: f64) -> impl Iterator<Item = f64> {
     let shorter = (0..16).filter_map(move |digits| format!("{x:.digits$e}").parse().ok());
     let unit = x / x.abs().log2().floor().exp2();
     let scaled = (0..53).map(move |bits| unit * f64::from(bits).exp2());
-    [0.0, 1.0, x.abs(), x.trunc()]
+    [0.0, 1.0, 0.5, x.abs(), x.trunc()]
         .into_iter()
         .chain(whole)
         .chain(shorter)
