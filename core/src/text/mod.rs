@@ -77,8 +77,13 @@ pub fn write<C: Case>(cases: &[C]) -> String {
 /// Writes one case without a count line, for inputs too large to hold at once.
 pub fn write_case<C: Case>(case: &C) -> String {
     let (header, cells) = case.parts();
+    written(&header, cells, C::dimensions(&header).0)
+}
+
+/// It is not generic, so that it is compiled once, and optimized wherever it is called from.
+fn written(header: &[usize], cells: &[i8], width: usize) -> String {
     let mut text = header.iter().map(usize::to_string).collect::<Vec<_>>().join(" ") + "\n";
-    for row in cells.chunks(C::dimensions(&header).0) {
+    for row in cells.chunks(width) {
         for &cell in row {
             match cell {
                 0..=9 => [b'0' + cell as u8, b' '].into_iter().for_each(|it| text.push(it.into())),

@@ -7,9 +7,10 @@
 //! |---|---|
 //! | `steps/` | The gate's steps, and its verdict |
 //! | `examples/` | The same gate for anyone's crate |
-//! | `subjects/` | What `banrye-steer` searches: each puzzle's cases, the reader's, and an example's |
+//! | `marking/` | Writes sites into the changed lines |
 //! | `source/` | Finds the [`Checkout`], and builds any revision of it |
 //! | [`engines`] | Runs this program's own engines in another process, where they may die |
+//! | [`slowest`] | Searches for each back end's worst case |
 //! | [`libfuzzer`] | Builds and drives the fuzz targets, and shrinks their crashes |
 //! | [`coverage`] | Counts how often each line of the core runs |
 //! | [`faults`] | Plants faults in a copy of the core, and counts those that are caught |
@@ -21,9 +22,10 @@ pub mod faults;
 
 pub mod engines;
 pub mod libfuzzer;
+mod marking;
+pub mod slowest;
 mod source;
 mod steps;
-mod subjects;
 
 pub use self::examples::{Repository, Selection, gate_examples, replay_example};
 pub use self::libfuzzer::{FuzzPlan, Merged, Planted};

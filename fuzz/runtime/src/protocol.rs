@@ -4,6 +4,7 @@
 //! answers each [`Request`] with a [`Reply`] for every file, until its input ends.
 
 use std::io::{self, BufRead, Write};
+use std::sync::Arc;
 
 use nanoserde::{DeBin, DeBinErr, SerBin};
 
@@ -30,21 +31,21 @@ pub struct Request {
     /// Whether the heap is counted.
     pub is_weighed: bool,
     /// Each file's cases, and how the code is tilted while it runs.
-    pub files: Vec<(Vec<Case>, Option<Tilt>)>,
+    pub files: Vec<(Vec<Blob>, Option<Tilt>)>,
 }
 
-/// One case. It is copied whole, where a plain `Vec` would be sent a byte at a time.
-#[derive(Clone)]
-pub struct Case(pub Vec<u8>);
+/// The bytes of one case. It is copied whole, where a plain `Vec` would be sent a byte at a time.
+#[derive(Clone, PartialEq, Eq, Hash)]
+pub struct Blob(pub Arc<[u8]>);
 
-impl SerBin for Case {
+impl SerBin for Blob {
     fn ser_bin(&self, output: &mut Vec<u8>) {
         self.0.len().ser_bin(output);
         output.extend_from_slice(&self.0);
     }
 }
 
-impl DeBin for Case {
+impl DeBin for Blob {
     fn de_bin(offset: &mut usize, input: &[u8]) -> Result<Self, DeBinErr> {
         let length = usize::de_bin(offset, input)?;
         let bytes =

@@ -7,7 +7,7 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use crate::protocol::{
-    Answer, BLOATED, Case, GREETING, Reading, Reply, Request, STUCK, Trace, receive, send,
+    Answer, BLOATED, Blob, GREETING, Reading, Reply, Request, STUCK, Trace, receive, send,
 };
 use crate::{deaths, edges, guard, heap, sites};
 
@@ -128,7 +128,7 @@ fn watch(end: &mpsc::Receiver<io::Result<()>>, patience: Duration) -> io::Result
     }
 }
 
-fn run(offer: &Offer<'_>, cases: &[Case]) -> Reply {
+fn run(offer: &Offer<'_>, cases: &[Blob]) -> Reply {
     let trace = || Trace { edges: edges::drain(), sites: sites::drain() };
     let tick = || PROGRESS.store(CASES.fetch_add(1, Relaxed) + 1, Relaxed);
     // What ran before belongs to no file.

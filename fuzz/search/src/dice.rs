@@ -3,8 +3,8 @@
 use std::ops::RangeInclusive;
 
 use arbitrary::Unstructured;
-use rand_chacha::ChaCha8Rng;
-use rand_chacha::rand_core::{Rng, SeedableRng};
+use chacha20::ChaCha8Rng;
+use chacha20::rand_core::{Rng, SeedableRng};
 
 /// Choices from a seed or from a fuzzer's bytes. Bytes that have run out choose the first option
 /// for ever, so a generator must never wait for a choice to change.

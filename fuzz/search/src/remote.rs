@@ -1,7 +1,7 @@
 //! The gate's end of a [`subject`](crate::subject). It is no part of this library's interface.
 
 pub use banrye_runtime as runtime;
-use banrye_runtime::protocol::{Answer, Case};
+use banrye_runtime::protocol::{Answer, Blob};
 use nanoserde::{DeBin, SerBin};
 
 pub use crate::inputs::{Draft, Inputs, ROOM, Word};
@@ -48,6 +48,6 @@ pub fn starts(answer: &Answer) -> Vec<Draft> {
 }
 
 /// The case for [`LAPS`] that goes through these inputs so many times.
-pub fn laps(laps: usize, inputs: &[Draft]) -> Vec<u8> {
-    (laps, Vec::from_iter(inputs.iter().map(|it| Case(it.bytes())))).serialize_bin()
+pub fn laps(laps: usize, inputs: &[&[u8]]) -> Vec<u8> {
+    (laps, Vec::from_iter(inputs.iter().map(|&it| Blob(it.into())))).serialize_bin()
 }

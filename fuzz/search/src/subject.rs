@@ -5,7 +5,7 @@ use std::hint::black_box;
 use std::sync::{LazyLock, Mutex, PoisonError};
 
 use arbitrary::Arbitrary;
-use banrye_runtime::protocol::{Answer, Case, DEFAULT};
+use banrye_runtime::protocol::{Answer, Blob, DEFAULT};
 use banrye_runtime::{Meter, Offer};
 use nanoserde::DeBin;
 
@@ -58,7 +58,7 @@ fn serve<'g, I: for<'a> Arbitrary<'a> + Debug + 'g, A: Debug>(
     };
     let text = |bytes: &[u8], _: &mut Meter| with_input(bytes, &mut |input| format!("{input:?}"));
     let laps = |bytes: &[u8], meter: &mut Meter| {
-        let (laps, cases) = <(usize, Vec<Case>)>::deserialize_bin(bytes).unwrap_or_default();
+        let (laps, cases) = <(usize, Vec<Blob>)>::deserialize_bin(bytes).unwrap_or_default();
         let (inputs, mut function) =
             (Vec::from_iter(cases.iter().filter_map(|it| decode(&it.0))), function());
         let mut lap = || inputs.iter().for_each(|input| _ = black_box(function(black_box(input))));

@@ -11,12 +11,12 @@ use crate::lesson::{Lesson, Yardstick};
 use crate::pair::{Compared, Pair, QUICK_PATIENCE, Stop};
 use crate::subject::Subject;
 
-pub type Attempt<C> = Result<Tried<C>, Stop<C>>;
+pub type Attempt = Result<Tried, Stop>;
 
 /// What came of one batch.
-pub struct Tried<C> {
+pub struct Tried {
     pub back_end: String,
-    pub lessons: Vec<(Trial<C>, Lesson)>,
+    pub lessons: Vec<(Trial, Lesson)>,
     /// By the candidate's sites.
     pub seen: Vec<(usize, Seen)>,
     pub cases: usize,
@@ -30,12 +30,12 @@ pub struct Tried<C> {
 }
 
 /// `tilted` is the candidate again, with processes of its own.
-pub fn try_batch<S: Subject>(
-    pair: &Pair<'_, S>,
+pub fn try_batch(
+    pair: &Pair<'_>,
     tilted: &Program,
     yardstick: &Yardstick<'_>,
-    trials: Vec<Trial<S::Case>>,
-) -> Attempt<S::Case> {
+    trials: Vec<Trial>,
+) -> Attempt {
     let Compared { replies, corrected, bytes, .. } = pair.hold(&trials)?;
     let sizes: Vec<usize> =
         bytes.iter().map(|(cases, _)| cases.iter().map(|it| it.0.len()).sum()).collect();
@@ -73,7 +73,7 @@ pub fn try_batch<S: Subject>(
         }
         let base = base.unwrap_or_default();
         let mut lesson = yardstick.lesson(size, &base, &ours);
-        lesson.effort = lesson.effort.max(unseen_effort::<S>([&base, &ours]));
+        lesson.effort = lesson.effort.max(unseen_effort(pair.subject, [&base, &ours]));
         match trial.tilt.and_then(|tilt| Some((tilt, tilted.next()?))) {
             Some((tilt, Some(reply))) => {
                 lesson.add_tilted(tilt, &reply);
@@ -106,7 +106,10 @@ pub fn try_batch<S: Subject>(
 
 /// A foreign function may spend its time where no edge is counted. This is that time, in nanoseconds.
 /// Only long cases count, so that the search of a quick function is the same on every run.
-pub fn unseen_effort<'r, S: Subject>(replies: impl IntoIterator<Item = &'r Reply>) -> u64 {
+pub fn unseen_effort<'r>(
+    subject: &dyn Subject,
+    replies: impl IntoIterator<Item = &'r Reply>,
+) -> u64 {
     let times = replies.into_iter().flat_map(|it| &it.readings).map(|it| it.nanoseconds);
-    times.filter(|&time| S::IS_FOREIGN && time > 200_000).sum()
+    times.filter(|&time| subject.is_foreign() && time > 200_000).sum()
 }

@@ -10,7 +10,7 @@ use banrye_search::{Dice, Domain, Pool};
 
 use crate::ladders::Ladders;
 use crate::lesson::{Goal, Lesson, SITE_FEATURES, margin};
-use crate::subject::{Subject, amount};
+use crate::subject::{Case, Subject, amount};
 
 /// Of 100 files, those bred for near misses, for the sites' extremes and for cost. The pool breeds
 /// the rest, and the share of any kind of goal that has no ladder.
@@ -21,34 +21,34 @@ const MOST_BYTES: usize = 4 << 20;
 
 /// A file to try.
 #[derive(Clone)]
-pub struct Trial<C> {
-    pub file: Arc<[C]>,
+pub struct Trial {
+    pub file: Arc<[Case]>,
     /// With this, the candidate meets the file a second time.
     pub tilt: Option<Tilt>,
     /// What it was bred for.
     goal: Option<Goal>,
 }
 
-impl<C> Trial<C> {
-    pub fn of(file: Vec<C>) -> Self {
+impl Trial {
+    pub fn of(file: Vec<Case>) -> Self {
         Self { file: file.into(), tilt: None, goal: None }
     }
 }
 
-impl<C> AsRef<[C]> for Trial<C> {
-    fn as_ref(&self) -> &[C] {
+impl AsRef<[Case]> for Trial {
+    fn as_ref(&self) -> &[Case] {
         &self.file
     }
 }
 
-type Kept<C> = (Trial<C>, Arc<Lesson>);
+type Kept = (Trial, Arc<Lesson>);
 
-pub struct Breeder<S: Subject> {
-    pool: Pool<Files<S>>,
+pub struct Breeder {
+    pool: Pool<Files>,
     /// In the order of [`SHARES`].
-    ladders: [Ladders<Goal, Kept<S::Case>>; 3],
+    ladders: [Ladders<Goal, Kept>; 3],
     /// For each site, the cheapest files on which it ran.
-    witnesses: Ladders<usize, Trial<S::Case>>,
+    witnesses: Ladders<usize, Trial>,
     /// The conditions whose tilt has ended a process. That costs too much to do again.
     deadly: HashSet<(usize, bool)>,
 }
@@ -61,8 +61,8 @@ fn kind(goal: Goal) -> usize {
     }
 }
 
-impl<S: Subject> Breeder<S> {
-    pub fn new(subject: Arc<S>) -> Self {
+impl Breeder {
+    pub fn new(subject: Arc<dyn Subject>) -> Self {
         Self {
             pool: Pool::new(Files { subject, usual_effort: AtomicU64::new(0) }),
             ladders: Default::default(),
@@ -77,7 +77,7 @@ impl<S: Subject> Breeder<S> {
     }
 
     /// Returns whether it is the nearest miss yet of some kind.
-    pub fn learn(&mut self, trial: Trial<S::Case>, mut lesson: Lesson) -> bool {
+    pub fn learn(&mut self, trial: Trial, mut lesson: Lesson) -> bool {
         let (scores, mut is_nearer) = (std::mem::take(&mut lesson.scores), false);
         trial.goal.inspect(|&goal| self.ladders[kind(goal)].charge(goal, lesson.effort));
         std::mem::take(&mut lesson.sites)
@@ -96,7 +96,7 @@ impl<S: Subject> Breeder<S> {
         self.deadly.insert((tilt.site, tilt.outcome));
     }
 
-    pub fn breed(&self, dice: &mut Dice<'_>) -> Trial<S::Case> {
+    pub fn breed(&self, dice: &mut Dice<'_>) -> Trial {
         let ladders = self.ladders.get(dice.weighted(SHARES.into_iter()));
         let climbed = (0..4).find_map(|_| {
             let (goal, score, (parent, lesson)) = ladders?.pick(dice)?;
@@ -116,12 +116,12 @@ impl<S: Subject> Breeder<S> {
     }
 
     /// Between them, these run every site that has run.
-    pub fn witnesses(&self) -> Vec<Vec<S::Case>> {
+    pub fn witnesses(&self) -> Vec<Vec<Case>> {
         distinct(self.witnesses.leaders(1))
     }
 
     /// The ladders' leaders, and then the pool's files from the latest back.
-    pub fn kept(&self) -> Vec<Vec<S::Case>> {
+    pub fn kept(&self) -> Vec<Vec<Case>> {
         let leaders =
             self.ladders.iter().rev().flat_map(|it| it.leaders(8)).map(|(trial, _)| trial);
         let holders =
@@ -130,19 +130,19 @@ impl<S: Subject> Breeder<S> {
     }
 }
 
-fn distinct<'t, C: Clone + 't>(trials: impl Iterator<Item = &'t Trial<C>>) -> Vec<Vec<C>> {
+fn distinct<'t>(trials: impl Iterator<Item = &'t Trial>) -> Vec<Vec<Case>> {
     let mut seen = HashSet::new();
     trials.filter(|it| seen.insert(it.file.as_ptr())).map(|it| it.file.to_vec()).collect()
 }
 
 /// Most files have one case. The others look for state that a solver keeps.
-struct Files<S> {
-    subject: Arc<S>,
+struct Files {
+    subject: Arc<dyn Subject>,
     usual_effort: AtomicU64,
 }
 
-impl<S: Subject> Domain for Files<S> {
-    type Case = Trial<S::Case>;
+impl Domain for Files {
+    type Case = Trial;
     type Notes = Arc<Lesson>;
 
     const FEATURES: usize = 2 * SITE_FEATURES;
@@ -174,8 +174,8 @@ impl<S: Subject> Domain for Files<S> {
         let near = |dice: &mut Dice<'_>| {
             if dice.chance(60) { self.subject.twin(dice, last) } else { varied(dice) }
         };
-        let file = match if S::HAS_STATE { dice.below(1000) } else { 999 } {
-            ..200 if !earlier.is_empty() => stretched::<S>(dice, &parent.file)?,
+        let file = match if self.subject.has_state() { dice.below(1000) } else { 999 } {
+            ..200 if !earlier.is_empty() => stretched(dice, &parent.file)?,
             200..450 if !earlier.is_empty() => [earlier, &[near(dice)?]].concat(),
             450..520 if !earlier.is_empty() => [&parent.file[..], &[near(dice)?]].concat(),
             520..600 if !earlier.is_empty() => {
@@ -194,7 +194,9 @@ impl<S: Subject> Domain for Files<S> {
             _ => vec![varied(dice)?],
         };
         Some(Trial {
-            tilt: (!S::IS_FOREIGN && dice.chance(35)).then(|| any_tilt(dice, lesson)).flatten(),
+            tilt: (!self.subject.is_foreign() && dice.chance(35))
+                .then(|| any_tilt(dice, lesson))
+                .flatten(),
             ..Trial::of(file)
         })
     }
@@ -206,7 +208,7 @@ impl<S: Subject> Domain for Files<S> {
         other: &Self::Case,
     ) -> Option<Self::Case> {
         let (one, other) = (one.file.last()?, other.file.last()?);
-        let is_sequence = S::HAS_STATE && dice.chance(25);
+        let is_sequence = self.subject.has_state() && dice.chance(25);
         Some(Trial::of(if is_sequence {
             vec![one.clone(), other.clone()]
         } else {
@@ -237,7 +239,7 @@ fn any_tilt(dice: &mut Dice<'_>, lesson: &Lesson) -> Option<Tilt> {
 }
 
 /// With a run of its cases repeated, or left out. So the length of a file is bred like any number.
-fn stretched<S: Subject>(dice: &mut Dice<'_>, file: &[S::Case]) -> Option<Vec<S::Case>> {
+fn stretched(dice: &mut Dice<'_>, file: &[Case]) -> Option<Vec<Case>> {
     let length =
         dice.pick(&[1, file.len() / 16, file.len() / 4, file.len() / 2, file.len() - 1]).max(1);
     let (start, copies) = (dice.below(file.len() - length), dice.pick(&[0, 2, 2, 3]));
@@ -245,6 +247,6 @@ fn stretched<S: Subject>(dice: &mut Dice<'_>, file: &[S::Case]) -> Option<Vec<S:
         (&file[..start], &file[start..start + length], &file[start + length..]);
     let cases = before.iter().chain(std::iter::repeat_n(run, copies).flatten()).chain(after);
     let fits = cases.clone().count() <= MOST_CASES
-        && cases.clone().map(|it| S::encode(it).len()).sum::<usize>() <= MOST_BYTES;
+        && cases.clone().map(|it| it.bytes().len()).sum::<usize>() <= MOST_BYTES;
     fits.then(|| cases.cloned().collect())
 }

@@ -10,7 +10,7 @@ use banrye_harness::{Failure, STACK};
 use banrye_process::system::Group;
 use banrye_process::{Limits, last_lines};
 use banrye_report::{Context, Error, Result, files};
-use banrye_runtime::protocol::{Case, GREETING, Reply, Request, Tilt, receive, send};
+use banrye_runtime::protocol::{Blob, GREETING, Reply, Request, Tilt, receive, send};
 
 use crate::death::{self, PATIENCE};
 
@@ -23,7 +23,7 @@ const SPARE_STACK: usize = 8 << 10;
 const ASAN_OPTIONS: &str = "abort_on_error=1:symbolize=0:handle_segv=0:handle_sigbus=0:handle_sigfpe=0:use_sigaltstack=0:detect_leaks=0:detect_stack_use_after_return=0:malloc_context_size=0:quarantine_size_mb=16:max_malloc_fill_size=1048576";
 
 /// A file's cases as a probe takes them, and how its code is tilted meanwhile.
-pub type Bytes = (Vec<Case>, Option<Tilt>);
+pub type Bytes = (Vec<Blob>, Option<Tilt>);
 
 /// One build, and those of its processes that are waiting for work.
 pub struct Program {

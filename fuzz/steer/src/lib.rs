@@ -6,8 +6,7 @@
 //! | `launch`, `death` | Starts a probe, and says how it died |
 //! | `subject` | What the search needs to know of its cases |
 //! | `pair` | Runs both builds on some files, and has each difference settled |
-//! | `sites`, `macros`, `hooks` | Write calls into the changed lines, so that a build says what those do |
-//! | `declarations` | The names and constants in some lines |
+//! | `sites` | The places at which a build reports what the changed lines do |
 //! | `lesson` | What one run teaches |
 //! | `breeder`, `ladders` | Keep the files that taught most, and breed from them |
 //! | `batch`, `steering` | One process's share of the search that those make up, and the whole |
@@ -17,14 +16,11 @@
 mod batch;
 mod breeder;
 pub mod death;
-pub mod declarations;
-#[cfg(test)]
-#[allow(dead_code, unsafe_code, reason = "it is compiled here only to be checked")]
-mod hooks;
+
 mod ladders;
 pub mod launch;
 mod lesson;
-mod macros;
+
 pub mod memory;
 pub mod pair;
 pub mod race;

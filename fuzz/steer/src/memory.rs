@@ -7,7 +7,7 @@ use banrye_report::{Kind, Result, counted, number};
 
 use crate::launch::Probe;
 use crate::pair::encode;
-use crate::subject::Subject;
+use crate::subject::{Case, Subject};
 
 /// In bytes. A smaller difference is not worth a word.
 pub const SLACK: i64 = 4096;
@@ -20,20 +20,20 @@ const MOST_BYTES: usize = 128 << 20;
 const MOST_GROWERS: usize = 128;
 
 /// Looks for a leak in one probe.
-pub struct LeakMeter<'m, S>(Probe<'m>, &'m S);
+pub struct LeakMeter<'m>(Probe<'m>, &'m dyn Subject);
 
-impl<'m, S: Subject> LeakMeter<'m, S> {
+impl<'m> LeakMeter<'m> {
     /// The probe must count its allocations.
-    pub fn new(subject: &'m S, probe: Probe<'m>) -> Self {
+    pub fn new(subject: &'m dyn Subject, probe: Probe<'m>) -> Self {
         Self(Probe { is_weighed: true, ..probe }, subject)
     }
 
     /// A solver may keep buffers for its largest cases. Then the few cases that made them
     /// grow explain all that it keeps. Memory that they do not explain, and that grows late
     /// in the run, is a leak.
-    pub fn growth(&self, file: &[S::Case]) -> Result<Option<Failure>> {
-        let kept = |cases: &[S::Case], laps: usize| -> Result<Result<Vec<i64>, Failure>> {
-            let file = encode::<S>(&[cases]).remove(0).0;
+    pub fn growth(&self, file: &[Case]) -> Result<Option<Failure>> {
+        let kept = |cases: &[Case], laps: usize| -> Result<Result<Vec<i64>, Failure>> {
+            let file = encode(&[cases]).remove(0).0;
             let (replies, death) = self
                 .0
                 .run(&[(file.iter().cycle().take(laps * file.len()).cloned().collect(), None)])?;
@@ -45,7 +45,7 @@ impl<'m, S: Subject> LeakMeter<'m, S> {
         let kept_by_all = match kept(
             file,
             LAPS.max(
-                (CASES / self.1.scarcity()).min(MOST_BYTES / (1 + S::encode(&file[0]).len()))
+                (CASES / self.1.scarcity()).min(MOST_BYTES / (1 + file[0].bytes().len()))
                     / file.len(),
             ),
         )? {
@@ -65,9 +65,11 @@ impl<'m, S: Subject> LeakMeter<'m, S> {
             return Ok(None);
         }
         let mut seen = HashSet::new();
-        let growers =
-            records.iter().map(|index| &file[index % file.len()]).filter(|&it| seen.insert(it));
-        let growers: Vec<S::Case> = growers.take(MOST_GROWERS).cloned().collect();
+        let growers = records
+            .iter()
+            .map(|index| &file[index % file.len()])
+            .filter(|&it| seen.insert(it.bytes()));
+        let growers: Vec<Case> = growers.take(MOST_GROWERS).cloned().collect();
         let explained = kept(&growers, 2)?.unwrap_or_default().into_iter().max().unwrap_or(most);
         let [few, all] =
             [(explained, 2 * growers.len()), (most, kept_by_all.len())].map(|(bytes, cases)| {
@@ -80,10 +82,12 @@ impl<'m, S: Subject> LeakMeter<'m, S> {
     }
 }
 
-impl<S: Subject> Retrial<S::Case> for LeakMeter<'_, S> {
-    const GROUP: usize = 2;
+impl Retrial<Case> for LeakMeter<'_> {
+    fn group(&self) -> usize {
+        2
+    }
 
-    fn failure(&self, file: &[S::Case]) -> Option<Failure> {
+    fn failure(&self, file: &[Case]) -> Option<Failure> {
         self.growth(file).ok()?
     }
 }

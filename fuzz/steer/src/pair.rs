@@ -6,10 +6,10 @@ use banrye_harness::{Failure, Retrial};
 use banrye_process::interrupt;
 use banrye_report::{Error, Kind, Result};
 use banrye_runtime::protocol::DEFAULT;
-use banrye_runtime::protocol::{Case, Reading, Reply};
+use banrye_runtime::protocol::{Reading, Reply};
 
 use crate::launch::{Bytes, Probe, Program};
-use crate::subject::Subject;
+use crate::subject::{Case, Subject};
 
 /// For a case that is expected to hang, this long counts as stuck.
 pub const QUICK_PATIENCE: Duration = Duration::from_millis(150);
@@ -20,9 +20,9 @@ const FOREIGN_HASTE: u32 = 20;
 const LONGEST_TIMED: u64 = 2_000_000;
 
 /// One back end of the candidate, and what it is held to.
-pub struct Pair<'p, S> {
+pub struct Pair<'p> {
     /// Whose cases it meets.
-    pub subject: &'p S,
+    pub subject: &'p dyn Subject,
     /// The code on trial.
     pub candidate: Probe<'p>,
     /// Where the right answers come from.
@@ -53,24 +53,24 @@ pub struct Compared {
 }
 
 /// Why a search ends early.
-pub enum Stop<C> {
+pub enum Stop {
     /// On the last file. Those before it had the same process.
-    Failed(Vec<Vec<C>>, Box<Failure>),
+    Failed(Vec<Vec<Case>>, Box<Failure>),
     /// Anything else.
     Error(Error),
 }
 
-impl<C> From<Error> for Stop<C> {
+impl From<Error> for Stop {
     fn from(error: Error) -> Self {
         Self::Error(error)
     }
 }
 
 /// The files as a probe takes them.
-pub fn encode<S: Subject>(files: &[impl AsRef<[S::Case]>]) -> Vec<Bytes> {
+pub fn encode(files: &[impl AsRef<[Case]>]) -> Vec<Bytes> {
     files
         .iter()
-        .map(|file| (file.as_ref().iter().map(S::encode).map(Case).collect(), None))
+        .map(|file| (file.as_ref().iter().map(|it| it.blob.clone()).collect(), None))
         .collect()
 }
 
@@ -81,10 +81,10 @@ pub fn counterpart<'n>(base: &[&'n str], back_end: &'n str) -> &'n str {
     portable.copied().unwrap_or(back_end)
 }
 
-impl<'p, S: Subject> Pair<'p, S> {
+impl<'p> Pair<'p> {
     /// The base's back end is the [`counterpart`] of this one.
     pub fn new(
-        subject: &'p S,
+        subject: &'p dyn Subject,
         candidate: &'p Program,
         back_end: &'p str,
         expected: Expected<&'p Program>,
@@ -93,14 +93,17 @@ impl<'p, S: Subject> Pair<'p, S> {
             Expected::Nothing => Expected::Nothing,
             Expected::Settled => Expected::Settled,
             Expected::Base(base) => {
-                let probe = base.probe(S::NAME, counterpart(&base.back_ends(S::NAME), back_end));
+                let probe = base.probe(
+                    subject.offer(),
+                    counterpart(&base.back_ends(subject.offer()), back_end),
+                );
                 Expected::Base(Probe {
-                    patience: probe.patience / if S::IS_FOREIGN { FOREIGN_HASTE } else { 1 },
+                    patience: probe.patience / if subject.is_foreign() { FOREIGN_HASTE } else { 1 },
                     ..probe
                 })
             }
         };
-        Self { subject, candidate: candidate.probe(S::NAME, back_end), expected }
+        Self { subject, candidate: candidate.probe(subject.offer(), back_end), expected }
     }
 
     /// `None` if it is held to none.
@@ -120,28 +123,30 @@ impl<'p, S: Subject> Pair<'p, S> {
     }
 
     /// The cases, with a typical one in place of each that a foreign base does not soon answer.
-    pub fn fit_to_measure(&self, cases: &[S::Case]) -> Result<Vec<S::Case>> {
-        let Some(base) = self.base().filter(|_| S::IS_FOREIGN) else { return Ok(cases.into()) };
+    pub fn fit_to_measure(&self, cases: &[Case]) -> Result<Vec<Case>> {
+        let Some(base) = self.base().filter(|_| self.subject.is_foreign()) else {
+            return Ok(cases.into());
+        };
         let (replies, typical) =
-            (base.run_all(&encode::<S>(&Vec::from_iter(cases.chunks(1))))?, self.subject.typical());
+            (base.run_all(&encode(&Vec::from_iter(cases.chunks(1))))?, self.subject.typical());
         let is_fit = |it: &Reading| {
             it.panic.is_none() && it.nanoseconds < LONGEST_TIMED * self.subject.scarcity() as u64
         };
-        let fit = |(case, reply): (&S::Case, Option<Reply>)| {
+        let fit = |(case, reply): (&Case, Option<Reply>)| {
             if reply.is_some_and(|it| is_fit(&it.readings[0])) { case } else { &typical[0] }.clone()
         };
         Ok(cases.iter().zip(replies).map(fit).collect())
     }
 
     /// Runs the files on both, up to the first that fails.
-    pub fn compare(&self, files: &[impl AsRef<[S::Case]>]) -> Result<Compared> {
+    pub fn compare(&self, files: &[impl AsRef<[Case]>]) -> Result<Compared> {
         self.compare_by(files, |case, base, readings| {
             self.subject.settle(case, base.map(|it| &it.answer), readings)
         })
     }
 
     /// The same, unless a file fails or the user has asked to stop.
-    pub fn hold(&self, files: &[impl AsRef<[S::Case]>]) -> Result<Compared, Stop<S::Case>> {
+    pub fn hold(&self, files: &[impl AsRef<[Case]>]) -> Result<Compared, Stop> {
         if interrupt::requested() {
             return Err(Error::Inconclusive("interrupted".into()).into());
         }
@@ -155,12 +160,12 @@ impl<'p, S: Subject> Pair<'p, S> {
 
     fn compare_by(
         &self,
-        files: &[impl AsRef<[S::Case]>],
-        settle: impl Fn(&S::Case, Option<&Reading>, &[Reading]) -> Option<Failure>,
+        files: &[impl AsRef<[Case]>],
+        settle: impl Fn(&Case, Option<&Reading>, &[Reading]) -> Option<Failure>,
     ) -> Result<Compared> {
-        let mut bytes = encode::<S>(files);
+        let mut bytes = encode(files);
         let ask_base = |files: &[Bytes]| self.base().map_or(Ok(Vec::new()), |it| it.run_all(files));
-        let early = if S::IS_FOREIGN { ask_base(&bytes)? } else { Vec::new() };
+        let early = if self.subject.is_foreign() { ask_base(&bytes)? } else { Vec::new() };
         bytes
             .iter_mut()
             .zip(&early)
@@ -168,7 +173,8 @@ impl<'p, S: Subject> Pair<'p, S> {
             .for_each(|(file, _)| file.0.clear());
         let (replies, death) = self.candidate.run(&bytes)?;
         let mut bases =
-            if S::IS_FOREIGN { early } else { ask_base(&bytes[..replies.len()])? }.into_iter();
+            if self.subject.is_foreign() { early } else { ask_base(&bytes[..replies.len()])? }
+                .into_iter();
         let mut compared = Compared { replies: Vec::new(), failure: death, corrected: 0, bytes };
         for (file, reply) in files.iter().zip(replies) {
             let base = bases.next().flatten();
@@ -194,16 +200,18 @@ impl<'p, S: Subject> Pair<'p, S> {
 }
 
 /// Settling may take long, so while shrinking any other result than the base's counts as wrong.
-impl<S: Subject> Retrial<S::Case> for Pair<'_, S> {
-    const GROUP: usize = 32;
+impl Retrial<Case> for Pair<'_> {
+    fn group(&self) -> usize {
+        32
+    }
 
-    fn failure(&self, file: &[S::Case]) -> Option<Failure> {
+    fn failure(&self, file: &[Case]) -> Option<Failure> {
         self.map(|it| Probe { is_fresh: true, ..it }).compare(&[file]).ok()?.failure
     }
 
-    fn first_failing(&self, files: &[Vec<S::Case>], like: &Failure) -> Option<usize> {
+    fn first_failing(&self, files: &[Vec<Case>], like: &Failure) -> Option<usize> {
         let patience = if like.is_runaway { QUICK_PATIENCE } else { self.candidate.patience };
-        let settle = |case: &S::Case, base: Option<&Reading>, readings: &[Reading]| match base {
+        let settle = |case: &Case, base: Option<&Reading>, readings: &[Reading]| match base {
             Some(base) if like.kind == Kind::WrongAnswer => {
                 (base.answer.result != readings.last()?.answer.result).then(|| like.clone())
             }

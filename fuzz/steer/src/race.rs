@@ -5,13 +5,13 @@ use std::time::Duration;
 
 use banrye_harness::{Failure, Retrial};
 use banrye_report::{Error, Finding, Kind};
-use banrye_runtime::protocol::Answer;
+use banrye_runtime::protocol::{Answer, Reply};
 use banrye_search::{Budget, Dice};
 use rayon::prelude::*;
 
 use crate::ladders::Ladders;
 use crate::pair::{Pair, encode};
-use crate::subject::Subject;
+use crate::subject::Case;
 use banrye_runtime::digest;
 
 /// In nanoseconds. It is added to both sides of a ratio, since the clock cannot resolve less.
@@ -21,6 +21,8 @@ const FOREIGN_FLOOR: f64 = 20_000.0;
 /// The turns that each side takes, and the laps in a turn.
 const HASTY: (usize, usize) = (1, 2);
 const CAREFUL: (usize, usize) = (4, 3);
+/// What making and sending a case counts, in edges.
+const CASE_WORK: f64 = 10_000.0;
 /// The cases that are timed at once.
 const BATCH: usize = 128;
 /// The largest case that it breeds. A batch is held in memory several times over.
@@ -45,9 +47,9 @@ impl From<Error> for Lost {
 
 /// The least nanoseconds seen on a case.
 #[derive(Clone)]
-pub struct Timing<C> {
+pub struct Timing {
     /// The one that was timed.
-    pub case: C,
+    pub case: Case,
     answer: Answer,
     /// The candidate's time.
     pub candidate: f64,
@@ -57,7 +59,7 @@ pub struct Timing<C> {
     pub typical: f64,
 }
 
-impl<C> Timing<C> {
+impl Timing {
     /// The candidate's time over the base's.
     pub fn ratio(&self) -> f64 {
         (self.candidate + SLACK) / (self.base + SLACK)
@@ -68,7 +70,7 @@ fn shown(nanoseconds: f64) -> String {
     format!("{:.1?}", Duration::from_nanos(nanoseconds as u64))
 }
 
-impl<C> fmt::Display for Timing<C> {
+impl fmt::Display for Timing {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let [candidate, base, typical] = [self.candidate, self.base, self.typical].map(shown);
         write!(
@@ -81,54 +83,63 @@ impl<C> fmt::Display for Timing<C> {
 }
 
 /// The slowest cases of a search, timed with care, and how many it tried.
-type Leaders<C> = (Vec<Timing<C>>, u64);
+type Leaders = (Vec<Timing>, u64);
 
 /// Without a base, a case's excess is its multiple of the candidate's own typical case.
-pub struct Race<'r, S: Subject> {
-    pair: Pair<'r, S>,
+pub struct Race<'r> {
+    pair: Pair<'r>,
     factor: f64,
     /// The excess that fails while shrinking.
     strict: f64,
     /// These go first in every run. They warm it up, show how fast the machine is just then, and
     /// keep the branch predictor from learning the other cases.
-    typical: Vec<S::Case>,
+    typical: Vec<Case>,
+    /// With this, the edges of a traced build stand for its nanoseconds, and a search ends after so many.
+    most_work: Option<u64>,
 }
 
-impl<'r, S: Subject> Race<'r, S> {
+impl<'r> Race<'r> {
     /// A case fails if it is `factor` times slower than in the base, and slower than a typical one.
-    pub fn new(pair: Pair<'r, S>, factor: f64) -> Self {
-        Self { typical: pair.subject.typical(), pair, factor, strict: 1.0 }
+    pub fn new(pair: Pair<'r>, factor: f64) -> Self {
+        Self { typical: pair.subject.typical(), pair, factor, strict: 1.0, most_work: None }
+    }
+
+    /// One that counts a traced build's work, and so goes the same way on every run and machine.
+    pub fn counted(pair: Pair<'r>, most_work: u64) -> Self {
+        Self { most_work: Some(most_work), ..Self::new(pair, 1.0) }
     }
 
     /// At 1 or more, the case is both `factor` times slower than in the base and slower than a typical case.
-    pub fn excess(&self, timing: &Timing<S::Case>) -> f64 {
-        (timing.ratio() / self.factor).min(timing.candidate / Self::floor(timing))
+    pub fn excess(&self, timing: &Timing) -> f64 {
+        (timing.ratio() / self.factor).min(timing.candidate / self.floor(timing))
     }
 
-    fn floor(timing: &Timing<S::Case>) -> f64 {
-        timing.typical.max(if S::IS_FOREIGN { FOREIGN_FLOOR } else { 0.0 })
+    fn floor(&self, timing: &Timing) -> f64 {
+        timing.typical.max(if self.pair.subject.is_foreign() { FOREIGN_FLOOR } else { 0.0 })
     }
 
     /// Without a base, nothing does.
-    pub fn fails(&self, timing: &Timing<S::Case>) -> bool {
+    pub fn fails(&self, timing: &Timing) -> bool {
         self.pair.base().is_some() && self.excess(timing) >= 1.0
     }
 
     /// Times the starts, and breeds from the slowest until a case fails or the budget is spent.
     pub fn search(
         &self,
-        mut starts: &[S::Case],
+        mut starts: &[Case],
         seed: u64,
         budget: Budget<'_>,
-        progress: impl Fn(u64),
-    ) -> Result<Leaders<S::Case>, Lost> {
+        progress: &dyn Fn(u64, f64),
+    ) -> Result<Leaders, Lost> {
         let (mut ladders, mut confirmed, mut tried) =
-            (Ladders::<u64, Timing<S::Case>>::default(), Vec::new(), 0);
+            (Ladders::<u64, Timing>::default(), Vec::new(), 0);
+        let (mut spent, batches) =
+            (0.0, if self.most_work.is_some() { 4 } else { rayon::current_num_threads().min(4) });
         let (subject, end) = (self.pair.subject, budget.cases.saturating_add(starts.len() as u64));
         loop {
             let (dice, count) = (
                 &mut Dice::seeded(seed, 3 << 40 | tried),
-                (BATCH * rayon::current_num_threads().min(4)).div_ceil(subject.scarcity()),
+                (BATCH * batches).div_ceil(subject.scarcity()),
             );
             let mut cases =
                 starts.split_off(..starts.len().min(count)).unwrap_or_default().to_vec();
@@ -137,7 +148,7 @@ impl<'r, S: Subject> Race<'r, S> {
                 let child = parent
                     .and_then(|(.., it)| subject.vary(dice, &it.case, &it.answer))
                     .unwrap_or_else(|| subject.fresh(dice));
-                if S::encode(&child).len() <= MOST_BYTES { child } else { subject.tiny(dice) }
+                if child.bytes().len() <= MOST_BYTES { child } else { subject.tiny(dice) }
             });
             let timed: Result<Vec<_>, Lost> =
                 cases.par_chunks(BATCH).map(|cases| self.time(cases, HASTY)).collect();
@@ -154,7 +165,9 @@ impl<'r, S: Subject> Race<'r, S> {
                 }
             }
             tried += count as u64;
-            progress(tried);
+            spent += timed.iter().map(|it| it.candidate + CASE_WORK).sum::<f64>();
+            let worked = self.most_work.map_or(0.0, |most| spent / most as f64);
+            progress(tried, worked);
             // Of those that clearly fail, this is the quickest to confirm and to shrink.
             let clear = timed.iter().filter(|it| self.fails(it) && self.excess(it) >= 4.0);
             if let Some(quickest) = clear.min_by(|a, b| a.candidate.total_cmp(&b.candidate)) {
@@ -163,7 +176,7 @@ impl<'r, S: Subject> Race<'r, S> {
                     return Ok((confirmed, tried));
                 }
             }
-            let is_over = budget.is_over() || tried >= end;
+            let is_over = budget.is_over() || tried >= end || worked >= 1.0;
             if is_over || timed.iter().any(|timing| self.fails(timing)) {
                 // Noise may be all that made them lead.
                 let leaders = [LINES, LINES + 1]
@@ -179,35 +192,25 @@ impl<'r, S: Subject> Race<'r, S> {
     }
 
     /// Alone on the machine, and in alternation.
-    pub fn time_with_care(&self, cases: &[S::Case]) -> Result<Vec<Timing<S::Case>>, Lost> {
+    pub fn time_with_care(&self, cases: &[Case]) -> Result<Vec<Timing>, Lost> {
         self.time(cases, CAREFUL)
     }
 
     /// Each lap has a new solver, so that none can remember its answers. Empty if the base dies on a case.
-    fn time(
-        &self,
-        cases: &[S::Case],
-        (turns, laps): (usize, usize),
-    ) -> Result<Vec<Timing<S::Case>>, Lost> {
+    fn time(&self, cases: &[Case], (turns, laps): (usize, usize)) -> Result<Vec<Timing>, Lost> {
         let file = [&self.typical[..], &self.pair.fit_to_measure(cases)?].concat();
+        if self.most_work.is_some() {
+            return self.count(file);
+        }
         let (laps, mut least, mut answers) =
-            (encode::<S>(&vec![&file; laps]), vec![[f64::INFINITY; 2]; file.len()], Vec::new());
+            (encode(&vec![&file; laps]), vec![[f64::INFINITY; 2]; file.len()], Vec::new());
         for (side, probe) in (0..turns)
             .flat_map(|_| [self.pair.candidate].into_iter().chain(self.pair.base()).enumerate())
         {
             let replies = match probe.run(&laps)? {
                 (replies, None) => replies,
                 (_, Some(_)) if side == 1 => return Ok(Vec::new()),
-                (_, Some(death)) => {
-                    let finding = self.pair.subject.finding(file, death, &self.pair).map(Box::new);
-                    let unsteady = || {
-                        Error::Inconclusive(
-                            "the probe died once, and not on the same cases again".into(),
-                        )
-                        .into()
-                    };
-                    return Err(finding.map_or_else(unsteady, Lost::Died));
-                }
+                (_, Some(death)) => return Err(self.lost(file, death)),
             };
             for reply in replies {
                 least
@@ -233,31 +236,66 @@ impl<'r, S: Subject> Race<'r, S> {
             .collect())
     }
 
+    /// As [`time`](Self::time), on the typical cases and then the others.
+    fn count(&self, file: Vec<Case>) -> Result<Vec<Timing>, Lost> {
+        let replies = match self.pair.candidate.run(&encode(&Vec::from_iter(file.chunks(1))))? {
+            (replies, Some(death)) => {
+                return Err(self.lost(vec![file[replies.len()].clone()], death));
+            }
+            (replies, None) => replies,
+        };
+        let typical =
+            replies[..self.typical.len()].iter().map(|it| it.last.work() as f64).sum::<f64>()
+                / self.typical.len() as f64;
+        let timing = |(case, reply): (Case, &Reply)| Timing {
+            case,
+            answer: reply.readings[0].answer.clone(),
+            candidate: reply.last.work() as f64,
+            base: 0.0,
+            typical,
+        };
+        Ok(file.into_iter().zip(&replies).skip(self.typical.len()).map(timing).collect())
+    }
+
+    fn lost(&self, file: Vec<Case>, death: Failure) -> Lost {
+        let unsteady = || {
+            Error::Inconclusive("the probe died once, and not on the same cases again".into())
+                .into()
+        };
+        self.pair
+            .subject
+            .finding(file, death, &self.pair)
+            .map(Box::new)
+            .map_or_else(unsteady, Lost::Died)
+    }
+
     /// The failure of a timing that fails, on the case with this index.
-    pub fn failure_of(&self, case: usize, timing: &Timing<S::Case>) -> Failure {
-        let allowed = (self.factor * timing.base).max(Self::floor(timing));
+    pub fn failure_of(&self, case: usize, timing: &Timing) -> Failure {
+        let allowed = (self.factor * timing.base).max(self.floor(timing));
         Failure::new(Kind::Slowdown, timing.to_string())
             .showing(format!("under {}\n", shown(allowed)), shown(timing.candidate) + "\n")
             .of_core(self.pair.candidate.back_end, case)
     }
 
     /// Shrinking stops well short of the limit, so that the case fails again on a noisy day.
-    pub fn finding(mut self, timing: &Timing<S::Case>) -> Option<Finding> {
+    pub fn finding(mut self, timing: &Timing) -> Option<Finding> {
         self.strict = self.excess(timing).sqrt().min(2.0);
         self.pair.subject.finding(vec![timing.case.clone()], self.failure_of(0, timing), &self)
     }
 }
 
-impl<S: Subject> Retrial<S::Case> for Race<'_, S> {
-    const GROUP: usize = 16;
+impl Retrial<Case> for Race<'_> {
+    fn group(&self) -> usize {
+        16
+    }
 
-    fn failure(&self, file: &[S::Case]) -> Option<Failure> {
+    fn failure(&self, file: &[Case]) -> Option<Failure> {
         let timing = self.time_with_care(file).ok()?.pop()?;
         self.fails(&timing).then(|| self.failure_of(0, &timing))
     }
 
-    fn first_failing(&self, files: &[Vec<S::Case>], _: &Failure) -> Option<usize> {
-        let fail = |cases: &[S::Case], care: (usize, usize)| {
+    fn first_failing(&self, files: &[Vec<Case>], _: &Failure) -> Option<usize> {
+        let fail = |cases: &[Case], care: (usize, usize)| {
             self.time(cases, care)
                 .unwrap_or_default()
                 .into_iter()

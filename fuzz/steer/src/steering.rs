@@ -20,7 +20,7 @@ use crate::launch::Program;
 use crate::lesson::Yardstick;
 use crate::pair::{Compared, Expected, Pair, Stop, encode};
 use crate::sites::Site;
-use crate::subject::{Subject, volume};
+use crate::subject::{Case, Subject, volume};
 
 /// The batches in a round, and the files in a batch.
 const ROUND: (usize, usize) = (12, 32);
@@ -41,11 +41,11 @@ const LEAVING_EFFORT: u64 = 30_000_000;
 const EFFORT_A_BYTE: u64 = 32;
 
 /// One subject's search, and what it has seen so far.
-pub struct Steering<S: Subject> {
+pub struct Steering {
     /// Its source of cases.
-    pub subject: Arc<S>,
+    pub subject: Arc<dyn Subject>,
     seed: u64,
-    breeder: Breeder<S>,
+    breeder: Breeder,
     /// By back end, the sites that ran on it.
     sites: BTreeMap<String, BTreeSet<usize>>,
     /// The back ends that the change reaches, once the search has ended.
@@ -72,10 +72,9 @@ pub struct Traced<'t> {
     pub sites: &'t [Site],
 }
 
-impl<S: Subject> Steering<S> {
+impl Steering {
     /// A search that has not begun.
-    pub fn new(subject: S, seed: u64) -> Self {
-        let subject = Arc::new(subject);
+    pub fn new(subject: Arc<dyn Subject>, seed: u64) -> Self {
         Self {
             breeder: Breeder::new(Arc::clone(&subject)),
             subject,
@@ -92,11 +91,11 @@ impl<S: Subject> Steering<S> {
 
     /// The author's files, a file for each site that ran, and about `most` volume of those that it kept and of
     /// the others. A case counts its bytes and 2,000 more, or as much more as it is slow.
-    pub fn sample(&self, others: &[Vec<S::Case>], most: usize) -> Vec<Vec<S::Case>> {
-        let size = |file: &Vec<S::Case>| {
+    pub fn sample(&self, others: &[Vec<Case>], most: usize) -> Vec<Vec<Case>> {
+        let size = |file: &Vec<Case>| {
             let effort =
                 self.costly.get(&digest(&file[..])).map_or(0, |effort| effort / EFFORT_A_BYTE);
-            file.iter().map(volume::<S>).sum::<usize>().max(effort as usize)
+            file.iter().map(volume).sum::<usize>().max(effort as usize)
         };
         let kept = self.breeder.kept();
         let sized = Vec::from_iter(
@@ -121,18 +120,19 @@ impl<S: Subject> Steering<S> {
     pub fn steer(
         &mut self,
         traced: &Traced<'_>,
-        starts: &[Vec<S::Case>],
+        starts: &[Vec<Case>],
         (factor, time): (f64, Option<Duration>),
         journal: &Journal<'_>,
-    ) -> Result<(), Stop<S::Case>> {
-        let (subject, all) = (&*Arc::clone(&self.subject), traced.candidate.back_ends(S::NAME));
+    ) -> Result<(), Stop> {
+        let (subject, all) =
+            (&*Arc::clone(&self.subject), traced.candidate.back_ends(self.subject.offer()));
         let pair = |back_end: &str| {
             let name = all.iter().find(|&&it| it == back_end).unwrap_or(&DEFAULT);
             Pair::new(subject, traced.candidate, name, Expected::Base(traced.base))
         };
         // A tilt may damage the process that it runs in.
         let tilted = &traced.candidate.again();
-        let typical = encode::<S>(&Vec::from_iter(subject.typical().chunks(1)));
+        let typical = encode(&Vec::from_iter(subject.typical().chunks(1)));
         let bases = pair(DEFAULT).base().expect("just given").run_all(&typical)?;
         let typical_work =
             bases.iter().flatten().map(|it| it.last.work()).sum::<u64>() / bases.len() as u64;
@@ -141,7 +141,7 @@ impl<S: Subject> Steering<S> {
         let work = |name: &str| {
             traced
                 .candidate
-                .probe(S::NAME, name)
+                .probe(self.subject.offer(), name)
                 .run(&typical)
                 .map(|it| it.0.iter().map(|it| it.last.work()).sum::<u64>())
         };
@@ -171,7 +171,7 @@ impl<S: Subject> Steering<S> {
                     starts.len()
                 ),
             );
-            let trials = |files: &[Vec<S::Case>]| files.iter().cloned().map(Trial::of).collect();
+            let trials = |files: &[Vec<Case>]| files.iter().cloned().map(Trial::of).collect();
             let batch = |&(files, back_end): &(_, _)| {
                 try_batch(&pair(back_end), tilted, yardstick, trials(files))
             };
@@ -217,7 +217,7 @@ impl<S: Subject> Steering<S> {
     pub fn reached<'p>(&self, build: &'p Program) -> Vec<&'p str> {
         let is_reached =
             |name: &&str| self.reached.is_empty() || self.reached.iter().any(|it| it == name);
-        build.back_ends(S::NAME).into_iter().filter(is_reached).collect()
+        build.back_ends(self.subject.offer()).into_iter().filter(is_reached).collect()
     }
 
     /// Whether any site has run, on either side.
@@ -252,11 +252,11 @@ impl<S: Subject> Steering<S> {
         self.corrected += corrected;
         self.left_out += left_out;
         LEAVING_EFFORT * left_out as u64
-            + if S::IS_FOREIGN { 0 } else { SETTLING_EFFORT * corrected as u64 }
+            + if self.subject.is_foreign() { 0 } else { SETTLING_EFFORT * corrected as u64 }
     }
 
     /// Returns the round's effort, and whether it has come nearer to a miss.
-    fn learn(&mut self, round: Vec<Attempt<S::Case>>) -> Result<(u64, bool), Stop<S::Case>> {
+    fn learn(&mut self, round: Vec<Attempt>) -> Result<(u64, bool), Stop> {
         let (mut effort, mut is_nearer) = (0, false);
         for tried in round {
             let Tried { back_end, lessons, seen, cases, sites, deadly, corrected, left_out } =
@@ -283,7 +283,7 @@ impl<S: Subject> Steering<S> {
         [base, candidate]: [&Program; 2],
         time: Option<Duration>,
         journal: &Journal<'_>,
-    ) -> Result<(), Stop<S::Case>> {
+    ) -> Result<(), Stop> {
         let (started, mut spent) = (Instant::now(), 0);
         let back_ends = self.reached(candidate);
         for first in (0..).step_by(ROUND.0) {
@@ -312,11 +312,13 @@ impl<S: Subject> Steering<S> {
                     };
                     cases.push(case.unwrap_or_else(|| self.subject.fresh(dice)));
                 }
-                let files = Vec::from_iter(cases.chunks(if S::HAS_STATE && !S::IS_FOREIGN {
-                    cases.len()
-                } else {
-                    1
-                }));
+                let files = Vec::from_iter(cases.chunks(
+                    if self.subject.has_state() && !self.subject.is_foreign() {
+                        cases.len()
+                    } else {
+                        1
+                    },
+                ));
                 let pair = Pair::new(
                     &*self.subject,
                     candidate,
@@ -325,12 +327,13 @@ impl<S: Subject> Steering<S> {
                 );
                 let Compared { replies, corrected, .. } = pair.hold(&files)?;
                 let left_out = replies.iter().filter(|it| it.1.readings.is_empty()).count();
-                let unseen = unseen_effort::<S>(
+                let unseen = unseen_effort(
+                    &*self.subject,
                     replies.iter().flat_map(|(base, ours)| base.iter().chain([ours])),
                 );
                 let volume =
-                    cases.iter().map(volume::<S>).sum::<usize>() as u64 + unseen / EFFORT_A_BYTE;
-                Ok::<_, Stop<S::Case>>((cases.len() - left_out, volume, corrected, left_out))
+                    cases.iter().map(volume).sum::<usize>() as u64 + unseen / EFFORT_A_BYTE;
+                Ok::<_, Stop>((cases.len() - left_out, volume, corrected, left_out))
             };
             for batch in Vec::from_par_iter(
                 (first..first + ROUND.0).into_par_iter().with_max_len(1).map(batch),

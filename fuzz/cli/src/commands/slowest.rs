@@ -4,11 +4,11 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_gate::engines::{self, Lost, WorstCase};
-use banrye_harness::{Puzzle, Role};
+use banrye_gate::slowest::{self, Lost, WorstCase};
+use banrye_harness::Puzzle;
 use banrye_process::interrupt;
 use banrye_puzzles::{Draw, PuzzleName, drawing, with_puzzle};
-use banrye_report::{Block, Verdict, counted, store, terminal};
+use banrye_report::{Block, Context, Verdict, counted, number, store, terminal};
 
 use crate::console::Console;
 use crate::error::Result;
@@ -21,9 +21,9 @@ pub struct Options {
     /// Only this puzzle
     #[arg(value_parser = args::puzzle())]
     puzzle: Option<PuzzleName>,
-    /// How long to search, in all
-    #[arg(long, value_name = "D", default_value = "20s", value_parser = args::duration)]
-    time: Duration,
+    /// How long to search, in all [default: 20s, or in a checkout a fixed amount of work]
+    #[arg(long, value_name = "D", value_parser = args::duration)]
+    time: Option<Duration>,
     /// The seed of the cases that it starts from
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
@@ -36,53 +36,42 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     store::prepare(&options.out)?;
     interrupt::listen();
     let puzzles = options.puzzle.map_or(PuzzleName::ALL.into(), |puzzle| vec![puzzle]);
-    let time = options.time / puzzles.len() as u32;
-    for puzzle in puzzles {
-        if with_puzzle!(puzzle, P => search::<P>(options, time, console))? == Verdict::Fail {
-            return Ok(Verdict::Fail);
+    let found = slowest::search(&puzzles, options.seed, options.time, &console::follower());
+    match found {
+        Ok(all) => all
+            .iter()
+            .try_for_each(|it| with_puzzle!(it.puzzle, P => show::<P>(it, options, console)))
+            .map(|()| Verdict::Pass),
+        Err(Lost::Error(error)) => Err(error.into()),
+        Err(Lost::Died(finding)) => {
+            deaths::show(*finding, &options.out, console).map(|()| Verdict::Fail)
         }
     }
-    Ok(Verdict::Pass)
 }
 
-fn search<P: Draw + Puzzle>(
+fn show<P: Draw + Puzzle>(
+    worst: &WorstCase,
     options: &Options,
-    time: Duration,
     console: &mut Console<'_>,
-) -> Result<Verdict> {
-    let engines: Vec<_> = P::engines().into_iter().filter(|it| it.role == Role::Core).collect();
-    for engine in &engines {
-        let time = time / engines.len() as u32;
-        let result = engines::slowest::<P>(engine.name, options.seed, time, &console::follower());
-        let slowest = match result {
-            Ok(slowest) => slowest,
-            Err(Lost::Error(error)) => return Err(error.into()),
-            Err(Lost::Died(finding)) => {
-                return deaths::show(*finding, &options.out, console).map(|()| Verdict::Fail);
-            }
-        };
-        let stem = format!("slowest-{}-{}", P::NAME, engine.name);
-        let file = store::write_input(
-            &options.out,
-            &stem,
-            &text::write(std::slice::from_ref(&slowest.case)),
-        )?;
-        let WorstCase { time, typical, .. } = slowest;
-        let (multiple, tried) = (time.div_duration_f64(typical), counted(slowest.tried, "case"));
-        let play = engine.start().solve(&slowest.case).play.unwrap_or_default();
-        console.print(&terminal::render(&[
-            Block::Heading(format!(
-                "{} {}: {time:.1?}, {multiple:.1} times a typical full-size case",
-                P::NAME,
-                engine.name
-            )),
-            Block::Text(format!(
-                "A typical one takes {typical:.1?}. This is the slowest of {tried}{}, saved as {}",
-                if interrupt::requested() { " in a search that was cut short" } else { "" },
-                file.display()
-            )),
-            Block::Drawing(drawing::<P>(&slowest.case, &play)),
-        ]))?;
-    }
-    Ok(Verdict::Pass)
+) -> Result<()> {
+    let WorstCase { engine, input, time, typical, tried, work, .. } = worst;
+    let file = store::write_input(&options.out, &format!("slowest-{}-{engine}", P::NAME), input)?;
+    let case: P::Case =
+        text::read(input.as_bytes()).or_inconclusive("read the case back")?.remove(0);
+    let (multiple, play) =
+        (time.div_duration_f64(*typical), P::core().start().solve(&case).play.unwrap_or_default());
+    console.print(&terminal::render(&[
+        Block::Heading(format!(
+            "{} {engine}: {time:.1?}, {multiple:.1} times a typical full-size case",
+            P::NAME
+        )),
+        Block::Text(format!(
+            "A typical one takes {typical:.1?}. This is the slowest of {}{}{}, saved as {}",
+            counted(*tried, "case"),
+            if interrupt::requested() { " in a search that was cut short" } else { "" },
+            work.map_or(String::new(), |it| format!(", with {} edges", number(it))),
+            file.display()
+        )),
+        Block::Drawing(drawing::<P>(&case, &play)),
+    ]))
 }

@@ -14,15 +14,16 @@ mod words;
 mod workshop;
 
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use banrye_harness::{Failure, Retrial};
 use banrye_report::{Error, Journal, Kind, Listener, Result, Status, counted, files, number};
-use banrye_runtime::protocol::{Case, DEFAULT};
-use banrye_search::remote::{self, Draft};
+use banrye_runtime::protocol::{Blob, DEFAULT};
+use banrye_search::remote;
 use banrye_steer::launch::{Probe, Program};
 use banrye_steer::pair::{Expected, Pair};
-use banrye_steer::subject::Subject;
+use banrye_subjects::Example;
 
 pub use self::repository::{Repository, Selection};
 use self::workshop::Workshop;
@@ -33,7 +34,6 @@ use crate::steps::roster::Roster;
 use crate::steps::searches::Searches;
 use crate::steps::step::{GateStep, StepResult};
 use crate::steps::{introduce, replay, speed, statistics, unsafety, verdict};
-use crate::subjects::Example;
 
 const BUILDS: [Build; 6] = [
     Build::Plain,
@@ -45,8 +45,6 @@ const BUILDS: [Build; 6] = [
 ];
 /// How much of what the search kept is timed, and about how long one run of the base over that takes.
 const TIMED: (usize, Duration) = (1_000_000, Duration::from_millis(10));
-
-type Examples<'s> = Searches<'s, Examined<Example>>;
 
 fn plain<'b>(builds: &'b Builds, listener: Listener<'_>) -> Result<[&'b Program; 2]> {
     let candidate = builds.get(Build::Plain, listener)?;
@@ -71,7 +69,7 @@ pub fn gate_examples(
     let remarks = Builds::beside(change, (options.len(), &BUILDS), make, |builds| {
         let (mut roster, mut searches) = (
             Roster::announce(GateStep::OF_EXAMPLES.into(), journal),
-            Examples { subjects: Vec::new(), remarks: Vec::new() },
+            Searches { subjects: Vec::new(), remarks: Vec::new() },
         );
         let (time, touches_unsafe) =
             (plan.time.map(|it| it / options.len() as u32), unsafety::is_touched(change));
@@ -111,7 +109,7 @@ pub fn gate_examples(
 
 /// The first step. It adds each example to the searches.
 fn open<'s>(
-    searches: &mut Examples<'s>,
+    searches: &mut Searches<'s>,
     repository: &Repository,
     words: &[Vec<remote::Word>],
     settings: impl Iterator<Item = Setting<'s>>,
@@ -130,13 +128,13 @@ fn open<'s>(
             "{}: both sides decode {inputs} alike, and answer steadily; lengths up to {room}",
             target.name
         ));
-        searches.subjects.push((setting, Box::new(Examined::new(example, setting.seed))));
+        searches.subjects.push((setting, Examined::new(Arc::new(example), setting.seed)));
     }
     Ok((Status::Passed, rows.join("; ")))
 }
 
 /// The last step. Each run is a new process, which goes through the inputs that the search kept.
-fn time_all(searches: &Examples<'_>, threshold: f64, journal: &mut Journal<'_>) -> StepResult {
+fn time_all(searches: &Searches<'_>, threshold: f64, journal: &mut Journal<'_>) -> StepResult {
     for (setting, examined) in &searches.subjects {
         let (example, [base, candidate]) =
             (&*examined.steering.subject, plain(setting.builds, journal.listener)?);
@@ -146,15 +144,16 @@ fn time_all(searches: &Examples<'_>, threshold: f64, journal: &mut Journal<'_>) 
                 .into_iter()
                 .filter_map(|mut file| file.pop()),
         );
-        let kept: Vec<Draft> =
+        let kept =
             Pair::new(example, candidate, DEFAULT, Expected::Base(base)).fit_to_measure(&kept)?;
+        let inputs = Vec::from_iter(kept.iter().map(|it| it.bytes()));
         let seconds = |program: &Program, case: &[u8]| {
             let probe = Probe {
                 is_fresh: true,
                 patience: Duration::from_secs(60),
                 ..program.probe(remote::LAPS, DEFAULT)
             };
-            match probe.run(&[(vec![Case(case.into())], None)])? {
+            match probe.run(&[(vec![Blob(case.into())], None)])? {
                 (_, Some(death)) => Err(Error::Inconclusive(format!(
                     "while it is timed, {} {}",
                     example.name(),
@@ -163,9 +162,9 @@ fn time_all(searches: &Examples<'_>, threshold: f64, journal: &mut Journal<'_>) 
                 (replies, None) => Ok(replies[0].readings[0].nanoseconds.max(1) as f64 / 1e9),
             }
         };
-        let laps = (TIMED.1.as_secs_f64() / seconds(base, &remote::laps(1, &kept))?).clamp(1.0, 1e5)
-            as usize;
-        let case = remote::laps(laps, &kept);
+        let laps = (TIMED.1.as_secs_f64() / seconds(base, &remote::laps(1, &inputs))?)
+            .clamp(1.0, 1e5) as usize;
+        let case = remote::laps(laps, &inputs);
         let speed =
             statistics::measure(example.name(), laps * kept.len(), threshold, |round, runner| {
                 journal.progress(0.0, format_args!("{}, round {round}", example.name()));

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
 use banrye_search::remote::Word;
-use banrye_steer::declarations::constants;
 
+use crate::marking::declarations::constants;
 use crate::steps::change::Change;
 
 /// No more of the source than this is read for its texts.

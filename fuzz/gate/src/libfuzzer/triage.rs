@@ -115,7 +115,9 @@ impl Triage<'_> {
 struct OnBoards<'t, P>(Triage<'t>, PhantomData<P>);
 
 impl<P: Shapes> Retrial<P::Case> for OnBoards<'_, P> {
-    const GROUP: usize = 1;
+    fn group(&self) -> usize {
+        1
+    }
 
     fn failure(&self, file: &[P::Case]) -> Option<Failure> {
         self.0.failure_on(&Sample::<P>::encode(file), TIMEOUT)

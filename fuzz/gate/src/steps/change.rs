@@ -5,11 +5,12 @@ use std::path::{Path, PathBuf};
 
 use banrye_report::{ChangedFile, Line, Result};
 use banrye_runtime::digest;
-use banrye_steer::declarations::declared;
-use banrye_steer::sites::{self, Site};
+
+use banrye_steer::sites::Site;
 use similar::{ChangeTag, TextDiff};
 
 use crate::Checkout;
+use crate::marking::{self, declarations::declared};
 use crate::source::tree::{CORE_ROOT, Tree, merge_base, normalized};
 
 /// The two versions of the source that the gate compares.
@@ -124,7 +125,7 @@ impl Change {
             if !lines.is_empty() {
                 marks
                     .files
-                    .insert(path.clone(), sites::mark(path, &text, &lines, &mut marks.sites));
+                    .insert(path.clone(), marking::mark(path, &text, &lines, &mut marks.sites));
             }
         }
         marks
@@ -134,11 +135,11 @@ impl Change {
     pub fn marked(&self, is_of_base: bool, files: &BTreeMap<PathBuf, String>) -> Tree {
         let (mut tree, is_constant) = (
             self.sides(is_of_base)[0].clone(),
-            files.values().any(|it| sites::has_constant_sites(it)),
+            files.values().any(|it| marking::has_constant_sites(it)),
         );
         tree.0.extend(files.iter().map(|(path, text)| (path.clone(), text.clone().into())));
         for root in &self.roots {
-            let rooted = sites::rooted(&tree.text(root), is_constant);
+            let rooted = marking::rooted(&tree.text(root), is_constant);
             tree.0.entry(root.clone()).and_modify(|bytes| *bytes = rooted.into());
         }
         tree

@@ -11,7 +11,7 @@ use banrye_steer::race::{Lost, Race, Timing};
 
 use super::builds::Build;
 use super::examination::{Examined, Outcome, Setting};
-use crate::subjects::Examinee;
+use banrye_steer::subject::Case;
 
 /// How much of what is [known](Examined::known) each step meets.
 const TIMED_VOLUME: usize = 12_000_000;
@@ -23,7 +23,7 @@ const WEIGHED_TINY: usize = 4_000;
 /// A cost that does not fail is shown from this multiple of the base's.
 const NOTABLE: f64 = 2.0;
 
-impl<S: Examinee> Examined<S> {
+impl Examined {
     /// Work has nominated the first of the known cases, and the clock has the last word.
     pub fn race(&self, setting: &Setting<'_>, journal: &mut Journal<'_>) -> Result<Outcome> {
         let (get, subject) =
@@ -40,10 +40,10 @@ impl<S: Examinee> Examined<S> {
         let (mut cases, mut steepest) = (0, Vec::new());
         for pair in pairs {
             let (name, race) = (
-                if S::IS_FOREIGN {
+                if subject.is_foreign() {
                     subject.name().into()
                 } else {
-                    format!("{} {}", S::NAME, pair.candidate.back_end)
+                    format!("{} {}", subject.offer(), pair.candidate.back_end)
                 },
                 Race::new(pair, factor),
             );
@@ -54,12 +54,12 @@ impl<S: Examinee> Examined<S> {
             };
             let budget =
                 setting.time.map_or(usual, |time| Budget::lasting(time / turns, usual.stop));
-            let progress = |tried: u64| {
+            let progress = |tried: u64, _| {
                 journal.progress(tried as f64 / (starts.len() as u64 + TIMED_CASES) as f64, &name)
             };
             let (own_timed, (leaders, tried)) = match race
                 .time_with_care(&own)
-                .and_then(|it| Ok((it, race.search(&starts, setting.seed, budget, progress)?)))
+                .and_then(|it| Ok((it, race.search(&starts, setting.seed, budget, &progress)?)))
             {
                 Ok(timed) => timed,
                 Err(Lost::Error(error)) => return Err(error),
@@ -99,11 +99,7 @@ impl<S: Examinee> Examined<S> {
         })
     }
 
-    pub fn weigh(
-        &self,
-        setting: &Setting<'_>,
-        journal: &Journal<'_>,
-    ) -> Result<Outcome, Stop<S::Case>> {
+    pub fn weigh(&self, setting: &Setting<'_>, journal: &Journal<'_>) -> Result<Outcome, Stop> {
         let (get, subject) =
             (|which| setting.builds.get(which, journal.listener), &*self.steering.subject);
         let (mut cases, dice) =
@@ -150,7 +146,7 @@ impl<S: Examinee> Examined<S> {
                 None => {}
             }
         }
-        let ratio = |&(before, after, _): &(i64, i64, &S::Case)| {
+        let ratio = |&(before, after, _): &(i64, i64, &Case)| {
             (after + SLACK) as f64 / (before + SLACK) as f64
         };
         let worst @ (before, after, case) =

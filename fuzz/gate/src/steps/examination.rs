@@ -1,12 +1,13 @@
 //! One subject's way through the steps that search: steered search, checked build, worst cases and
 //! memory. The first breeds the cases for the others.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use banrye_harness::Failure;
 
 use banrye_report::{Error, Finding, Journal, Kind, Result, counted, number};
-use banrye_runtime::protocol::Seen;
+
 use banrye_search::Dice;
 use banrye_steer::launch::Program;
 use banrye_steer::pair::{Expected, Pair, Stop};
@@ -16,7 +17,7 @@ use rayon::prelude::*;
 
 use super::builds::{Build, Builds, under_valgrind};
 use super::step::{Allowance, GateStep};
-use crate::subjects::Examinee;
+use banrye_steer::subject::{Case, Differing, Subject};
 
 /// How much of what is known each step meets, by [`Steering::sample`].
 const SANITIZED_VOLUME: usize = 30_000_000;
@@ -48,31 +49,15 @@ pub enum Outcome {
     Refused(Finding),
 }
 
-/// An [`Examined`] of any subject.
-pub trait Examination {
-    fn take(
-        &mut self,
-        step: GateStep,
-        setting: &Setting<'_>,
-        journal: &mut Journal<'_>,
-    ) -> Result<Outcome>;
-
-    /// What the steered search saw at each of the candidate's sites.
-    fn seen(&self) -> &[Seen];
-
-    /// Whether it ran any site, on either side.
-    fn has_met_the_change(&self) -> bool;
-}
-
-pub struct Examined<S: Examinee> {
-    pub steering: Steering<S>,
-    starts: Vec<Vec<S::Case>>,
+pub struct Examined {
+    pub steering: Steering,
+    starts: Vec<Vec<Case>>,
     /// Those that failed in one build alone. One that hung there may be slow.
-    pub suspects: Vec<Vec<S::Case>>,
+    pub suspects: Vec<Vec<Case>>,
 }
 
-impl<S: Examinee> Examination for Examined<S> {
-    fn take(
+impl Examined {
+    pub fn take(
         &mut self,
         step: GateStep,
         setting: &Setting<'_>,
@@ -98,17 +83,7 @@ impl<S: Examinee> Examination for Examined<S> {
         result.or_else(|stop| self.confirm(stop, setting, journal))
     }
 
-    fn seen(&self) -> &[Seen] {
-        &self.steering.seen
-    }
-
-    fn has_met_the_change(&self) -> bool {
-        self.steering.has_met_the_change()
-    }
-}
-
-impl<S: Examinee> Examined<S> {
-    pub fn new(subject: S, seed: u64) -> Self {
+    pub fn new(subject: Arc<dyn Subject>, seed: u64) -> Self {
         Self {
             starts: subject.starts(seed),
             suspects: Vec::new(),
@@ -117,7 +92,7 @@ impl<S: Examinee> Examined<S> {
     }
 
     /// The author's files, and about `volume` of those that the search kept or started from.
-    pub fn known(&self, volume: usize) -> Vec<Vec<S::Case>> {
+    pub fn known(&self, volume: usize) -> Vec<Vec<Case>> {
         self.steering.sample(&self.starts, volume)
     }
 
@@ -126,7 +101,7 @@ impl<S: Examinee> Examined<S> {
         &'p self,
         candidate: &'p Program,
         expected: Expected<&'p Program>,
-    ) -> Vec<Pair<'p, S>> {
+    ) -> Vec<Pair<'p>> {
         self.steering
             .reached(candidate)
             .into_iter()
@@ -140,7 +115,7 @@ impl<S: Examinee> Examined<S> {
         setting: &Setting<'_>,
         stacks: usize,
         journal: &Journal<'_>,
-    ) -> Result<Outcome, Stop<S::Case>> {
+    ) -> Result<Outcome, Stop> {
         let (get, time) = (
             |which| setting.builds.get(which, journal.listener),
             |quarters: u32| setting.time.map(|it| it / 4 * quarters),
@@ -163,23 +138,30 @@ impl<S: Examinee> Examined<S> {
         extent.extend((left_out > 0).then(|| {
             format!("; {} left out, as the base dies or takes too long", number(left_out))
         }));
-        Ok(if corrected == 0 {
-            Outcome::Passed(extent)
-        } else {
-            self.steering.subject.differing(extent, corrected)
+        let count = number(corrected);
+        Ok(match (corrected > 0).then(|| self.steering.subject.differing()) {
+            None => Outcome::Passed(extent),
+            Some(Differing::Corrects) => {
+                Outcome::Passed(format!("{extent}; it corrects the base on {count}"))
+            }
+            Some(Differing::Accepted(what)) => {
+                Outcome::Accepted(format!("{extent}; it differs from the base on {count}"), what)
+            }
+            Some(Differing::Mends(shown)) => {
+                Outcome::ToReview(format!("{extent}; only the base panics on {count}"), shown)
+            }
         })
     }
 
     /// Each file meets a new solver, whose buffers have never been larger, and then one that is used.
-    fn sanitize(
-        &mut self,
-        setting: &Setting<'_>,
-        journal: &Journal<'_>,
-    ) -> Result<Outcome, Stop<S::Case>> {
-        let name = self.steering.subject.name().to_owned();
-        let meet = |pairs: Vec<Pair<'_, S>>, mut files: Vec<Vec<S::Case>>, tool: &str| {
+    fn sanitize(&mut self, setting: &Setting<'_>, journal: &Journal<'_>) -> Result<Outcome, Stop> {
+        let subject = Arc::clone(&self.steering.subject);
+        let name = subject.name();
+        let meet = |pairs: Vec<Pair<'_>>, mut files: Vec<Vec<Case>>, tool: &str| {
             let (mut alone, dice) = (
-                Vec::from_iter(files.iter().filter(|it| it.len() == 1 && S::HAS_STATE).step_by(2)),
+                Vec::from_iter(
+                    files.iter().filter(|it| it.len() == 1 && subject.has_state()).step_by(2),
+                ),
                 &mut Dice::seeded(setting.seed, 2),
             );
             alone.sort_by_cached_key(|_| dice.below(1 << 30));
@@ -203,12 +185,12 @@ impl<S: Examinee> Examined<S> {
                 .into_iter()
                 .collect::<Result<(), _>>()?;
             }
-            Ok::<_, Stop<S::Case>>(counted(
+            Ok::<_, Stop>(counted(
                 files.iter().map(Vec::len).sum::<usize>(),
                 &format!("{name} case"),
             ))
         };
-        let [base, checked] = Self::checked(setting, journal)?;
+        let [base, checked] = self.checked(setting, journal)?;
         let mut extent =
             meet(self.pairs(checked, Expected::Base(base)), self.known(SANITIZED_VOLUME), "ASan")?;
         // A stray access may leave no trace at any site, so unsafe code meets new cases here too.
@@ -217,7 +199,7 @@ impl<S: Examinee> Examined<S> {
             self.steering.flood(programs, setting.time.map(|it| it / 4), journal)?;
             extent += &format!(" and {} new ones", number(self.steering.cases - before));
         }
-        if let Some([base, valgrind]) = Self::under_valgrind(setting, journal) {
+        if let Some([base, valgrind]) = self.under_valgrind(setting, journal) {
             let pairs = self.pairs(&valgrind, Expected::Base(&base));
             extent += &format!(
                 ", and {} under valgrind",
@@ -229,8 +211,13 @@ impl<S: Examinee> Examined<S> {
 
     /// The base and the checked candidate. What a foreign base does wrong too is not the change's doing,
     /// so it gets the same checks.
-    fn checked<'s>(setting: &Setting<'s>, journal: &Journal<'_>) -> Result<[&'s Program; 2]> {
-        let base = if S::IS_FOREIGN { Build::CheckedBase } else { Build::PlainBase };
+    fn checked<'s>(
+        &self,
+        setting: &Setting<'s>,
+        journal: &Journal<'_>,
+    ) -> Result<[&'s Program; 2]> {
+        let base =
+            if self.steering.subject.is_foreign() { Build::CheckedBase } else { Build::PlainBase };
         Ok([
             setting.builds.get(base, journal.listener)?,
             setting.builds.get(Build::Checked, journal.listener)?,
@@ -238,13 +225,13 @@ impl<S: Examinee> Examined<S> {
     }
 
     /// The same for valgrind, if it is called for and runs.
-    fn under_valgrind(setting: &Setting<'_>, journal: &Journal<'_>) -> Option<[Program; 2]> {
+    fn under_valgrind(&self, setting: &Setting<'_>, journal: &Journal<'_>) -> Option<[Program; 2]> {
         let get = |which| {
             setting.builds.get(which, journal.listener).ok().filter(|_| setting.touches_unsafe)
         };
         let base = get(Build::PlainBase)?;
         Some([
-            if S::IS_FOREIGN { under_valgrind(base)? } else { base.again() },
+            if self.steering.subject.is_foreign() { under_valgrind(base)? } else { base.again() },
             under_valgrind(get(Build::Plain)?)?,
         ])
     }
@@ -253,7 +240,7 @@ impl<S: Examinee> Examined<S> {
     /// be the tracing's doing, and so is no finding.
     fn confirm(
         &mut self,
-        stop: Stop<S::Case>,
+        stop: Stop,
         setting: &Setting<'_>,
         journal: &mut Journal<'_>,
     ) -> Result<Outcome> {
@@ -282,7 +269,9 @@ impl<S: Examinee> Examined<S> {
             })
         };
         let finding = match shrunk([get(Build::PlainBase)?, get(Build::Plain)?]) {
-            Some(it) if S::IS_FOREIGN => Some(it.shown_by(&setting.against_base())),
+            Some(it) if self.steering.subject.is_foreign() => {
+                Some(it.shown_by(&setting.against_base()))
+            }
             Some(it) if !it.is_readers() => Some(it),
             Some(it) if it.kind() == Some(Kind::Misread) => {
                 Some(it.shown_by(&setting.against_base()))
@@ -291,12 +280,16 @@ impl<S: Examinee> Examined<S> {
             // Checks slow a build down, so only the plain one can show a hang.
             None if failure.kind == Kind::Hang => None,
             None => {
-                let valgrind = || shrunk(Self::under_valgrind(setting, journal)?.each_ref());
+                let valgrind = || shrunk(self.under_valgrind(setting, journal)?.each_ref());
                 let (is_undefined, base) = (
                     failure.kind == Kind::UndefinedBehaviour,
-                    if S::IS_FOREIGN { setting.against_base() } else { String::new() },
+                    if self.steering.subject.is_foreign() {
+                        setting.against_base()
+                    } else {
+                        String::new()
+                    },
                 );
-                let finding = shrunk(Self::checked(setting, journal)?)
+                let finding = shrunk(self.checked(setting, journal)?)
                     .or_else(|| is_undefined.then(valgrind).flatten());
                 finding.map(|it| it.shown_by(format!("--checked {base}").trim_end()))
             }

@@ -1,8 +1,7 @@
 //! Shows a finding again in the build that it needs.
 
-use banrye_core::text;
 use banrye_harness::{Failure, Retrial};
-use banrye_puzzles::{PuzzleName, with_puzzle};
+use banrye_puzzles::PuzzleName;
 use banrye_report::{Context, Error, Event, Kind, Listener, Result};
 
 use super::builds::{Build, under_valgrind};
@@ -11,21 +10,21 @@ use super::costs::highest;
 use super::probes;
 use crate::Checkout;
 use crate::source::tree::Tree;
-use crate::subjects::{Reader, Solver};
 use banrye_steer::launch::Program;
 use banrye_steer::memory::LeakMeter;
 use banrye_steer::pair::{Expected, Pair};
 use banrye_steer::race::{Lost, Race};
-use banrye_steer::subject::Subject;
+use banrye_steer::subject::{Case, Subject};
+use banrye_subjects::{Reader, cases_in, solver};
 
 /// One for each back end.
-fn pairs<'p, S: Subject>(
-    subject: &'p S,
+fn pairs<'p>(
+    subject: &'p dyn Subject,
     program: &'p Program,
     expected: Expected<&'p Program>,
-) -> impl Iterator<Item = Pair<'p, S>> {
+) -> impl Iterator<Item = Pair<'p>> {
     program
-        .back_ends(S::NAME)
+        .back_ends(subject.offer())
         .into_iter()
         .map(move |back_end| Pair::new(subject, program, back_end, expected))
 }
@@ -40,12 +39,13 @@ pub fn replay_checked(
 ) -> Result<Option<Failure>> {
     let failure = |program: &Program, plain: &Program| {
         let death = pairs(&Reader::default(), program, Expected::Base(plain))
-            .find_map(|pair| pair.failure(&[input.into()]));
+            .find_map(|pair| pair.failure(&[Case::new(input)]));
         death.or_else(|| {
-            puzzles.iter().find_map(|&puzzle| with_puzzle!(puzzle, P => {
-                let cases = text::read(input).ok()?;
-                pairs(&Solver::<P>::default(), program, Expected::Settled).find_map(|pair| pair.failure(&cases))
-            }))
+            puzzles.iter().find_map(|&puzzle| {
+                let cases = cases_in(puzzle, input).ok()?;
+                pairs(&*solver(puzzle, Vec::new(), Vec::new()), program, Expected::Settled)
+                    .find_map(|pair| pair.failure(&cases))
+            })
         })
     };
     let candidate = Tree::working(checkout)?;
@@ -89,17 +89,22 @@ pub fn replay_against(
             let programs =
                 [builds.get(Build::PlainBase, listener)?, builds.get(Build::Plain, listener)?];
             let Some(puzzle) = puzzle else {
-                return against(&Reader::default(), &[input.into()], programs, factor);
+                return against(&Reader::default(), &[Case::new(input)], programs, factor);
             };
-            with_puzzle!(puzzle, P => against(&Solver::<P>::default(), &text::read(input).or_usage("read the input")?, programs, factor))
+            against(
+                &*solver(puzzle, Vec::new(), Vec::new()),
+                &cases_in(puzzle, input).or_usage("read the input")?,
+                programs,
+                factor,
+            )
         },
     )
 }
 
 /// Gives a line on each back end's worst case, or else the failure.
-pub fn against<S: Subject>(
-    subject: &S,
-    cases: &[S::Case],
+pub fn against(
+    subject: &dyn Subject,
+    cases: &[Case],
     [base, candidate]: [&Program; 2],
     factor: f64,
 ) -> Result<Result<Vec<String>, Failure>> {

@@ -1,23 +1,23 @@
 //! The steps that search, over every subject that the change reaches.
 
 use std::path::Path;
+use std::sync::Arc;
 
-use banrye_core::text;
-use banrye_harness::Puzzle;
-use banrye_puzzles::with_puzzle;
+use banrye_puzzles::PuzzleName;
 use banrye_report::{Context, Error, Journal, Kind, Result, Status, counted, never_ran};
 use banrye_runtime::protocol::Seen;
+use banrye_steer::subject::{Case, Subject};
+use banrye_subjects::{Reader, cases_in, solver};
 
 use super::builds::{Build, under_valgrind};
 use super::change::Change;
-use super::examination::{Examination, Examined, Outcome, Setting};
+use super::examination::{Examined, Outcome, Setting};
 use super::lines::{self, Unrun};
 use super::reach;
 use super::step::{GateStep, StepResult};
-use crate::subjects::{Reader, Solver};
 
-pub struct Searches<'s, E: ?Sized = dyn Examination> {
-    pub subjects: Vec<(Setting<'s>, Box<E>)>,
+pub struct Searches<'s> {
+    pub subjects: Vec<(Setting<'s>, Examined)>,
     /// What the headline must say: costs that the author means, and checks that could not be made.
     pub remarks: Vec<String>,
 }
@@ -30,31 +30,29 @@ impl<'s> Searches<'s> {
         mut setting: Setting<'s>,
     ) -> Result<Self> {
         let ([has_reader, has_solvers], mut subjects) =
-            (reach::reaches_reader(base, candidate), Vec::<Box<dyn Examination>>::new());
+            (reach::reaches_reader(base, candidate), Vec::<Arc<dyn Subject>>::new());
         if has_reader {
             let own = setting
                 .allowance
                 .inputs
                 .iter()
-                .map(|(_, input)| vec![input.clone().into()])
+                .map(|(_, input)| vec![Case::new(input.as_bytes())])
                 .collect();
-            subjects.push(Box::new(Examined::new(
-                Reader { own, may_differ: setting.allowance.is_api_change },
-                setting.seed,
-            )));
+            subjects.push(Arc::new(Reader { own, may_differ: setting.allowance.is_api_change }));
         }
         for puzzle in reach::puzzles(base, candidate).into_iter().filter(|_| has_solvers) {
-            subjects.push(with_puzzle!(puzzle, P => Box::new(Examined::new(solver::<P>(kept, &setting)?, setting.seed))));
+            subjects.push(solver_with(puzzle, kept, &setting)?);
         }
         setting.time = setting.time.map(|time| time / subjects.len() as u32);
         Ok(Self {
-            subjects: subjects.into_iter().map(|it| (setting, it)).collect(),
+            subjects: subjects
+                .into_iter()
+                .map(|it| (setting, Examined::new(it, setting.seed)))
+                .collect(),
             remarks: Vec::new(),
         })
     }
-}
 
-impl<E: Examination + ?Sized> Searches<'_, E> {
     pub fn take(&mut self, step: GateStep, journal: &mut Journal<'_>) -> StepResult {
         if step == GateStep::ChangedLines {
             return self.count_lines(journal);
@@ -137,12 +135,14 @@ impl<E: Examination + ?Sized> Searches<'_, E> {
         let Setting { builds, allowance, selection, .. } = self.subjects[0].0;
         let mut seen = vec![Seen::NOTHING; builds.sites.len()];
         for (_, subject) in &self.subjects {
-            seen.iter_mut().zip(subject.seen()).for_each(|(all, seen)| all.add(seen));
+            seen.iter_mut().zip(&subject.steering.seen).for_each(|(all, seen)| all.add(seen));
         }
         let unrun = match (allowance.is_unreached_accepted, selection) {
             (true, _) => Unrun::Accepted,
             (_, "") => Unrun::Refused,
-            _ if self.subjects.iter().any(|(_, it)| it.has_met_the_change()) => Unrun::Listed,
+            _ if self.subjects.iter().any(|(_, it)| it.steering.has_met_the_change()) => {
+                Unrun::Listed
+            }
             _ => Unrun::Refused,
         };
         let unmarked = builds.unmarked.get();
@@ -175,7 +175,7 @@ impl<E: Examination + ?Sized> Searches<'_, E> {
                 ),
             ));
         } else if !selection.is_empty()
-            && !self.subjects.iter().any(|(_, it)| it.has_met_the_change())
+            && !self.subjects.iter().any(|(_, it)| it.steering.has_met_the_change())
         {
             let advice = if unrun == Unrun::Refused {
                 "; have the example call the changed code, or pass --accept-unreached"
@@ -189,15 +189,16 @@ impl<E: Examination + ?Sized> Searches<'_, E> {
     }
 }
 
-fn solver<P: Puzzle>(kept: &Path, setting: &Setting<'_>) -> Result<Solver<P>> {
-    let hardest = std::fs::read(kept.join(P::NAME).with_extension("txt"))
+fn solver_with(puzzle: PuzzleName, kept: &Path, setting: &Setting<'_>) -> Result<Arc<dyn Subject>> {
+    let hardest = std::fs::read(kept.join(puzzle.name()).with_extension("txt"))
         .or_inconclusive("find the cases that verify kept")?;
     // A short `--time` can run out before guided search begins.
-    let hardest = if hardest == b"0\n" { Ok(Vec::new()) } else { text::read(&hardest) };
-    let inputs = setting.allowance.inputs.iter().filter(|(puzzle, _)| puzzle.name() == P::NAME);
-    let own = inputs.map(|(_, input)| text::read(input.as_bytes()).or_usage("read an input"));
-    Ok(Solver {
-        own: own.collect::<Result<_>>()?,
-        hardest: hardest.or_inconclusive("read the cases that verify kept")?,
-    })
+    let hardest = if hardest == b"0\n" { Ok(Vec::new()) } else { cases_in(puzzle, &hardest) };
+    let inputs = setting.allowance.inputs.iter().filter(|(its, _)| *its == puzzle);
+    let own = inputs.map(|(_, input)| cases_in(puzzle, input.as_bytes()).or_usage("read an input"));
+    Ok(solver(
+        puzzle,
+        own.collect::<Result<_>>()?,
+        hardest.or_inconclusive("read the cases that verify kept")?,
+    ))
 }

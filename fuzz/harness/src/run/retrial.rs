@@ -18,7 +18,9 @@ const SHORT_PATIENCE: Duration = Duration::from_secs(20);
 /// A way to try files again: in this process, or in another that has the faulty code.
 pub trait Retrial<C: Sync>: Sync {
     /// How many candidates `first_failing` takes at once.
-    const GROUP: usize = 8;
+    fn group(&self) -> usize {
+        8
+    }
 
     /// How the file fails, if it does. This has the last word.
     fn failure(&self, file: &[C]) -> Option<Failure>;
@@ -64,7 +66,7 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
     /// Takes up the first of these files that fails. False if none does.
     pub fn adopt(
         &mut self,
-        retrial: &impl Retrial<P::Case>,
+        retrial: &dyn Retrial<P::Case>,
         files: impl IntoIterator<Item = File<P>>,
     ) -> bool {
         for file in files {
@@ -80,7 +82,7 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
 
     /// For a retrial in which an engine only solves the file. The checks also put relatives of the
     /// last case to it, and a crash may be theirs.
-    pub fn adopt_culprit(&mut self, retrial: &impl Retrial<P::Case>) -> bool {
+    pub fn adopt_culprit(&mut self, retrial: &dyn Retrial<P::Case>) -> bool {
         let last = self.file[self.file.len() - 1].clone();
         self.adopt(retrial, [vec![last.clone()], self.file.clone()]) || {
             let relatives = relatives::<P>(&last);
@@ -89,11 +91,11 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
     }
 
     /// The file stays as it is unless the retrial confirms the smaller one.
-    pub fn shrink<R: Retrial<P::Case>>(&mut self, retrial: &R) -> bool {
+    pub fn shrink(&mut self, retrial: &dyn Retrial<P::Case>) -> bool {
         let (mut smaller, should_stop) = (self.file.clone(), || self.patience.is_over());
         // A finding may shrink to a corner case, but one within the judge's limits stays so.
         let standing = standing::<P>(&smaller).max(Standing::Corner);
-        let shrinker = Shrinker { standing, group: R::GROUP, should_stop: &should_stop };
+        let shrinker = Shrinker { standing, group: retrial.group(), should_stop: &should_stop };
         let is_minimal =
             shrinker.shrink::<P>(&mut smaller, |files| retrial.first_failing(files, &self.failure));
         let is_confirmed = self.adopt(retrial, [smaller]);
@@ -102,7 +104,7 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
     }
 
     /// The finding, once the file is as small as this retrial can make it.
-    pub fn shrunk(mut self, retrial: &impl Retrial<P::Case>) -> Finding {
+    pub fn shrunk(mut self, retrial: &dyn Retrial<P::Case>) -> Finding {
         self.shrink(retrial);
         self.into_finding()
     }

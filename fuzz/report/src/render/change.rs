@@ -97,7 +97,11 @@ pub fn speed(speeds: &[Speed]) -> Vec<Block> {
             _ => ("not shown slower", None),
         };
         let figures = [
-            format!("{:.1$}", speed.base_microseconds, if speed.base_microseconds < 0.5 { 3 } else { 1 }),
+            format!(
+                "{:.1$}",
+                speed.base_microseconds,
+                if speed.base_microseconds < 0.5 { 3 } else { 1 }
+            ),
             show(speed.candidate),
             show(speed.control),
             speed.rounds.map_or("-".into(), number),

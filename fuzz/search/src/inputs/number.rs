@@ -107,7 +107,9 @@ impl Kind {
                     let text =
                         if self.width == 4 { format!("{:e}", x as f32) } else { format!("{x:e}") };
                     let bits = 64 - x.to_bits().trailing_zeros();
-FRACTIONAL + ((text.len() as u128) << 27 | u128::from(bits) << 20) + (x.abs().log2().abs() * 256.0) as u128
+                    FRACTIONAL
+                        + ((text.len() as u128) << 27 | u128::from(bits) << 20)
+                        + (x.abs().log2().abs() * 256.0) as u128
                 }
             },
             _ => 2 * u128::from(value),

@@ -94,7 +94,7 @@ impl Surveyor {
         let is_text_at = |offset: usize| {
             let bytes = [front, &vec![self.filler; offset][..], &[0xfe]].concat();
             let read = self.read(&bytes);
-read.texts > after.texts + texts && self.try_read(&bytes, Some(*texts), None).0 == read
+            read.texts > after.texts + texts && self.try_read(&bytes, Some(*texts), None).0 == read
         };
         let has_text = plain.texts > after.texts + texts;
         let text = (0..=left).find(|&offset| has_text && is_text_at(offset));
@@ -115,7 +115,10 @@ read.texts > after.texts + texts && self.try_read(&bytes, Some(*texts), None).0 
         let item = [vec![1], vec![self.filler; stride.saturating_sub(1)]].concat();
         let is_flag = stride > 0 && with(&[0]) == with(&[2]) && with(&[2]) == plain;
         if is_flag && with(&item.repeat(3)).bytes == plain.bytes + 3 * stride {
-            return Next::List(Read { bytes: plain.bytes - here, texts: plain.texts.saturating_sub(*texts) });
+            return Next::List(Read {
+                bytes: plain.bytes - here,
+                texts: plain.texts.saturating_sub(*texts),
+            });
         }
         // Variants of one size may still hold different things, and only their text tells.
         let shown =

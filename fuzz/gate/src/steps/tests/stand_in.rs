@@ -11,10 +11,11 @@ use banrye_runtime::protocol::{
 };
 use banrye_search::Dice;
 use banrye_steer::launch::Program;
-use banrye_steer::subject::{Subject, amount};
+use banrye_steer::subject::{Case, Subject, amount};
 
 use crate::steps::builds::Build;
 
+const NAME: &str = "halving";
 const NEEDLE: u32 = 1_234_567_891;
 
 pub fn program(fault: &str, build: Build) -> Result<Program> {
@@ -25,11 +26,12 @@ pub fn program(fault: &str, build: Build) -> Result<Program> {
 pub fn serve_if_asked() {
     let Some(order) = std::env::args().find(|it| it.starts_with("stand-in:")) else { return };
     println!("\n{GREETING}");
-    send(&mut stdout(), &vec![(Halving::NAME.to_owned(), DEFAULT.to_owned())]).unwrap();
+    send(&mut stdout(), &vec![(NAME.to_owned(), DEFAULT.to_owned())]).unwrap();
     while let Ok(Request { files, .. }) = receive(&mut stdin().lock()) {
         for (cases, tilt) in files {
             println!("The code under test may print.");
-            let numbers = cases.into_iter().map(|it| u32::from_le_bytes(it.0.try_into().unwrap()));
+            let numbers =
+                cases.into_iter().map(|it| u32::from_le_bytes(it.0[..].try_into().unwrap()));
             send(&mut stdout(), &reply(&order, numbers, tilt)).unwrap();
         }
     }
@@ -93,70 +95,72 @@ fn reply(order: &str, numbers: impl Iterator<Item = u32>, tilt: Option<Tilt>) ->
 
 pub struct Halving;
 
-impl crate::subjects::Examinee for Halving {}
+fn case(number: u32) -> Case {
+    Case::new(&number.to_le_bytes())
+}
+
+fn number(case: &Case) -> u32 {
+    u32::from_le_bytes(case.bytes().try_into().unwrap())
+}
 
 impl Subject for Halving {
-    type Case = u32;
-
-    const NAME: &'static str = "halving";
-    const HAS_STATE: bool = true;
-
-    fn encode(number: &u32) -> Vec<u8> {
-        number.to_le_bytes().into()
+    fn offer(&self) -> &'static str {
+        NAME
     }
 
-    fn own(&self) -> &[Vec<u32>] {
+    fn own(&self) -> &[Vec<Case>] {
         &[]
     }
 
-    fn starts(&self, _: u64) -> Vec<Vec<u32>> {
-        (500..600).map(|number| vec![number]).collect()
+    fn starts(&self, _: u64) -> Vec<Vec<Case>> {
+        (500..600).map(|number| vec![case(number)]).collect()
     }
 
-    fn typical(&self) -> Vec<u32> {
-        vec![1, 2, 3]
+    fn typical(&self) -> Vec<Case> {
+        [1, 2, 3].map(case).into()
     }
 
-    fn fresh(&self, dice: &mut Dice<'_>) -> u32 {
-        dice.below(1 << 31) as u32
+    fn fresh(&self, dice: &mut Dice<'_>) -> Case {
+        case(dice.below(1 << 31) as u32)
     }
 
-    fn tiny(&self, dice: &mut Dice<'_>) -> u32 {
-        dice.below(100) as u32
+    fn tiny(&self, dice: &mut Dice<'_>) -> Case {
+        case(dice.below(100) as u32)
     }
 
-    fn vary(&self, dice: &mut Dice<'_>, number: &u32, _: &Answer) -> Option<u32> {
-        self.twin(dice, number)
+    fn vary(&self, dice: &mut Dice<'_>, parent: &Case, _: &Answer) -> Option<Case> {
+        self.twin(dice, parent)
     }
 
-    fn twin(&self, dice: &mut Dice<'_>, number: &u32) -> Option<u32> {
-        number.checked_add_signed(amount(dice, 29) as i32 * dice.pick(&[-1, 1]))
+    fn twin(&self, dice: &mut Dice<'_>, parent: &Case) -> Option<Case> {
+        number(parent).checked_add_signed(amount(dice, 29) as i32 * dice.pick(&[-1, 1])).map(case)
     }
 
-    fn cross(&self, _: &mut Dice<'_>, one: &u32, other: &u32) -> Option<u32> {
-        Some(one.midpoint(*other))
+    fn cross(&self, _: &mut Dice<'_>, one: &Case, other: &Case) -> Option<Case> {
+        Some(case(number(one).midpoint(number(other))))
     }
 
-    fn settle(&self, number: &u32, _: Option<&Answer>, readings: &[Reading]) -> Option<Failure> {
-        Failure::of_answer(&[(number / 2).into()], readings.last()?.answer.result.parse().ok()?)
+    fn settle(&self, case: &Case, _: Option<&Answer>, readings: &[Reading]) -> Option<Failure> {
+        Failure::of_answer(
+            &[(number(case) / 2).into()],
+            readings.last()?.answer.result.parse().ok()?,
+        )
     }
 
-    fn text(&self, file: &[u32]) -> String {
-        format!("{file:?}")
+    fn text(&self, file: &[Case]) -> String {
+        format!("{:?}", Vec::from_iter(file.iter().map(number)))
     }
 
     fn finding(
         &self,
-        mut file: Vec<u32>,
+        mut file: Vec<Case>,
         like: Failure,
-        retrial: &impl Retrial<u32>,
+        retrial: &dyn Retrial<Case>,
     ) -> Option<Finding> {
         file.truncate(retrial.failure(&file)?.case + 1);
-        let small = Vec::from_iter((70..80).chain(file.last().copied()).map(|number| vec![number]));
+        let small =
+            Vec::from_iter((70..80).map(case).chain(file.last().cloned()).map(|it| vec![it]));
         let file = retrial.first_failing(&small, &like).map_or(file, |index| small[index].clone());
-        Some(Finding {
-            puzzle: Self::NAME.into(),
-            ..retrial.failure(&file)?.on_text(self.text(&file))
-        })
+        Some(Finding { puzzle: NAME.into(), ..retrial.failure(&file)?.on_text(self.text(&file)) })
     }
 }

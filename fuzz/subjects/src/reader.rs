@@ -9,15 +9,14 @@ use banrye_harness::{Failure, Retrial, Scale, bold, shape, typical};
 use banrye_probe::reader::READER;
 use banrye_process::interrupt;
 use banrye_puzzles::{Bricks, Pinball, PuzzleName, with_puzzle};
-use banrye_report::{Finding, Kind, number};
+use banrye_report::{Finding, Kind};
 use banrye_runtime::protocol::{Answer, Reading};
 use banrye_search::{Budget, Dice};
 
-use banrye_steer::subject::{Subject, amount};
+use banrye_steer::subject::{Case, Differing, Subject, amount};
 
-use super::Examinee;
-use super::cuts::cut;
-use crate::steps::examination::Outcome;
+use crate::cuts::cut;
+use crate::typed::Typed;
 
 /// One of each kind of thing that the format skips, joins, refuses or reads.
 const PIECES: [&str; 18] = [
@@ -27,9 +26,11 @@ const PIECES: [&str; 18] = [
 /// `replay` takes no more.
 const MOST_BYTES: usize = banrye_report::files::SMALL_FILE as usize;
 
+/// The core's reader.
 #[derive(Default)]
 pub struct Reader {
-    pub own: Vec<Vec<Vec<u8>>>,
+    /// The author's inputs.
+    pub own: Vec<Vec<Case>>,
     /// Whether the author means it to read otherwise than the base's.
     pub may_differ: bool,
 }
@@ -85,39 +86,38 @@ fn edit(dice: &mut Dice<'_>, bytes: &[u8]) -> Vec<u8> {
     }
 }
 
-impl Examinee for Reader {
-    fn differing(&self, extent: String, count: usize) -> Outcome {
-        Outcome::Accepted(
-            format!("{extent}; it differs from the base on {}", number(count)),
-            "the reader takes other inputs",
-        )
-    }
+fn within_limit(bytes: &[u8]) -> Option<Case> {
+    (bytes.len() <= MOST_BYTES).then(|| Case::new(bytes))
 }
 
 impl Subject for Reader {
-    type Case = Vec<u8>;
-
-    const NAME: &'static str = READER;
-    const HAS_STATE: bool = false;
-
-    fn encode(bytes: &Vec<u8>) -> Vec<u8> {
-        bytes.clone()
+    fn offer(&self) -> &'static str {
+        READER
     }
 
-    fn own(&self) -> &[Vec<Vec<u8>>] {
+    fn has_state(&self) -> bool {
+        false
+    }
+
+    fn differing(&self) -> Differing {
+        Differing::Accepted("the reader takes other inputs")
+    }
+
+    fn own(&self) -> &[Vec<Case>] {
         &self.own
     }
 
-    fn starts(&self, seed: u64) -> Vec<Vec<Vec<u8>>> {
+    fn starts(&self, seed: u64) -> Vec<Vec<Case>> {
         let dice = &mut Dice::seeded(seed, 0);
         (0..1000).map(|_| vec![self.fresh(dice)]).collect()
     }
 
-    fn typical(&self) -> Vec<Vec<u8>> {
-        vec![[text::write(&typical::<Bricks>(50)).into(), text::write(&typical::<Pinball>(1)).into()]; 2].concat()
+    fn typical(&self) -> Vec<Case> {
+        let texts = [text::write(&typical::<Bricks>(50)), text::write(&typical::<Pinball>(1))];
+        vec![texts.map(|it| Case::new(it.as_bytes())); 2].concat()
     }
 
-    fn fresh(&self, dice: &mut Dice<'_>) -> Vec<u8> {
+    fn fresh(&self, dice: &mut Dice<'_>) -> Case {
         let (puzzle, scale) = (
             dice.pick(&PuzzleName::ALL),
             dice.pick(&[Scale::Small, Scale::Small, Scale::Large, Scale::Full]),
@@ -140,48 +140,49 @@ impl Subject for Reader {
         } else {
             text.into_bytes()
         };
-        dice.chance(60).then(|| self.twin(dice, &bytes)).flatten().unwrap_or(bytes)
+        dice.chance(60)
+            .then(|| within_limit(&edit(dice, &bytes)))
+            .flatten()
+            .unwrap_or_else(|| Case::new(&bytes))
     }
 
-    fn tiny(&self, _: &mut Dice<'_>) -> Vec<u8> {
-        b"1\n1\n0\n".into()
+    fn tiny(&self, _: &mut Dice<'_>) -> Case {
+        Case::new(b"1\n1\n0\n")
     }
 
-    fn vary(&self, dice: &mut Dice<'_>, bytes: &Vec<u8>, _: &Answer) -> Option<Vec<u8>> {
-        self.twin(dice, bytes)
+    fn vary(&self, dice: &mut Dice<'_>, case: &Case, _: &Answer) -> Option<Case> {
+        self.twin(dice, case)
     }
 
-    fn twin(&self, dice: &mut Dice<'_>, bytes: &Vec<u8>) -> Option<Vec<u8>> {
-        Some(edit(dice, bytes)).filter(|it| it.len() <= MOST_BYTES)
+    fn twin(&self, dice: &mut Dice<'_>, case: &Case) -> Option<Case> {
+        within_limit(&edit(dice, case.bytes()))
     }
 
-    fn cross(&self, dice: &mut Dice<'_>, one: &Vec<u8>, other: &Vec<u8>) -> Option<Vec<u8>> {
-        Some([&one[..part(dice, one).start], &other[part(dice, other).start..]].concat())
-            .filter(|it| it.len() <= MOST_BYTES)
+    fn cross(&self, dice: &mut Dice<'_>, one: &Case, other: &Case) -> Option<Case> {
+        let (one, other) = (one.bytes(), other.bytes());
+        within_limit(&[&one[..part(dice, one).start], &other[part(dice, other).start..]].concat())
     }
 
     /// There is no plain reader to ask, so the base is taken to be right.
-    fn settle(&self, _: &Vec<u8>, base: Option<&Answer>, readings: &[Reading]) -> Option<Failure> {
+    fn settle(&self, _: &Case, base: Option<&Answer>, readings: &[Reading]) -> Option<Failure> {
         let (theirs, ours) = (&base?.result, &readings.last()?.answer.result);
         let summary = "reads it otherwise than the base does; --accept-api-change allows that";
         (theirs != ours && !self.may_differ)
             .then(|| Failure::new(Kind::Misread, summary).showing(theirs, ours))
     }
 
-    fn text(&self, file: &[Vec<u8>]) -> String {
-        String::from_utf8_lossy(&file.concat()).into()
+    fn text(&self, file: &[Case]) -> String {
+        file.iter().map(|it| String::from_utf8_lossy(it.bytes())).collect()
     }
 
-    fn finding(
-        &self,
-        file: Vec<Vec<u8>>,
-        _: Failure,
-        retrial: &impl Retrial<Vec<u8>>,
-    ) -> Option<Finding> {
+    fn finding(&self, file: Vec<Case>, _: Failure, retrial: &dyn Retrial<Case>) -> Option<Finding> {
+        let (file, retrial) = (
+            file.iter().map(|it| it.bytes().to_vec()),
+            Typed(retrial, |bytes: &Vec<u8>| Case::new(bytes)),
+        );
         let fails = |bytes: Vec<u8>| Some((retrial.failure(std::slice::from_ref(&bytes))?, bytes));
         let patience = Budget::lasting(Duration::from_secs(20), Some(&interrupt::FLAG));
         let (failure, bytes) = file
-            .into_iter()
             .rev()
             .zip(0..)
             .take_while(|it| it.1 == 0 || !patience.is_over())

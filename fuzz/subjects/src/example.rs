@@ -5,18 +5,17 @@ use std::time::{Duration, Instant};
 
 use banrye_harness::{Failure, Retrial};
 use banrye_process::interrupt;
-use banrye_report::{Error, Finding, Kind, Result, counted};
+use banrye_report::{Error, Finding, Kind, Result};
 use banrye_runtime::digest;
-use banrye_runtime::protocol::{Answer, Case, DEFAULT, Reading};
+use banrye_runtime::protocol::{Answer, Blob, DEFAULT, Reading};
 use banrye_search::remote::{self, Draft, Inputs, PANICS, REFUSED, Word};
 use banrye_search::{Budget, Dice};
 use banrye_steer::launch::{Probe, Program};
 use banrye_steer::pair::{Expected, Pair, QUICK_PATIENCE, encode};
-use banrye_steer::subject::Subject;
+use banrye_steer::subject::{Case, Differing, Subject};
 
-use super::Examinee;
-use super::cuts::cut;
-use crate::steps::examination::Outcome;
+use crate::cuts::cut;
+use crate::typed::Typed;
 
 /// The limits on a sequence's length. Each is tried on so many inputs, and given up if the base takes this long.
 const ROOMS: ([usize; 5], usize, Duration) =
@@ -26,19 +25,29 @@ const VAST: (Duration, usize) = (Duration::from_micros(100), 70_000);
 /// What the searches' budgets reckon with for a case.
 const USUAL_TIME: Duration = Duration::from_micros(300);
 
+/// The function that an example hands to `banrye_search::subject`.
 pub struct Example {
     name: String,
     /// The plain base and the plain candidate.
     builds: [Program; 2],
     inputs: Inputs,
-    own: Vec<Vec<Draft>>,
+    own: Vec<Vec<Case>>,
     /// Inputs that the base answers, the smallest rooms first.
-    answered: Vec<Draft>,
+    answered: Vec<Case>,
     /// The longest that a new sequence is.
     pub room: usize,
     scarcity: usize,
     /// One on which only the base panics.
-    mended: Mutex<Option<Draft>>,
+    mended: Mutex<Option<Case>>,
+}
+
+fn case(draft: Draft) -> Case {
+    let bytes = draft.bytes();
+    Case::made_from(draft, &bytes)
+}
+
+fn draft(case: &Case) -> &Draft {
+    case.source().expect("an example's cases are made from drafts")
 }
 
 /// What a build's offer makes of some bytes. `None` if it dies.
@@ -46,7 +55,7 @@ fn ask(program: &Program, offer: &str, bytes: Vec<u8>) -> Option<Answer> {
     Some(
         program
             .probe(offer, DEFAULT)
-            .run(&[(vec![Case(bytes)], None)])
+            .run(&[(vec![Blob(bytes.into())], None)])
             .ok()?
             .0
             .pop()?
@@ -68,6 +77,7 @@ impl Example {
         let (surveyed, builds) = (builds[1].again(), builds.map(Program::again));
         let given = ask(&builds[1], remote::STARTS, Vec::new())
             .map_or(Vec::new(), |it| remote::starts(&it));
+        let given = Vec::from_iter(given.into_iter().map(case));
         let mut example = Self {
             name: name.into(),
             inputs: remote::inputs(move |place| {
@@ -93,19 +103,19 @@ impl Example {
         Ok(example)
     }
 
-    fn find_room(&mut self, given: &[Draft], dice: &mut Dice<'_>) -> Result<()> {
+    fn find_room(&mut self, given: &[Case], dice: &mut Dice<'_>) -> Result<()> {
         let (rooms, count, limit) = ROOMS;
         for room in rooms {
             let base = Pair::new(self, &self.builds[1], DEFAULT, Expected::Base(&self.builds[0]))
                 .base()
                 .expect("just given");
-            let fresh = (0..count).map(|_| self.inputs.fresh_within(dice, room));
-            let drafts =
+            let fresh = (0..count).map(|_| case(self.inputs.fresh_within(dice, room)));
+            let cases =
                 Vec::from_iter(given.iter().filter(|_| room == rooms[0]).cloned().chain(fresh));
             let (started, mut answered, mut times) = (Instant::now(), Vec::new(), Vec::new());
-            for draft in drafts.into_iter().take_while(|_| started.elapsed() < limit) {
+            for case in cases.into_iter().take_while(|_| started.elapsed() < limit) {
                 let reading = base
-                    .run(&encode::<Self>(&[[draft.clone()]]))?
+                    .run(&encode(&[[case.clone()]]))?
                     .0
                     .pop()
                     .and_then(|mut it| it.readings.pop());
@@ -113,7 +123,7 @@ impl Example {
                 answered.extend(
                     reading
                         .is_some_and(|it| ![PANICS, REFUSED].contains(&&*it.answer.result))
-                        .then_some(draft),
+                        .then_some(case),
                 );
             }
             if room != rooms[0] && started.elapsed() >= limit {
@@ -128,30 +138,29 @@ impl Example {
     }
 
     /// An error unless both sides decode the same inputs, and each answers alike in so many new processes.
-    fn hold_steady(&self, drafts: &[Draft], runs: usize) -> Result<()> {
-        let results = |side: usize, offer: &str, drafts: &[Draft]| -> Result<Vec<String>> {
+    fn hold_steady(&self, cases: &[Case], runs: usize) -> Result<()> {
+        let results = |side: usize, offer: &str, cases: &[Case]| -> Result<Vec<String>> {
             let probe = Probe {
                 is_fresh: true,
                 patience: QUICK_PATIENCE,
                 ..self.builds[side].probe(offer, DEFAULT)
             };
-            let (replies, _) = probe.run(&encode::<Self>(&Vec::from_iter(drafts.chunks(1))))?;
+            let (replies, _) = probe.run(&encode(&Vec::from_iter(cases.chunks(1))))?;
             Ok(replies.into_iter().flat_map(|it| it.readings).map(|it| it.answer.result).collect())
         };
-        let refuse =
-            |cause: &str, pairs: &mut dyn Iterator<Item = (&Draft, (&String, &String))>| {
-                let Some((draft, (one, other))) = pairs.min_by_key(|(draft, _)| draft.size())
-                else {
-                    return Ok(());
-                };
-                let input = self.text(std::slice::from_ref(draft));
-                Err(Error::Inconclusive(format!(
-                    "{} {cause}\ninput: {input:.600}\none: {one:.600}\nother: {other:.600}",
-                    self.name
-                )))
+        let refuse = |cause: &str, pairs: &mut dyn Iterator<Item = (&Case, (&String, &String))>| {
+            let Some((case, (one, other))) = pairs.min_by_key(|(case, _)| case.bytes().len())
+            else {
+                return Ok(());
             };
-        let texts = [results(0, remote::TEXT, drafts)?, results(1, remote::TEXT, drafts)?];
-        let mut unlike = drafts
+            let input = self.text(std::slice::from_ref(case));
+            Err(Error::Inconclusive(format!(
+                "{} {cause}\ninput: {input:.600}\none: {one:.600}\nother: {other:.600}",
+                self.name
+            )))
+        };
+        let texts = [results(0, remote::TEXT, cases)?, results(1, remote::TEXT, cases)?];
+        let mut unlike = cases
             .iter()
             .zip(texts[0].iter().zip(&texts[1]))
             .filter(|(_, it)| contents(it.0) != contents(it.1));
@@ -160,13 +169,13 @@ impl Example {
             &mut unlike,
         )?;
         for (side, name) in ["base", "candidate"].into_iter().enumerate() {
-            let first = results(side, remote::ANSWER, drafts)?;
-            for _ in (1..runs).take_while(|_| first.len() == drafts.len()) {
+            let first = results(side, remote::ANSWER, cases)?;
+            for _ in (1..runs).take_while(|_| first.len() == cases.len()) {
                 // The base is what both are held to, so its answers must not depend on their order either.
                 let order = Vec::from_iter(if side == 0 {
-                    drafts.iter().rev().cloned().collect()
+                    cases.iter().rev().cloned().collect()
                 } else {
-                    drafts.to_vec()
+                    cases.to_vec()
                 });
                 let again = results(side, remote::ANSWER, &order)?;
                 let firsts = if side == 0 {
@@ -190,10 +199,10 @@ impl Example {
     }
 
     /// The inputs of a stored finding. They must still be what its text says.
-    pub fn stored(&self, bytes: &str, text: &str) -> Result<Vec<Draft>> {
+    pub fn stored(&self, bytes: &str, text: &str) -> Result<Vec<Case>> {
         let file: Result<Vec<_>, _> = bytes
             .lines()
-            .map(|line| hex::decode(line.trim()).map(|it| Draft::of_bytes(&it)))
+            .map(|line| hex::decode(line.trim()).map(|it| case(Draft::of_bytes(&it))))
             .collect();
         let stale = || {
             Error::Usage(format!(
@@ -213,11 +222,13 @@ impl Example {
 }
 
 impl Subject for Example {
-    type Case = Draft;
+    fn offer(&self) -> &'static str {
+        remote::ANSWER
+    }
 
-    const NAME: &'static str = remote::ANSWER;
-    const HAS_STATE: bool = true;
-    const IS_FOREIGN: bool = true;
+    fn is_foreign(&self) -> bool {
+        true
+    }
 
     fn name(&self) -> &str {
         &self.name
@@ -227,19 +238,15 @@ impl Subject for Example {
         self.scarcity
     }
 
-    fn encode(draft: &Draft) -> Vec<u8> {
-        draft.bytes()
-    }
-
-    fn own(&self) -> &[Vec<Draft>] {
+    fn own(&self) -> &[Vec<Case>] {
         &self.own
     }
 
-    fn starts(&self, _: u64) -> Vec<Vec<Draft>> {
+    fn starts(&self, _: u64) -> Vec<Vec<Case>> {
         self.answered.iter().map(|it| vec![it.clone()]).collect()
     }
 
-    fn typical(&self) -> Vec<Draft> {
+    fn typical(&self) -> Vec<Case> {
         self.answered
             .iter()
             .cycle()
@@ -249,44 +256,40 @@ impl Subject for Example {
             .collect()
     }
 
-    fn fresh(&self, dice: &mut Dice<'_>) -> Draft {
+    fn fresh(&self, dice: &mut Dice<'_>) -> Case {
         // The larger rooms still take most of the time.
         let room =
             [16, 40, 256, usize::MAX][dice.weighted([40, 40, 12, 8].into_iter())].min(self.room);
-        self.inputs.fresh_within(dice, room)
+        case(self.inputs.fresh_within(dice, room))
     }
 
-    fn tiny(&self, dice: &mut Dice<'_>) -> Draft {
-        self.inputs.fresh_within(dice, 8)
+    fn tiny(&self, dice: &mut Dice<'_>) -> Case {
+        case(self.inputs.fresh_within(dice, 8))
     }
 
-    fn vary(&self, dice: &mut Dice<'_>, draft: &Draft, _: &Answer) -> Option<Draft> {
-        self.twin(dice, draft)
+    fn vary(&self, dice: &mut Dice<'_>, case: &Case, _: &Answer) -> Option<Case> {
+        self.twin(dice, case)
     }
 
-    fn aimed(&self, dice: &mut Dice<'_>, draft: &Draft, sides: &[[i128; 2]]) -> Option<Draft> {
+    fn aimed(&self, dice: &mut Dice<'_>, parent: &Case, sides: &[[i128; 2]]) -> Option<Case> {
         let sides = dice.one_of(sides).filter(|_| dice.chance(15))?;
-        self.inputs.aimed(dice, draft, sides)
+        self.inputs.aimed(dice, draft(parent), sides).map(case)
     }
 
-    fn twin(&self, dice: &mut Dice<'_>, draft: &Draft) -> Option<Draft> {
-        self.cross(dice, draft, draft)
+    fn twin(&self, dice: &mut Dice<'_>, case: &Case) -> Option<Case> {
+        self.cross(dice, case, case)
     }
 
-    fn cross(&self, dice: &mut Dice<'_>, one: &Draft, other: &Draft) -> Option<Draft> {
-        let room = (if dice.chance(10) { remote::ROOM } else { 40 }).max(one.size()).min(self.room);
-        Some(self.inputs.varied_within(dice, &[one, other], room))
+    fn cross(&self, dice: &mut Dice<'_>, one: &Case, other: &Case) -> Option<Case> {
+        let room =
+            (if dice.chance(10) { remote::ROOM } else { 40 }).max(draft(one).size()).min(self.room);
+        Some(case(self.inputs.varied_within(dice, &[draft(one), draft(other)], room)))
     }
 
-    fn settle(
-        &self,
-        draft: &Draft,
-        base: Option<&Answer>,
-        readings: &[Reading],
-    ) -> Option<Failure> {
+    fn settle(&self, case: &Case, base: Option<&Answer>, readings: &[Reading]) -> Option<Failure> {
         let (theirs, ours) = (&base?.result, readings.last()?);
         if theirs == PANICS {
-            self.mended.lock().ok()?.get_or_insert_with(|| draft.clone());
+            self.mended.lock().ok()?.get_or_insert_with(|| case.clone());
             return None;
         }
         Some(match ours.panic.clone() {
@@ -297,20 +300,20 @@ impl Subject for Example {
         })
     }
 
-    fn text(&self, file: &[Draft]) -> String {
+    fn text(&self, file: &[Case]) -> String {
         file.iter()
             .map(|it| {
-                ask(&self.builds[1], remote::TEXT, it.bytes()).unwrap_or_default().result + "\n"
+                ask(&self.builds[1], remote::TEXT, it.bytes().into()).unwrap_or_default().result
+                    + "\n"
             })
             .collect()
     }
 
-    fn finding(
-        &self,
-        mut file: Vec<Draft>,
-        _: Failure,
-        retrial: &impl Retrial<Draft>,
-    ) -> Option<Finding> {
+    fn finding(&self, file: Vec<Case>, _: Failure, retrial: &dyn Retrial<Case>) -> Option<Finding> {
+        let (mut file, retrial) = (
+            Vec::from_iter(file.iter().map(draft).cloned()),
+            Typed(retrial, |it: &Draft| case(it.clone())),
+        );
         let (like, patience) = (
             retrial.failure(&file)?,
             Budget::lasting(Duration::from_secs(30), Some(&interrupt::FLAG)),
@@ -347,20 +350,19 @@ impl Subject for Example {
         let notes = Vec::from_iter(
             (file.len() > 1).then(|| "It takes all of these inputs, one after another.".into()),
         );
+        let file = Vec::from_iter(file.into_iter().map(case));
         let bytes = Some(file.iter().map(|it| hex::encode(it.bytes()) + "\n").collect());
         Some(Finding {
-            puzzle: Self::NAME.into(),
+            puzzle: remote::ANSWER.into(),
             minimal,
             notes,
             bytes,
             ..failure.of(&self.name, 0).on_text(self.text(&file))
         })
     }
-}
 
-impl Examinee for Example {
     /// With the sides the other way round, the base's panic is a failure, and can be shrunk like one.
-    fn differing(&self, extent: String, count: usize) -> Outcome {
+    fn differing(&self) -> Differing {
         let file = Vec::from_iter(self.mended.lock().ok().and_then(|it| it.clone()));
         let reversed = Pair::new(self, &self.builds[0], DEFAULT, Expected::Base(&self.builds[1]));
         let shown = match self.finding(file.clone(), Failure::new(Kind::Panic, ""), &reversed) {
@@ -370,14 +372,10 @@ impl Examinee for Example {
                 self.text(&file)
             ),
         };
-        let extent = format!("{extent}; only the base panics on {}", counted(count, "case"));
-        Outcome::ToReview(
-            extent,
-            [format!("a likely fix, as only the base of {} panics", self.name), shown],
-        )
+        Differing::Mends([format!("a likely fix, as only the base of {} panics", self.name), shown])
     }
 
-    fn vouch(&self, file: &[Draft]) -> Result<()> {
+    fn vouch(&self, file: &[Case]) -> Result<()> {
         self.hold_steady(&file[file.len() - 1..], 1 + 24 / self.scarcity)
     }
 }

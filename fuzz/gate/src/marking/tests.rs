@@ -2,7 +2,9 @@
 
 use std::process::Command;
 
-use banrye_steer::sites::{Standing, has_constant_sites, mark, rooted};
+use banrye_steer::sites::Standing;
+
+use super::{has_constant_sites, mark, rooted};
 
 const SOURCE: &str = r#"
 const fn twice(n: usize) -> usize { if n > 1 { n * 2 } else { n + n } }
