@@ -1,9 +1,7 @@
 //! The back end for x86-64 CPUs with AVX2 and BMI2.
 
 use std::arch::x86_64::*;
-use std::array::from_fn;
 
-use super::columns::Columns;
 use super::kernel::Kernel;
 use super::mask::Mask;
 use super::powers::Powers;
@@ -23,17 +21,6 @@ impl Avx2 {
         ];
         (!features.contains(&false)).then_some(Self(()))
     }
-
-    /// AMD before Zen 3 runs PEXT in microcode, slower than the portable code.
-    pub fn is_fast(self) -> bool {
-        has_fast_pext(__cpuid(0).ebx.to_le_bytes(), __cpuid(1).eax)
-    }
-}
-
-fn has_fast_pext(vendor: [u8; 4], signature: u32) -> bool {
-    const ZEN_3: u32 = 0x19;
-    let family = (signature >> 8 & 0xf) + (signature >> 20 & 0xff);
-    family >= ZEN_3 || !matches!(&vendor, b"Auth" | b"Hygo")
 }
 
 #[target_feature(enable = "avx2,bmi1,bmi2,lzcnt,popcnt")]
@@ -44,8 +31,9 @@ fn with_features<T>(work: impl FnOnce() -> T) -> T {
 /// A mask fits one register, with each column in a 16-bit lane of its own.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn load(Mask([left, middle, right]): Mask) -> __m256i {
-    _mm256_set_epi64x(0, right as i64, middle as i64, left as i64)
+fn load(mask: Mask) -> __m256i {
+    // SAFETY: both are any 32 bytes.
+    unsafe { std::mem::transmute(mask.0) }
 }
 
 /// The cells `CELLS` away from the bombs in `hit` that reach so far. A step sideways is `BYTES`
@@ -85,6 +73,14 @@ fn above(digits: &[__m256i; 4], power: i32) -> __m256i {
     })
 }
 
+/// `hit`, and what its bombs reach within two cells.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn near(digits: &[__m256i; 4], hit: __m256i) -> __m256i {
+    let more = _mm256_or_si256(reached::<1, 2, 14>(digits, hit), reached::<2, 4, 12>(digits, hit));
+    _mm256_or_si256(hit, more)
+}
+
 /// What all the strong bombs in `hit` reach beyond two cells, with no branch for each.
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -98,34 +94,77 @@ fn far(digits: &[__m256i; 4], hit: __m256i) -> __m256i {
     or(pairs[0], or(pairs[1], pairs[2]))
 }
 
-/// Without `STRONG`, there must be no bomb that reaches beyond two cells.
-#[inline]
-#[target_feature(enable = "avx2")]
-fn chain<const STRONG: bool>(powers: &Powers, hit: Mask) -> Mask {
-    let digit = |it: usize| load(if STRONG || it < 2 { powers.0[it] } else { Mask::default() });
-    let digits = &[digit(0), digit(1), digit(2), digit(3)];
-    let (mut hit, bombs) = (load(hit), above(digits, 1));
-    let near = |hit: __m256i| {
-        let more =
-            _mm256_or_si256(reached::<1, 2, 14>(digits, hit), reached::<2, 4, 12>(digits, hit));
-        _mm256_or_si256(hit, more)
-    };
-    loop {
-        // A spare step costs less than the mispredicted branches that it saves.
-        let before = near(hit);
-        hit = near(before);
-        if STRONG {
-            hit = _mm256_or_si256(hit, far(digits, before));
-        }
-        if _mm256_testc_si256(before, _mm256_and_si256(hit, bombs)) == 1 {
-            let words = [
-                _mm256_extract_epi64::<0>(hit),
-                _mm256_extract_epi64::<1>(hit),
-                _mm256_extract_epi64::<2>(hit),
-            ];
-            return Mask(words.map(|word| word as u64));
+/// Without `STRONG`, there must be no bomb that reaches beyond two cells. It is always inlined, since a
+/// call would pass the masks through memory, and so it cannot enable AVX2 for itself.
+#[inline(always)]
+fn chain<const STRONG: bool>(_: Avx2, powers: &Powers, hit: Mask) -> Mask {
+    // SAFETY: an `Avx2` exists only if `detect` found AVX2.
+    unsafe {
+        let [low, second, third, top] = if STRONG {
+            powers.0
+        } else {
+            [powers.0[0], powers.0[1], Mask::default(), Mask::default()]
+        };
+        let digits = &[load(low), load(second), load(third), load(top)];
+        let (mut hit, bombs) = (load(hit), above(digits, 1));
+
+        // Most chains end within two laps, and there a spare step costs less than a mispredicted branch.
+        // Later, the far step is taken only for strong bombs that have not had one.
+        let (strong, mut spent, mut laps) = (above(digits, 3), _mm256_setzero_si256(), 0);
+        loop {
+            let before = near(digits, hit);
+            (hit, laps) = (near(digits, before), laps + 1);
+            if STRONG
+                && (laps <= 2 || _mm256_testc_si256(spent, _mm256_and_si256(before, strong)) == 0)
+            {
+                (hit, spent) = (_mm256_or_si256(hit, far(digits, before)), before);
+            }
+            if _mm256_testc_si256(before, _mm256_and_si256(hit, bombs)) == 1 {
+                return store(hit);
+            }
         }
     }
+}
+
+#[inline]
+#[target_feature(enable = "avx2")]
+fn store(cells: __m256i) -> Mask {
+    // SAFETY: both are any 32 bytes.
+    Mask(unsafe { std::mem::transmute::<__m256i, [u64; 4]>(cells) })
+}
+
+/// Drops the bricks that have an odd number of `gaps` at or below them by `CELLS`, and takes out every other gap.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn drop_by<const CELLS: i32>(digits: &mut [__m256i; 4], gaps: &mut __m256i) {
+    let mut is_odd = _mm256_xor_si256(*gaps, _mm256_slli_epi16::<1>(*gaps));
+    is_odd = _mm256_xor_si256(is_odd, _mm256_slli_epi16::<2>(is_odd));
+    is_odd = _mm256_xor_si256(is_odd, _mm256_slli_epi16::<4>(is_odd));
+    is_odd = _mm256_xor_si256(is_odd, _mm256_slli_epi16::<8>(is_odd));
+    for ones in digits {
+        let moving = _mm256_and_si256(*ones, is_odd);
+        *ones =
+            _mm256_or_si256(_mm256_xor_si256(*ones, moving), _mm256_srli_epi16::<CELLS>(moving));
+    }
+    *gaps = _mm256_andnot_si256(is_odd, *gaps);
+}
+
+/// Each brick must drop by the number of gaps below it. All do so at once, a binary digit of that number
+/// at a time. With the lowest digit first, none lands on another. This is as quick as `PEXT`, which
+/// AMD before Zen 3 runs in microcode.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn fall(powers: &Powers, keep: Mask) -> Powers {
+    let (keep, mut digits) = (load(keep), [_mm256_setzero_si256(); 4]);
+    for (kept, ones) in digits.iter_mut().zip(powers.0) {
+        *kept = _mm256_and_si256(load(ones), keep);
+    }
+    let gaps = &mut _mm256_slli_epi16::<1>(_mm256_xor_si256(keep, _mm256_set1_epi16(-1)));
+    drop_by::<1>(&mut digits, gaps);
+    drop_by::<2>(&mut digits, gaps);
+    drop_by::<4>(&mut digits, gaps);
+    drop_by::<8>(&mut digits, gaps);
+    Powers([store(digits[0]), store(digits[1]), store(digits[2]), store(digits[3])])
 }
 
 impl Kernel for Avx2 {
@@ -137,34 +176,16 @@ impl Kernel for Avx2 {
 
     #[inline(always)]
     fn chain(self, powers: &Powers, hit: Mask, _: Mask) -> Mask {
-        let is_weak = powers.above(3).is_empty();
-        // SAFETY: `self` exists only if `detect` found AVX2.
-        unsafe { if is_weak { chain::<false>(powers, hit) } else { chain::<true>(powers, hit) } }
-    }
-
-    /// Every column falls, as that takes less than a branch for each.
-    #[inline(always)]
-    fn fall(self, powers: &Powers, keep: Mask, _: Columns) -> Powers {
-        let piles = Mask::from_lanes(|column| (1 << keep.lane(column).count_ones()) - 1);
-        let mut fallen = *powers;
-        for ones in &mut fallen.0 {
-            // SAFETY: `self` exists only if `detect` found BMI2.
-            let word =
-                |it: usize| unsafe { _pdep_u64(_pext_u64(ones.0[it], keep.0[it]), piles.0[it]) };
-            *ones = Mask(from_fn(word));
+        if powers.above(3).is_empty() {
+            chain::<false>(self, powers, hit)
+        } else {
+            chain::<true>(self, powers, hit)
         }
-        fallen
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::has_fast_pext;
-
-    #[test]
-    fn pext_is_avoided_on_amd_before_zen_3() {
-        assert!(!has_fast_pext(*b"Auth", 0x0087_0f10), "Zen 2");
-        assert!(has_fast_pext(*b"Auth", 0x00a0_0f11), "Zen 3");
-        assert!(has_fast_pext(*b"Genu", 0x0003_06c3), "Haswell");
+    #[inline(always)]
+    fn fall(self, powers: &Powers, keep: Mask) -> Powers {
+        // SAFETY: `self` exists only if `detect` found AVX2.
+        unsafe { fall(powers, keep) }
     }
 }

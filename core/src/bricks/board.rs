@@ -1,8 +1,10 @@
 //! A validated case.
 
+use std::io::{self, Read};
+
 use super::{MAX_HEIGHT, MAX_POWER, MAX_SHOTS, MAX_WIDTH};
 use crate::limits::{BoardError, Limit};
-use crate::text::{Case, Layout};
+use crate::text::{self, Case, Error, Layout, Notes};
 
 const SHOTS: Limit = Limit::new("the number of shots N", 1, MAX_SHOTS);
 const WIDTH: Limit = Limit::new("the width W", 1, MAX_WIDTH);
@@ -96,6 +98,17 @@ impl Layout for Board {
 
     fn assemble(header: &[usize], cells: Vec<i8>) -> Result<Self, BoardError> {
         Self::new(header[0], header[1], header[2], cells)
+    }
+
+    fn read_slice(input: &[u8], visit: &mut dyn FnMut(Self)) -> Result<Notes, Error> {
+        text::read_slice(input, visit)
+    }
+
+    fn read_stream(
+        input: &mut dyn Read,
+        visit: &mut dyn FnMut(Self),
+    ) -> io::Result<Result<Notes, Error>> {
+        text::read_stream(input, visit)
     }
 
     fn parts(&self) -> (Vec<usize>, &[i8]) {

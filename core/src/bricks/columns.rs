@@ -7,8 +7,6 @@ use super::MAX_WIDTH;
 pub struct Columns(pub u16);
 
 impl Columns {
-    pub const ALL: Self = Self((1 << MAX_WIDTH) - 1);
-
     #[inline(always)]
     pub fn contains(self, column: usize) -> bool {
         self.0 >> column & 1 == 1
@@ -34,15 +32,21 @@ impl Columns {
         Self(self.0 & other.0)
     }
 
+    /// The indices of the sets that equal this one.
+    #[inline(always)]
+    pub fn alike(self, sets: &[Self; MAX_WIDTH]) -> Self {
+        Self::those(sets, |set| set.0 == self.0)
+    }
+
     /// The indices of the sets that share a column with this one.
     #[inline(always)]
     pub fn overlapping(self, sets: &[Self; MAX_WIDTH]) -> Self {
-        Self(
-            sets.iter()
-                .enumerate()
-                .map(|(index, set)| u16::from(set.0 & self.0 != 0) << index)
-                .sum(),
-        )
+        Self::those(sets, |set| set.0 & self.0 != 0)
+    }
+
+    #[inline(always)]
+    fn those(sets: &[Self; MAX_WIDTH], is_one: impl Fn(Self) -> bool) -> Self {
+        Self(sets.iter().enumerate().map(|(index, &set)| u16::from(is_one(set)) << index).sum())
     }
 }
 

@@ -1,6 +1,5 @@
 //! What a back end provides, and the portable one.
 
-use super::columns::Columns;
 use super::mask::Mask;
 use super::powers::Powers;
 
@@ -13,9 +12,8 @@ pub trait Kernel: Copy {
     /// is among them already.
     fn chain(self, powers: &Powers, hit: Mask, spent: Mask) -> Mask;
 
-    /// The bricks in `keep` once they have fallen. Outside the `falling` columns, those are all
-    /// the bricks, and they have no gap below them.
-    fn fall(self, powers: &Powers, keep: Mask, falling: Columns) -> Powers;
+    /// The bricks in `keep` once they have fallen.
+    fn fall(self, powers: &Powers, keep: Mask) -> Powers;
 }
 
 /// Plain integer code for any CPU.
@@ -31,15 +29,18 @@ impl Kernel for Portable {
     #[inline(always)]
     fn chain(self, powers: &Powers, mut hit: Mask, mut spent: Mask) -> Mask {
         let (bombs, long, strong) = (powers.above(1), powers.above(2), powers.above(3));
+        // Shifts carry a blast two cells each way. A short step costs half as much, and does most of the work.
+
         loop {
-            // Shifts carry a blast two cells each way. Only the strong bombs need a cross of their own.
+            hit = hit | (hit & bombs).neighbours(1);
             let lit = hit & bombs;
             hit = hit | lit.neighbours(1) | (lit & long).neighbours(2);
-            if !(hit & bombs & !lit).is_empty() {
+            if strong.is_empty() && !(hit & bombs & !lit).is_empty() {
                 continue;
             }
+            // Only the strong bombs need a cross of their own.
             let wave = hit & strong & !spent;
-            if wave.is_empty() {
+            if (hit & bombs & !lit | wave).is_empty() {
                 return hit;
             }
             spent = spent | wave;
@@ -51,9 +52,9 @@ impl Kernel for Portable {
     }
 
     #[inline(always)]
-    fn fall(self, powers: &Powers, keep: Mask, falling: Columns) -> Powers {
-        let mut fallen = *powers;
-        for column in falling {
+    fn fall(self, powers: &Powers, keep: Mask) -> Powers {
+        let mut fallen = Powers(powers.0.map(|ones| ones & keep));
+        for column in keep.unsettled().columns() {
             // The column's four digits fall side by side in one word.
             let word = powers.0.iter().rfold(0, |word, it| word << 16 | u64::from(it.lane(column)));
             let word = compact(word, keep.lane(column));

@@ -1,7 +1,7 @@
 //! Sets of cells.
 
 use std::array::from_fn;
-use std::ops::{BitAnd, BitOr, Not};
+use std::ops::{BitAnd, BitOr, BitXor, Not};
 
 use super::columns::Columns;
 use super::{MAX_HEIGHT, MAX_POWER, MAX_WIDTH};
@@ -9,13 +9,15 @@ use super::{MAX_HEIGHT, MAX_POWER, MAX_WIDTH};
 /// Bits per column. The spare top bit takes the carry when a lane is added to.
 const LANE: usize = 16;
 const LANES_PER_WORD: usize = 64 / LANE;
-const WORDS: usize = MAX_WIDTH / LANES_PER_WORD;
+/// The last is spare. It makes a mask a whole number of vector registers.
+const WORDS: usize = MAX_WIDTH / LANES_PER_WORD + 1;
 
 /// The bottom cell of every lane of a word.
 const FLOOR: u64 = 0x0001_0001_0001_0001;
 
 /// A set of cells: one 16-bit lane per column, the bottom cell in the lowest bit.
 #[derive(Clone, Copy, Default)]
+#[repr(align(32))]
 pub struct Mask(pub [u64; WORDS]);
 
 /// For a column and a power: every cell of the columns within reach. Power 1 is the column itself.
@@ -85,11 +87,12 @@ impl Mask {
         let within = |word: u64| {
             (word & low) << distance | word >> distance & low | word << sideways | word >> sideways
         };
-        let ([left, middle, right], across) = (self.0, 64 - sideways);
+        let ([left, middle, right, _], across) = (self.0, 64 - sideways);
         Self([
             within(left) | middle << across,
             within(middle) | left >> across | right << across,
             within(right) | middle >> across,
+            0,
         ])
     }
 
@@ -117,7 +120,7 @@ impl Mask {
 
     #[inline(always)]
     pub fn count(self) -> u32 {
-        self.0.iter().map(|word| word.count_ones()).sum()
+        self.0[..WORDS - 1].iter().map(|word| word.count_ones()).sum()
     }
 
     #[inline(always)]
@@ -127,13 +130,19 @@ impl Mask {
 
     #[inline(always)]
     pub fn is_same(self, other: Self) -> bool {
-        Self(from_fn(|word| self.0[word] ^ other.0[word])).is_empty()
+        (self ^ other).is_empty()
     }
 
     /// Whether each column is filled from the floor up, without gaps.
     #[inline(always)]
     pub fn is_settled(self) -> bool {
-        (self & Self(self.0.map(|word| word + FLOOR))).is_empty()
+        self.unsettled().is_empty()
+    }
+
+    /// Some cells in each column that has a gap, and none in any other.
+    #[inline(always)]
+    pub fn unsettled(self) -> Self {
+        self & Self(self.0.map(|word| word + FLOOR))
     }
 
     /// The top `count` cells of each column of a settled set.
@@ -147,8 +156,7 @@ impl Mask {
     pub fn columns(self) -> Columns {
         let occupied = |word: u64| (word + FLOOR * 0x7fff) >> 15 & FLOOR;
         // Each word's flags go into a nibble of their own, and the multiplication lines up the lanes.
-        let flags: u64 = self
-            .0
+        let flags: u64 = self.0[..WORDS - 1]
             .iter()
             .enumerate()
             .map(|(index, &word)| occupied(word) << (LANES_PER_WORD * index))
@@ -159,7 +167,7 @@ impl Mask {
     /// Calls `visit(column, level)` for each cell.
     #[inline(always)]
     pub fn for_each(self, mut visit: impl FnMut(usize, usize)) {
-        for (index, mut word) in self.0.into_iter().enumerate() {
+        for (index, mut word) in self.0.into_iter().take(WORDS - 1).enumerate() {
             while word != 0 {
                 let bit = word.trailing_zeros() as usize;
                 visit(index * LANES_PER_WORD + bit / LANE, bit % LANE);
@@ -184,6 +192,15 @@ impl BitOr for Mask {
     #[inline(always)]
     fn bitor(self, other: Self) -> Self {
         Self(from_fn(|word| self.0[word] | other.0[word]))
+    }
+}
+
+impl BitXor for Mask {
+    type Output = Self;
+
+    #[inline(always)]
+    fn bitxor(self, other: Self) -> Self {
+        Self(from_fn(|word| self.0[word] ^ other.0[word]))
     }
 }
 

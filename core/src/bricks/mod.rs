@@ -11,6 +11,7 @@ mod position;
 mod powers;
 mod search;
 mod solver;
+mod visited;
 
 pub use board::Board;
 pub use search::Solution;

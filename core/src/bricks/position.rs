@@ -36,13 +36,11 @@ impl Position {
     /// The position after one shot, on any board.
     #[inline(always)]
     pub fn after_shot(&self, kernel: impl Kernel, column: usize) -> Self {
-        let top = self.bricks.lane(column).checked_ilog2();
-        let destroyed = top.map_or(
-            Mask::default(),
-            #[inline(always)]
-            |level| self.blast(kernel, column, level as usize),
-        );
-        self.without(kernel, destroyed, Columns::ALL)
+        let destroyed = match self.bricks.lane(column).checked_ilog2() {
+            Some(level) => self.blast(kernel, column, level as usize),
+            None => Mask::default(),
+        };
+        self.without(kernel, destroyed)
     }
 
     /// The columns of a settled board in which `shots` shots can reach a bomb.
@@ -69,9 +67,9 @@ impl Position {
         kernel.chain(&self.powers, hit, Mask::cross(column, level, 1))
     }
 
-    /// The position once `destroyed` is gone and the bricks of the `falling` columns have fallen.
+    /// The position once `destroyed` is gone and the rest have fallen.
     #[inline(always)]
-    pub fn without(&self, kernel: impl Kernel, destroyed: Mask, falling: Columns) -> Self {
-        Self::of(kernel.fall(&self.powers, self.bricks & !destroyed, falling))
+    pub fn without(&self, kernel: impl Kernel, destroyed: Mask) -> Self {
+        Self::of(kernel.fall(&self.powers, self.bricks & !destroyed))
     }
 }

@@ -33,6 +33,15 @@ impl Powers {
         self.0.iter().rfold(0, |power, digit| 2 * power + usize::from(digit.has(column, level)))
     }
 
+    #[inline(always)]
+    pub fn is_same(&self, other: &Self) -> bool {
+        self.0
+            .iter()
+            .zip(other.0)
+            .fold(Mask::default(), |all, (&ours, theirs)| all | ours ^ theirs)
+            .is_empty()
+    }
+
     /// The cells of a higher power, which are those whose blasts reach this far.
     #[inline(always)]
     pub fn above(&self, power: usize) -> Mask {

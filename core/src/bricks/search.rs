@@ -8,7 +8,7 @@
 //!     return the least, over the columns, of fewest(the board after that shot, shots - 1)
 //! ```
 //!
-//! This one gives the same answer from about fifty positions, by four rules. Each is proved where
+//! This one gives the same answer from about fifty positions, by five rules. Each is proved where
 //! it is applied.
 //!
 //! 1. On a settled board a shot at a 1 only *digs*: it removes that brick and moves no other. So the
@@ -17,6 +17,7 @@
 //! 2. Strikes that share no column give the same board in either order. See [`Strikes::after`].
 //! 3. Of strikes that destroy the same bricks, one is enough. See [`Strikes::has_better_twin`].
 //! 4. The strikes that end a play are bounded all at once. See [`Search::finish`].
+//! 5. In a long search, a position that comes up again is skipped. See [`Search::is_new`].
 //!
 //! Take three shots at this board, which the plain algorithm plays in 216 ways:
 //!
@@ -36,7 +37,11 @@ use super::columns::Columns;
 use super::kernel::Kernel;
 use super::mask::Mask;
 use super::position::{Position, Strike};
+use super::visited::Visited;
 use super::{Board, MAX_SHOTS, MAX_WIDTH};
+
+/// In a search of so few positions, looking for repeats costs more than it saves.
+const SHORT_SEARCH: u32 = 64;
 
 /// The best play on a board.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -59,10 +64,13 @@ impl Solution {
 }
 
 #[inline(always)]
-pub fn solve(kernel: impl Kernel, board: &Board) -> Solution {
+pub fn solve(kernel: impl Kernel, board: &Board, visited: &mut Visited) -> Solution {
+    visited.clear();
     let (position, shots) = (Position::new(board), board.shots());
     let mut search = Search {
         kernel,
+        positions: 0,
+        visited,
         shots,
         columns: [0; MAX_SHOTS],
         best: Best { remaining: u32::MAX, ..Best::default() },
@@ -76,7 +84,7 @@ pub fn solve(kernel: impl Kernel, board: &Board) -> Solution {
             let settled = position.after_shot(kernel, column);
             search.aim(0, column);
             search.offer(settled.bricks, 1);
-            if shots > 1 {
+            if shots > 1 && search.is_new(&settled, 1) {
                 search.explore(&settled, 1, &mut Strikes::default());
             }
         }
@@ -84,8 +92,11 @@ pub fn solve(kernel: impl Kernel, board: &Board) -> Solution {
     search.best.solution(shots)
 }
 
-struct Search<K> {
+struct Search<'s, K> {
     kernel: K,
+    /// How many it has come to.
+    positions: u32,
+    visited: &'s mut Visited,
     shots: usize,
     /// The shots that lead to the current position.
     columns: [u8; MAX_SHOTS],
@@ -95,7 +106,9 @@ struct Search<K> {
 /// What is known of the strikes in one position, much of it handed down from the last.
 #[derive(Clone, Copy, Default)]
 struct Strikes {
-    by_column: [Strike; MAX_WIDTH],
+    /// By column, as in [`Strike`].
+    destroyed: [Mask; MAX_WIDTH],
+    shots: [u8; MAX_WIDTH],
     /// For each, the columns in which it destroys something.
     footprints: [Columns; MAX_WIDTH],
     /// The columns whose entries hold for this position.
@@ -126,15 +139,15 @@ impl Strikes {
     /// the cheapest needs following up, since a spare shot never does harm.
     #[inline(always)]
     fn has_better_twin(&self, column: usize, others: Columns) -> bool {
-        let ours = self.by_column[column];
-        others.common(self.footprints[column]).any(|other| {
-            let theirs = self.by_column[other];
-            (theirs.shots, other) < (ours.shots, column) && theirs.destroyed.is_same(ours.destroyed)
+        let alike = self.footprints[column].alike(&self.footprints).without(Columns(1 << column));
+        others.common(alike).any(|other| {
+            (self.shots[other], other) < (self.shots[column], column)
+                && self.destroyed[other].is_same(self.destroyed[column])
         })
     }
 }
 
-impl<K: Kernel> Search<K> {
+impl<K: Kernel> Search<'_, K> {
     /// Tries each strike that the shots left can pay for.
     ///
     /// Digs before a strike in another column need no trying. Such a dig can wait: the 1 passes
@@ -149,11 +162,14 @@ impl<K: Kernel> Search<K> {
                 let last = affordable.without(with_shots_to_spare).without(strikes.known);
                 for column in affordable.without(last) {
                     if !strikes.known.contains(column) {
-                        strikes.by_column[column] = position.strike(self.kernel, column);
-                        strikes.footprints[column] = strikes.by_column[column].destroyed.columns();
+                        let Strike { shots, destroyed } = position.strike(self.kernel, column);
+                        (strikes.shots[column], strikes.destroyed[column]) =
+                            (shots as u8, destroyed);
+                        strikes.footprints[column] = destroyed.columns();
                         strikes.known.insert(column);
                     }
-                    let Strike { shots, destroyed } = strikes.by_column[column];
+                    let (shots, destroyed) =
+                        (usize::from(strikes.shots[column]), strikes.destroyed[column]);
                     self.aim(fired, column);
                     self.offer(position.bricks & !destroyed, fired + shots);
                     if self.best.remaining == 0 {
@@ -165,10 +181,17 @@ impl<K: Kernel> Search<K> {
                         strikes.repeats.insert(column);
                         continue;
                     }
-                    let Strike { shots, destroyed } = strikes.by_column[column];
-                    let next = position.without(self.kernel, destroyed, strikes.footprints[column]);
-                    self.aim(fired, column);
-                    self.explore(&next, fired + shots, &mut strikes.after(column));
+                    let (shots, destroyed) =
+                        (usize::from(strikes.shots[column]), strikes.destroyed[column]);
+                    let next = position.without(self.kernel, destroyed);
+                    if self.is_new(&next, fired + shots) {
+                        self.aim(fired, column);
+                        if fired + shots + 1 == self.shots {
+                            self.last_shot(&next, strikes, column);
+                        } else {
+                            self.explore(&next, fired + shots, &mut strikes.after(column));
+                        }
+                    }
                     strikes.repeats.insert(column);
                     if self.best.remaining == 0 {
                         return;
@@ -179,6 +202,20 @@ impl<K: Kernel> Search<K> {
         );
     }
 
+    /// As [`explore`](Self::explore) with one shot left after the strike in `column`. Two positions in
+    /// three are such, and need no copy of what is known.
+    #[inline(always)]
+    fn last_shot(&mut self, position: &Position, before: &Strikes, column: usize) {
+        let affected = before.footprints[column].overlapping(&before.footprints);
+        let open = position.strikes_within(1).without(before.repeats.without(affected));
+        let known = open.common(before.known).without(affected);
+        for column in known {
+            self.aim(self.shots - 1, column);
+            self.offer(position.bricks & !before.destroyed[column], self.shots);
+        }
+        self.finish(position, self.shots - 1, open.without(known));
+    }
+
     /// Tries the strikes that take every shot left, unless none of them can beat the best play.
     ///
     /// A strike hits no cell that all of them together do not. So one chain, lit in all their
@@ -187,15 +224,22 @@ impl<K: Kernel> Search<K> {
     fn finish(&mut self, position: &Position, fired: usize, mut columns: Columns) {
         // In each of the columns, the bricks to dig through and the bomb below them.
         let fuses = position.bricks.topmost(self.shots - fired);
+        // What the last bound hit, and no strike since has. The next bound would hit that too, so it is
+        // not worked out while this alone beats the best play.
+        let mut sure = Mask::default();
         loop {
             let lit = fuses & Mask::of_columns(columns);
             let Some(column) = columns.next() else { return };
-            let bound = self.kernel.chain(&position.powers, lit, Mask::default());
-            if (position.bricks & !bound).count() >= self.best.remaining {
-                return;
+            let can_beat =
+                |destroyed: Mask| (position.bricks & !destroyed).count() < self.best.remaining;
+            if columns.is_empty() || !can_beat(sure) {
+                sure = self.kernel.chain(&position.powers, lit, Mask::default());
+                if !can_beat(sure) {
+                    return;
+                }
             }
             let destroyed = if columns.is_empty() {
-                bound
+                sure
             } else {
                 position.strike(self.kernel, column).destroyed
             };
@@ -203,7 +247,18 @@ impl<K: Kernel> Search<K> {
             self.offer(position.bricks & !destroyed, self.shots);
             // A strike that destroys another's whole fuse destroys all that the other would.
             columns = columns.common((fuses & !destroyed).columns());
+            sure = sure & !destroyed;
         }
+    }
+
+    /// False only if the position was explored before, with at least as many shots left.
+    ///
+    /// Every play from it was then offered, or one as good: a strike that was skipped as a repeat had been
+    /// followed up before, or has a twin that was not skipped. And a spare shot never does harm.
+    #[inline(always)]
+    fn is_new(&mut self, position: &Position, fired: usize) -> bool {
+        self.positions += 1;
+        self.positions <= SHORT_SEARCH || self.visited.insert(&position.powers, self.shots - fired)
     }
 
     /// Points every shot after the first `fired` at a column.

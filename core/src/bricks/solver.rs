@@ -4,6 +4,7 @@
 use super::avx2::Avx2;
 use super::kernel::Portable;
 use super::position::Position;
+use super::visited::Visited;
 use super::{Board, Solution, search};
 
 /// Solves boards without allocating.
@@ -19,6 +20,7 @@ use super::{Board, Solution, search};
 /// ```
 pub struct Solver {
     backend: Backend,
+    visited: Visited,
 }
 
 #[derive(Clone, Copy)]
@@ -49,29 +51,26 @@ macro_rules! dispatch {
 impl Solver {
     /// The fastest back end that this CPU supports.
     pub fn new() -> Self {
-        #[cfg(target_arch = "x86_64")]
-        if let Some(avx2) = Avx2::detect().filter(|avx2| avx2.is_fast()) {
-            return Self { backend: Backend::Avx2(avx2) };
-        }
-        Self::portable()
+        Self::avx2().unwrap_or_else(Self::portable)
     }
 
     /// The back end that runs on any CPU.
     pub fn portable() -> Self {
-        Self { backend: Backend::Portable }
+        Self { backend: Backend::Portable, visited: Visited::new() }
     }
 
     /// The AVX2 and BMI2 back end, if this CPU supports it.
     pub fn avx2() -> Option<Self> {
         #[cfg(target_arch = "x86_64")]
-        return Avx2::detect().map(|avx2| Self { backend: Backend::Avx2(avx2) });
+        return Avx2::detect()
+            .map(|avx2| Self { backend: Backend::Avx2(avx2), visited: Visited::new() });
         #[cfg(not(target_arch = "x86_64"))]
         None
     }
 
     /// The fewest bricks that the board's shots can leave, and how.
     pub fn solve(&mut self, board: &Board) -> Solution {
-        dispatch!(self.backend, kernel => search::solve(kernel, board))
+        dispatch!(self.backend, kernel => search::solve(kernel, board, &mut self.visited))
     }
 
     /// The board after one shot, with its number of shots unchanged. `None` if it has no such column.

@@ -24,7 +24,7 @@ impl Direction {
         usize::from(matches!(self, Left | Right))
     }
 
-    fn step(self) -> (isize, isize) {
+    pub(super) fn step(self) -> (isize, isize) {
         [(-1, 0), (1, 0), (0, -1), (0, 1)][self as usize]
     }
 

@@ -1,8 +1,10 @@
 //! A validated case.
 
+use std::io::{self, Read};
+
 use super::{BLACK_HOLE, FIRST_WORMHOLE, LAST_WORMHOLE, MAX_SIZE, bits};
 use crate::limits::{BoardError, Limit};
-use crate::text::{Case, Layout};
+use crate::text::{self, Case, Error, Layout, Notes};
 
 const SIZE: Limit = Limit::new("the size N", 1, MAX_SIZE);
 const PAIRS: usize = (LAST_WORMHOLE - FIRST_WORMHOLE + 1) as usize;
@@ -102,6 +104,17 @@ impl Layout for Table {
 
     fn assemble(header: &[usize], cells: Vec<i8>) -> Result<Self, BoardError> {
         Self::new(header[0], cells)
+    }
+
+    fn read_slice(input: &[u8], visit: &mut dyn FnMut(Self)) -> Result<Notes, Error> {
+        text::read_slice(input, visit)
+    }
+
+    fn read_stream(
+        input: &mut dyn Read,
+        visit: &mut dyn FnMut(Self),
+    ) -> io::Result<Result<Notes, Error>> {
+        text::read_stream(input, visit)
     }
 
     fn parts(&self) -> (Vec<usize>, &[i8]) {

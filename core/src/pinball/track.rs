@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use super::ball::{Ball, End, is_slope};
 use super::sieve::Sieve;
-use super::{EMPTY, Launch, Table};
+use super::{EMPTY, Launch, MAX_SIZE, Table};
 
 /// A straight stretch of empty cells on a track.
 #[derive(Clone, Copy)]
@@ -20,11 +20,17 @@ struct Run {
 }
 
 impl Run {
-    fn balls(self) -> impl Iterator<Item = Ball> {
-        (1..=self.length).map(move |distance| self.entry.moved(distance))
+    /// Its cells' places in the other axis's `marks`, in the order of travel.
+    fn slots_across(self, table: &Table) -> impl Iterator<Item = usize> {
+        let (first, (down, right)) = (
+            slot(table, self.entry.moved(1), 1 - self.entry.direction.axis()),
+            self.entry.direction.step(),
+        );
+        let stride = (down + right) * table.size() as isize;
+        (0..self.length as isize).map(move |distance| first.wrapping_add_signed(distance * stride))
     }
 
-    /// Its cells' places in its axis's `owners`.
+    /// Its cells' places in its axis's `marks`.
     fn slots(self, table: &Table) -> RangeInclusive<usize> {
         let axis = self.entry.direction.axis();
         let [first, last] = [1, self.length].map(|it| slot(table, self.entry.moved(it), axis));
@@ -39,16 +45,23 @@ pub struct Tracks {
     walked: Vec<bool>,
     /// The current track's runs.
     runs: Vec<Run>,
-    /// For each axis and cell, the index of the run through it. Those of earlier tracks are not
-    /// erased, so an entry counts only if the run that it names does pass there.
-    owners: [Vec<u16>; 2],
+    /// For each axis and cell, `first_mark` plus the `turns` of the run through it. The marks of earlier
+    /// tracks are not erased, but they are lower.
+    marks: [Vec<u16>; 2],
+    first_mark: u16,
 }
 
 impl Tracks {
     pub fn reset(&mut self, table: &Table) {
         self.walked.clear();
         self.walked.resize(table.cells().len(), false);
-        self.owners.iter_mut().for_each(|owners| owners.resize(table.cells().len(), 0));
+        // A table's tracks take one mark for each slope, and one more each.
+        if self.first_mark == 0 || usize::from(u16::MAX - self.first_mark) < 2 * MAX_SIZE * MAX_SIZE
+        {
+            self.marks.iter_mut().for_each(Vec::clear);
+            self.first_mark = 1;
+        }
+        self.marks.iter_mut().for_each(|marks| marks.resize(table.cells().len(), 0));
     }
 
     /// Offers the best launches on the track of a ball that is leaving a slope, if the track is new
@@ -97,19 +110,23 @@ impl Tracks {
         [behind, ahead]: [Option<End>; 2],
         mut offer: impl FnMut(u32, Launch),
     ) {
-        for (index, run) in self.runs.iter().enumerate() {
-            self.owners[run.entry.direction.axis()][run.slots(table)].fill(index as u16);
+        let first_mark = self.first_mark;
+        self.first_mark += turns as u16 + 1;
+        for run in &self.runs {
+            self.marks[run.entry.direction.axis()][run.slots(table)]
+                .fill(first_mark + run.turns as u16);
         }
         let onward = |end: Option<End>, slopes: u32| end.map_or(turns, |end| end.score(slopes));
         for run in &self.runs {
-            for ball in run.balls() {
-                let crossing = self.crossing(table, ball);
+            let across = &self.marks[1 - run.entry.direction.axis()][..];
+            for (slot, distance) in run.slots_across(table).zip(1..) {
+                let crossing = across[slot].checked_sub(first_mark).map(u32::from);
                 let (mut forward, mut backward) =
                     (onward(ahead, turns - run.turns), onward(behind, run.turns));
                 // Where the track crosses itself, the game ends on coming round to the other run.
                 if let Some(other) = crossing {
-                    let between = run.turns.abs_diff(other.turns);
-                    let (towards, away) = if other.turns > run.turns {
+                    let between = run.turns.abs_diff(other);
+                    let (towards, away) = if other > run.turns {
                         (&mut forward, &mut backward)
                     } else {
                         (&mut backward, &mut forward)
@@ -119,8 +136,8 @@ impl Tracks {
                         *away = turns - between;
                     }
                 }
-                offer(forward, ball);
-                offer(backward, ball.reversed());
+                offer(forward, run.entry.moved(distance));
+                offer(backward, run.entry.moved(distance).reversed());
                 // The run's other cells meet the same slopes, unless a crossing cuts them short.
                 if crossing.is_none() {
                     break;
@@ -159,17 +176,9 @@ impl Tracks {
             }
         }
     }
-
-    /// The current track's other run through the ball's cell.
-    fn crossing(&self, table: &Table, ball: Ball) -> Option<Run> {
-        let axis = 1 - ball.direction.axis();
-        let slot = slot(table, ball, axis);
-        let run = *self.runs.get(usize::from(self.owners[axis][slot]))?;
-        (run.entry.direction.axis() == axis && run.slots(table).contains(&slot)).then_some(run)
-    }
 }
 
-/// A cell's place in an axis's `owners`, which go along that axis so that a run is one slice.
+/// A cell's place in an axis's `marks`, which go along that axis so that a run is one slice.
 fn slot(table: &Table, ball: Ball, axis: usize) -> usize {
     [ball.column * table.size() + ball.row, ball.index(table)][axis]
 }

@@ -29,6 +29,7 @@ pub use error::Error;
 pub use reader::{Notes, read_each};
 pub(crate) use sealed::Layout;
 pub use stream::read_from;
+pub(crate) use {reader::read_slice, stream::read_stream};
 
 /// The largest input, in bytes: about 50,000 full-size pinball tables.
 pub const MAX_BYTES: usize = 1 << 30;
@@ -42,6 +43,9 @@ pub trait Case: Layout {
 }
 
 mod sealed {
+    use std::io::{self, Read};
+
+    use super::{Error, Notes};
     use crate::limits::{BoardError, Limit};
 
     /// How a case is laid out in text: a header of numbers, then rows of cells.
@@ -57,6 +61,12 @@ mod sealed {
         fn dimensions(header: &[usize]) -> (usize, usize);
         fn assemble(header: &[usize], cells: Vec<i8>) -> Result<Self, BoardError>;
         fn parts(&self) -> (Vec<usize>, &[i8]);
+        /// These two are not generic, so that the reader is compiled once, here, with this crate's settings.
+        fn read_slice(input: &[u8], visit: &mut dyn FnMut(Self)) -> Result<Notes, Error>;
+        fn read_stream(
+            input: &mut dyn Read,
+            visit: &mut dyn FnMut(Self),
+        ) -> io::Result<Result<Notes, Error>>;
     }
 }
 

@@ -32,10 +32,14 @@ pub struct Notes {
 /// # Ok::<(), text::Error>(())
 /// ```
 pub fn read_each<C: Case>(input: &[u8], mut visit: impl FnMut(C)) -> Result<Notes, Error> {
+    C::read_slice(input, &mut visit)
+}
+
+pub fn read_slice<C: Case>(input: &[u8], visit: &mut dyn FnMut(C)) -> Result<Notes, Error> {
     if input.len() > MAX_BYTES {
         return Err(too_large());
     }
-    read_text(&to_ascii_compatible(input), &mut visit)
+    read_text(&to_ascii_compatible(input), visit)
 }
 
 pub(super) fn too_large() -> Error {

@@ -24,8 +24,15 @@ use crate::pinball::MAX_SIZE;
 /// # Ok::<(), Box<dyn std::error::Error>>(())
 /// ```
 pub fn read_from<C: Case>(
-    input: impl Read,
+    mut input: impl Read,
     mut visit: impl FnMut(C),
+) -> io::Result<Result<Notes, Error>> {
+    C::read_stream(&mut input, &mut visit)
+}
+
+pub fn read_stream<C: Case>(
+    input: &mut dyn Read,
+    visit: &mut dyn FnMut(C),
 ) -> io::Result<Result<Notes, Error>> {
     let mut limited = input.take(MAX_BYTES as u64 + 1);
     let mut window = Window::new(stream_as_ascii_compatible(&mut limited)?);
@@ -33,7 +40,7 @@ pub fn read_from<C: Case>(
     let result = match opening {
         Some(Opening { title, count, first_case }) => {
             window.offset = first_case;
-            let notes = reader::read_cases(&mut window, Some(count), &mut visit);
+            let notes = reader::read_cases(&mut window, Some(count), visit);
             notes.map_err(|fault| window.locate(fault)).map(|mut notes| {
                 notes.warnings.splice(0..0, title);
                 notes
@@ -41,7 +48,7 @@ pub fn read_from<C: Case>(
         }
         None => match window.unfinished().and_then(reader::early_word::<C>) {
             Some(error) => Err(error),
-            None => reader::read_text(window.whole(), &mut visit),
+            None => reader::read_text(window.whole(), visit),
         },
     };
     let failure = { window }.failure;
