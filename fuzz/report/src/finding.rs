@@ -76,7 +76,7 @@ pub struct Finding {
 /// Begins the `bug` of a regression file that is itself at fault.
 pub const REGRESSION_CASE: &str = "regression case";
 /// Begins the note in which a finding keeps its options for `replay`.
-const SHOWN_BY: &str = "It shows only where replay is given ";
+pub(crate) const SHOWN_BY: &str = "It shows only where replay is given ";
 
 impl Finding {
     /// `None` for a kind that only a later release knows.

@@ -12,6 +12,7 @@ thread_local! {
 /// Runs `work`, catching its panic without printing it. The error is its place and its message.
 ///
 /// The hook goes in front of libFuzzer's, which aborts, so this works in fuzz targets too.
+#[inline]
 pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, [String; 2]> {
     install_hook();
     let outer = GUARDED.replace(true);
@@ -27,6 +28,7 @@ pub fn guard<T>(work: impl FnOnce() -> T) -> Result<T, [String; 2]> {
     })
 }
 
+#[inline]
 fn install_hook() {
     static HOOK: Once = Once::new();
     HOOK.call_once(|| {

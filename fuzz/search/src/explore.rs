@@ -4,7 +4,7 @@ use std::cell::Cell;
 
 use banrye_runtime::digest;
 
-use crate::inputs::{Draft, Inputs, ROOM};
+use crate::inputs::{Draft, Inputs, ROOM, Row, renumber};
 use crate::{Budget, Dice, Domain, Pool};
 
 const FEATURES: usize = 1 << 16;
@@ -12,6 +12,9 @@ const FEATURES: usize = 1 << 16;
 const MOST_REFUSALS: u32 = 10_000;
 /// After this many inputs, most are small. They cost far less, and most faults need no more.
 const ROOMY_CASES: u64 = 5_000;
+/// Only a cheap function soon gets this far, and then making an input costs more than trying it does.
+/// So each is used again a few times, with another number in it.
+const QUICK_CASES: u64 = 40_000;
 /// Of 100 inputs, those that vary a starting value, if there is one.
 const FROM_STARTS_PERCENT: usize = 40;
 
@@ -72,6 +75,15 @@ impl<const SEEKS_COST: bool> Domain for Guided<'_, SEEKS_COST> {
     }
 }
 
+/// Inputs grow at first, so that one which ends the process is small too.
+fn room(done: u64, dice: &mut Dice<'_>) -> usize {
+    match done {
+        ..100 => ROOM.min(1 + 2_f64.powf(done as f64 / 8.0) as usize),
+        _ if done < ROOMY_CASES || dice.chance(25) => ROOM,
+        _ => 40,
+    }
+}
+
 /// Tries the starts and then other inputs, until the budget is spent or a trial is the last. Returns how many.
 pub fn explore<const SEEKS_COST: bool>(
     inputs: &Inputs,
@@ -82,20 +94,35 @@ pub fn explore<const SEEKS_COST: bool>(
     let mut pool = Pool::new(Guided::<SEEKS_COST> { inputs, starts, room: Cell::new(0) });
     let (dice, mut first, mut done, mut refusals) =
         (&mut Dice::seeded(seed, 0), starts.iter().cloned(), 0, 0);
-    while done < budget.cases && !budget.is_over() && refusals < MOST_REFUSALS {
-        // Inputs grow at first, so that one which ends the process is small too.
-        pool.domain().room.set(match done {
-            ..100 => ROOM.min(1 + 2_f64.powf(done as f64 / 8.0) as usize),
-            _ if done < ROOMY_CASES || done.is_multiple_of(4) => ROOM,
-            _ => 40,
-        });
-        let draft = first.next().unwrap_or_else(|| pool.breed(dice));
+    let mut again = None;
+    // Reading the clock costs as much as a cheap case does.
+    let is_over = |done: u64| (done < QUICK_CASES || done.is_multiple_of(16)) && budget.is_over();
+    while done < budget.cases && !is_over(done) && refusals < MOST_REFUSALS {
+        let (draft, uses) = match again.take() {
+            Some((mut draft, uses)) => {
+                renumber(dice, &mut draft);
+                (draft, uses + 1)
+            }
+            None => {
+                pool.domain().room.set(room(done, dice));
+                (first.next().unwrap_or_else(|| pool.breed(dice)), 1)
+            }
+        };
+
         match trial(&draft) {
             Trial::Refused => refusals += 1,
             Trial::Seen(features, cost) => {
                 (done, refusals) = (done + 1, 0);
                 if !features.is_empty() {
                     pool.offer(draft, (features, cost));
+                } else if done >= QUICK_CASES {
+                    // Plain numbers are then as good as new.
+                    let most = if matches!(draft, Draft::Number(..) | Draft::Row(Row::Numbers, _)) {
+                        16
+                    } else {
+                        4
+                    };
+                    again = (uses < most).then_some((draft, uses));
                 }
             }
             Trial::Last => return done + 1,

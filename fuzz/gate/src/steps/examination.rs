@@ -294,7 +294,16 @@ impl Examined {
                 finding.map(|it| it.shown_by(format!("--checked {base}").trim_end()))
             }
         };
-        finding.map(Outcome::Refused).ok_or_else(|| {
+        // A check that fired first may be the best clue.
+        let with_clue =
+            |mut it: Finding| {
+                let is_other = failure.kind == Kind::Panic && !it.summary.contains(&failure.site);
+                it.notes.extend(is_other.then(|| {
+                    format!("Before it was shrunk, a build with checks {}", failure.summary)
+                }));
+                Outcome::Refused(it)
+            };
+        finding.map(with_clue).ok_or_else(|| {
             self.suspects.push(last.clone());
             Error::Inconclusive(format!(
                 "it {} once, and in no other build, on:\n{:.2000}",

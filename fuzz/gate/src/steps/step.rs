@@ -61,7 +61,7 @@ impl Allowance {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, strum::EnumIter, strum::IntoStaticStr)]
 pub enum GateStep {
     /// Only examples have this one, and only the core has those that are not in [`Self::OF_EXAMPLES`].
-    #[strum(to_string = "the example")]
+    #[strum(to_string = "both sides of the example")]
     Example,
     #[strum(to_string = "regression cases and verify")]
     Verify,

@@ -1,6 +1,7 @@
 //! What a report says, in order.
 
 use super::{change, progress};
+use crate::finding::SHOWN_BY;
 use crate::{
     Block, Drawing, Finding, Kind, Report, ReportingCommand, Saved, Status, Tally, TextTable,
     Verdict, counted, is_long, number,
@@ -80,7 +81,12 @@ pub fn finding(saved: &Saved, Illustration { brief, drawing }: Illustration) -> 
     let finding = &saved.finding;
     let mut blocks =
         vec![Block::Heading(format!("Finding {}", saved.id)), Block::Text(finding.summary.clone())];
-    blocks.extend(finding.notes.iter().map(|note| Block::Text(note.clone())));
+    // An example's options for `replay` are in its command below.
+    let is_example = finding.bytes.is_some();
+    let notes = finding.notes.iter().filter(|note| !is_example || !note.starts_with(SHOWN_BY));
+    blocks.extend(notes.map(|note| Block::Text(note.clone())));
+    let shown = |text: &str| if is_example { folded(text) } else { text.into() };
+    let brief = brief.or(Some(shown(&finding.input)).filter(|it| *it != finding.input));
     let is_timed = finding.kind() == Some(Kind::TimeLimit);
     let mut label = String::from(if finding.minimal || is_timed {
         "Input"
@@ -93,11 +99,33 @@ pub fn finding(saved: &Saved, Illustration { brief, drawing }: Illustration) -> 
     blocks.push(Block::code(&label, brief.as_ref().unwrap_or(&finding.input)));
     blocks.extend(brief.map(|_| Block::Appendix(vec![Block::code("In full", &finding.input)])));
     let [expected, actual] =
-        if finding.bytes.is_some() { ["Base", "Candidate"] } else { ["Expected", "Actual"] };
-    blocks.extend([Block::code(expected, &finding.expected), Block::code(actual, &finding.actual)]);
+        if is_example { ["Base", "Candidate"] } else { ["Expected", "Actual"] };
+    blocks.extend([
+        Block::code(expected, &shown(&finding.expected)),
+        Block::code(actual, &shown(&finding.actual)),
+    ]);
     blocks.extend(drawing.filter(|_| !is_timed).map(Block::Drawing));
     blocks.push(Block::code("Reproduce", &saved.reproduce));
     blocks
+}
+
+/// `Debug` text with each long run of one item or character as its count, such as `[1, 0 ×519]`.
+fn folded(text: &str) -> String {
+    const LONG: usize = 12;
+    let items = Vec::from_iter(text.split(", "));
+    let run = |run: &[&str]| {
+        if run.len() < LONG { run.join(", ") } else { format!("{} ×{}", run[0], run.len()) }
+    };
+    let characters =
+        Vec::from_iter(Vec::from_iter(items.chunk_by(|a, b| a == b).map(run)).join(", ").chars());
+    let run = |run: &[char]| {
+        if run.len() < 3 * LONG {
+            String::from_iter(run)
+        } else {
+            format!("‹{} ×{}›", run[0], run.len())
+        }
+    };
+    characters.chunk_by(|a, b| a == b).map(run).collect()
 }
 
 fn comparisons(report: &Report) -> TextTable {
@@ -195,4 +223,13 @@ fn on_one_line(input: &str) -> String {
         if rows.len() > 1 { format!("{}x {}", rows.len(), rows[0]) } else { rows[0].into() }
     };
     lines.chunk_by(|a, b| a == b).map(run).collect::<Vec<_>>().join(" / ")
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn only_long_runs_are_folded() {
+        let list = format!("{:?}", ([[7].as_slice(), &[0; 20], &[1; 3]].concat(), "a".repeat(40)));
+        assert_eq!(super::folded(&list), "([7, 0 ×20, 1, 1, 1], \"‹a ×40›\")");
+    }
 }

@@ -54,7 +54,7 @@ impl<'c, 'd> Composer<'c, 'd> {
         match (&node.next, node.row()) {
             (_, Some(row)) => {
                 let items = self.sequence(&self.layout.item(node), room);
-                if !items.is_empty() && self.rows.len() < 8 {
+                if !items.is_empty() && self.rows.len() < 8 && !node.is_last() {
                     self.numbers.push(items.len() as u64);
                     self.rows.push(items.clone());
                 }
@@ -97,7 +97,7 @@ impl<'c, 'd> Composer<'c, 'd> {
         } else {
             self.flavour.value(self.dice, kind)
         };
-        if is_plain && self.numbers.len() < 16 {
+        if is_plain && self.numbers.len() < 16 && self.flavour.echoes() > 0 {
             self.numbers.push(value);
         }
         Draft::Number(kind.wrapped(value), kind)
@@ -140,9 +140,7 @@ impl<'c, 'd> Composer<'c, 'd> {
     fn sequence(&mut self, item: &Item, room: usize) -> Vec<Draft> {
         let relation = if self.rows.is_empty() { 9 } else { self.dice.below(10) };
         let related = (relation < 6).then(|| self.borrowed(item, relation < 4)).flatten();
-        let Some(mut items) =
-            related.filter(|it| it.iter().map(Draft::size).sum::<usize>() <= 2 * room)
-        else {
+        let Some(mut items) = related.filter(|it| Draft::size_of(it) <= 2 * room) else {
             let length = values::length(self.dice, room);
             let mut items = self.items(item, length, room / (2 * length + 1));
             if self.wordiness > 0

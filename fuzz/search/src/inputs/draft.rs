@@ -13,12 +13,27 @@ pub const MOST_FOR_SHORT_LENGTHS: usize = 65_537;
 pub const GIVEN: &[u8] = b"\xffa value that was given";
 
 /// One input of any type.
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, SerBin, DeBin)]
+#[derive(Debug, PartialEq, Eq, PartialOrd, Ord, Hash, SerBin, DeBin)]
 pub enum Draft {
     /// Its value, as bits.
     Number(u64, Kind),
     /// Its items.
     Row(Row, Vec<Draft>),
+}
+
+/// A derived one would be a call for each number, as it is recursive.
+impl Clone for Draft {
+    #[inline(always)]
+    fn clone(&self) -> Self {
+        #[inline(never)]
+        fn copy(row: Row, items: &[Draft]) -> Draft {
+            Draft::Row(row, items.to_vec())
+        }
+        match self {
+            Self::Number(value, kind) => Self::Number(*value, *kind),
+            Self::Row(row, items) => copy(*row, items),
+        }
+    }
 }
 
 /// What a row holds, and so how it is spelled.
@@ -76,8 +91,12 @@ impl Draft {
         if row == Row::Given {
             bytes.extend_from_slice(GIVEN);
         }
+        bytes.reserve(2 * items.len());
         for item in items {
-            if row == Row::List {
+            if let (Row::List, Self::Number(value, Kind { width: 1, .. })) = (row, item) {
+                bytes.extend_from_slice(&[1, *value as u8]);
+                continue;
+            } else if row == Row::List {
                 bytes.push(1);
             }
             match item {
@@ -116,7 +135,11 @@ impl Draft {
 
     /// The numbers and rows in it.
     pub fn size(&self) -> usize {
-        1 + self.items().iter().map(Self::size).sum::<usize>()
+        1 + Self::size_of(self.items())
+    }
+
+    pub(crate) fn size_of(items: &[Self]) -> usize {
+        items.iter().map(|it| if it.kind().is_some() { 1 } else { it.size() }).sum()
     }
 
     /// Of two drafts, the simpler has the lower.

@@ -1,7 +1,7 @@
 //! Small changes to a draft, which keep it in step with its layout.
 
 use super::compose::Composer;
-use super::draft::Draft;
+use super::draft::{Draft, Row};
 use super::layout::{Item, Node};
 use super::number::Kind;
 use super::survey::Next;
@@ -87,7 +87,10 @@ impl<'c> Composer<'c, '_> {
             (at.min(length.saturating_sub(1)), at + values::length(self.dice, length - at));
         let (span, new) = match self.dice.below(if length == 0 { 4 } else { 16 }) {
             0 | 1 => (at..at, self.piece(item, inner)),
-            2 => (at..at, self.borrowed(item, false).unwrap_or_default()),
+            2 => {
+                let is_whole = self.dice.chance(50);
+                (at..at, self.borrowed(item, is_whole).unwrap_or_default())
+            }
             3 => {
                 let word = if let &Item::Number(kind) = item {
                     self.word().map(|it| it.items(self.dice, kind))
@@ -121,8 +124,8 @@ impl<'c> Composer<'c, '_> {
             14 => (at..end, self.borrowed(item, false).unwrap_or_default()),
             _ => (at..end, Vec::new()),
         };
-        let size = |items: &[Draft]| items.iter().map(Draft::size).sum::<usize>();
-        if new.len() <= span.len() || size(items) + size(&new) <= 4 * room + 8 {
+
+        if new.len() <= span.len() || Draft::size_of(items) + Draft::size_of(&new) <= 4 * room + 8 {
             items.splice(span, new);
         }
     }
@@ -177,4 +180,21 @@ pub fn aim(dice: &mut Dice<'_>, draft: &Draft, [from, to]: [i128; 2]) -> Option<
     let mut aimed = draft.clone();
     *aimed.at(&path)? = new;
     Some(aimed)
+}
+
+/// Gives one number, or each of a few in a row, a new value. That leaves the layout as it is.
+pub fn renumber(dice: &mut Dice<'_>, draft: &mut Draft) {
+    match draft {
+        Draft::Number(value, kind) if *kind != Kind::SWITCH => {
+            *value = Flavour::Mixed.value(dice, *kind)
+        }
+        Draft::Row(Row::Numbers, items) if items.len() <= 8 => {
+            items.iter_mut().for_each(|it| renumber(dice, it))
+        }
+        Draft::Row(_, items) if !items.is_empty() => {
+            let at = dice.below(items.len());
+            renumber(dice, &mut items[at]);
+        }
+        _ => {}
+    }
 }

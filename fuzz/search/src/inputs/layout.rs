@@ -6,7 +6,7 @@ use std::sync::{Arc, OnceLock};
 
 use super::draft::{Draft, Row};
 use super::number::Kind;
-use super::survey::{Next, Place, Sight};
+use super::survey::{Next, Place, Read, Sight};
 
 /// A recursive type has no end of places. Those past this many are surveyed each time.
 const MOST_KNOWN: usize = 50_000;
@@ -64,6 +64,12 @@ impl Node {
             Next::Whole => Some(Row::Whole),
             _ => None,
         }
+    }
+
+    /// Whether it is known that nothing in the whole input comes after its field.
+    pub fn is_last(&self) -> bool {
+        self.place.after == Read::default()
+            && self.ways[0].1.get().is_some_and(|it| matches!(it.next, Next::End))
     }
 
     /// The simplest field that can come here.

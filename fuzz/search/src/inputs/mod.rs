@@ -35,6 +35,7 @@ use banrye_runtime::guard;
 use self::compose::Composer;
 pub use self::draft::Draft;
 pub(crate) use self::draft::{GIVEN, Row};
+pub(crate) use self::edit::renumber;
 use self::layout::Layout;
 pub(crate) use self::number::{Form, Kind};
 pub(crate) use self::survey::{Place, Sight, Surveyor};

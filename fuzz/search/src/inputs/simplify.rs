@@ -48,6 +48,11 @@ pub fn steps(layout: &Arc<Layout>, draft: &Draft) -> Vec<Step<Draft>> {
         std::iter::once(0..length).chain(ends).chain(spans(length).take(MOST_PARTS))
     };
 
+    // Where only the length matters, this spares most other steps.
+    sequences
+        .iter()
+        .filter(|it| it.1 > FEW_ITEMS)
+        .for_each(|(path, length)| steps.blank(path, 0..*length));
     // Sequences that must line up with each other can only lose items together.
     let outer: Rc<[_]> = sequences.iter().filter(|(path, _)| path.len() <= 1).cloned().collect();
     let shortest = outer.iter().map(|&(_, length)| length).min().filter(|_| outer.len() > 1);
@@ -82,17 +87,9 @@ pub fn steps(layout: &Arc<Layout>, draft: &Draft) -> Vec<Step<Draft>> {
             steps.add(move |draft| draft.at(&[]).map(|it| it.map_numbers(&change)));
         }
     }
-    let simplest = |_: u64, kind: Kind| if kind.is_character() { b'a' } else { kind.least }.into();
+
     for (path, length) in &sequences {
-        for (span, path) in
-            parts(*length).filter(|span| span.len() > 1).map(|span| (span, Rc::clone(path)))
-        {
-            steps.add(move |draft| {
-                draft
-                    .items_at(&path)
-                    .map(|it| it[span.clone()].iter_mut().for_each(|it| it.map_numbers(&simplest)))
-            });
-        }
+        parts(*length).filter(|span| span.len() > 1).for_each(|span| steps.blank(path, span));
     }
     for (path, value, kind) in numbers {
         for (new, path) in kind.simpler(value).into_iter().map(|new| (new, Rc::clone(&path))) {
@@ -117,6 +114,18 @@ impl Steps<'_> {
             edit(&mut simpler)?;
             Some(layout.fitted(simpler)).filter(|it| it.complexity() < start.1)
         }));
+    }
+
+    /// Makes every number in some items the simplest.
+    fn blank(&mut self, path: &Path, span: Range<usize>) {
+        let (path, simplest) = (Rc::clone(path), |_: u64, kind: Kind| {
+            if kind.is_character() { b'a' } else { kind.least }.into()
+        });
+        self.add(move |draft| {
+            draft
+                .items_at(&path)
+                .map(|it| it[span.clone()].iter_mut().for_each(|it| it.map_numbers(&simplest)))
+        });
     }
 
     fn cut(&mut self, path: &Path, span: Range<usize>) {

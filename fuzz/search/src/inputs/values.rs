@@ -102,7 +102,10 @@ impl Flavour {
         let sign = dice.pick(&[1.0, 1.0, -1.0]);
         let size = match self {
             Small => dice.below(41) as f64 / dice.pick(&[1.0, 1.0, 2.0, 4.0, 10.0]),
-            Digits => dice.below(100_000) as f64 * 10_f64.powi(dice.within(-12..=12)),
+            Digits => {
+                dice.below(100_000) as f64
+                    * dice.pick(&[1e-12, 1e-7, 1e-4, 1e-2, 1e-1, 1.0, 1e3, 1e11])
+            }
             Extreme => {
                 let (most, least) = if kind.width == 4 {
                     (f32::MAX.into(), f32::MIN_POSITIVE.into())
@@ -120,7 +123,10 @@ impl Flavour {
                 let mantissa =
                     if dice.chance(70) { any(dice, bits) } else { dice.pick(&[0, u64::MAX]) };
                 let mantissa = mantissa & ((1 << bits) - 1) | 1 << bits | 1;
-                mantissa as f64 * 2_f64.powi(dice.within(-reach..=reach) - bits as i32)
+                mantissa as f64
+                    * f64::from_bits(
+                        ((1023 + dice.within(-reach..=reach)) as u64 - bits as u64) << 52,
+                    )
             }
         };
         let nudge = if self == Small { 0 } else { dice.pick(&[0, 0, 0, -1, 1]) };
