@@ -13,27 +13,40 @@ use banrye_report::Report;
 use support::{BANRYE, generated, medians, run, solve};
 
 const FOLDER: &str = concat!(env!("CARGO_TARGET_TMPDIR"), "/against-base");
+const ROOT: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
 const ROUNDS: usize = 21;
 /// The copies of a worst case in its input.
 const COPIES: usize = 500;
 
 fn main() {
     let base = std::env::var("BANRYE_BASE").unwrap_or("main".into());
-    // An old commit may have no `slowest`, so its core is searched by the harness of `HEAD`.
-    let (old, hybrid) = (build("old", &base, &base), build("hybrid", "HEAD", &base));
+    let old = build(&base);
+    // This build's `slowest` searches the core of whichever checkout it runs in.
+    let hybrid = unpack("hybrid", "HEAD", &base);
     println!("| Work | {base}, µs a case | This build | Share |\n|---|--:|--:|--:|");
     verify(&old);
     compare::<Bricks>(&old, &hybrid, 10_000);
     compare::<Pinball>(&old, &hybrid, 1000);
 }
 
-fn build(name: &str, harness: &str, core: &str) -> PathBuf {
-    let script = r#"set -e; rm -rf "$0/source"; mkdir -p "$0/source"
-        git archive "$1" . ':!core' | tar -xmC "$0/source"; git archive "$2" core | tar -xmC "$0/source"
-        cd "$0/source"; cargo build --quiet --release --target-dir ../target; cp ../target/release/banrye "../$3""#;
-    let root = concat!(env!("CARGO_MANIFEST_DIR"), "/../..");
-    run(Command::new("sh").args(["-c", script, FOLDER, harness, core, name]).current_dir(root));
-    Path::new(FOLDER).join(name)
+/// A checkout with one commit's harness and another's core.
+fn unpack(name: &str, harness: &str, core: &str) -> PathBuf {
+    let script = r#"set -e; rm -rf "$0"; mkdir -p "$0"
+        git archive "$1" . ':!core' | tar -xmC "$0"; git archive "$2" core | tar -xmC "$0"
+        cd "$0"; git init --quiet; git add --all"#;
+    let folder = Path::new(FOLDER).join(name);
+    run(Command::new("sh")
+        .args(["-c", script])
+        .arg(&folder)
+        .args([harness, core])
+        .current_dir(ROOT));
+    folder
+}
+
+fn build(commit: &str) -> PathBuf {
+    let arguments = ["build", "--quiet", "--release", "--target-dir", "../target"];
+    run(Command::new("cargo").args(arguments).current_dir(unpack("old", commit, commit)));
+    Path::new(FOLDER).join("target/release/banrye")
 }
 
 fn row(work: &str, [old, new]: [f64; 2], cases: [usize; 2]) {
@@ -64,9 +77,10 @@ fn compare<P: Puzzle>(old: &Path, hybrid: &Path, cases: usize) {
         let [mut old, mut new] = [old, BANRYE.as_ref()].map(|it| solve(it, P::NAME, engine));
         medians(ROUNDS, [(&mut old, inputs[0]), (&mut new, inputs[1])])
     };
-    let searches = [(hybrid, "old-worst"), (BANRYE.as_ref(), "new-worst")].map(|(binary, name)| {
-        let (out, mut slowest) = (Path::new(FOLDER).join(name), Command::new(binary));
+    let searches = [(hybrid, "old-worst"), (ROOT.as_ref(), "new-worst")].map(|(checkout, name)| {
+        let (out, mut slowest) = (Path::new(FOLDER).join(name), Command::new(BANRYE));
         run(slowest
+            .current_dir(checkout)
             .args(["slowest", P::NAME, "--out"])
             .arg(&out)
             .stdout(Stdio::null())
