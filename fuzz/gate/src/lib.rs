@@ -7,7 +7,6 @@
 //! |---|---|
 //! | `steps/` | The gate's steps, and its verdict |
 //! | `examples/` | The same gate for anyone's crate |
-//! | `marking/` | Writes sites into the changed lines |
 //! | `source/` | Finds the [`Checkout`], and builds any revision of it |
 //! | [`engines`] | Runs this program's own engines in another process, where they may die |
 //! | [`slowest`] | Searches for each back end's worst case |
@@ -22,7 +21,7 @@ pub mod faults;
 
 pub mod engines;
 pub mod libfuzzer;
-mod marking;
+
 pub mod slowest;
 mod source;
 mod steps;

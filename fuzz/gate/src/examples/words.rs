@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
+use banrye_marking::declarations::constants;
 use banrye_search::remote::Word;
 
-use crate::marking::declarations::constants;
 use crate::steps::change::Change;
 
 /// No more of the source than this is read for its texts.

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use banrye_marking::{self as marking, declarations::declared};
 use banrye_report::{ChangedFile, Line, Result};
 use banrye_runtime::digest;
 
@@ -10,7 +11,7 @@ use banrye_steer::sites::Site;
 use similar::{ChangeTag, TextDiff};
 
 use crate::Checkout;
-use crate::marking::{self, declarations::declared};
+
 use crate::source::tree::{CORE_ROOT, Tree, merge_base, normalized};
 
 /// The two versions of the source that the gate compares.

@@ -22,6 +22,7 @@ use banrye_steer::subject::{Case, Differing, Subject};
 /// How much of what is known each step meets, by [`Steering::sample`].
 const SANITIZED_VOLUME: usize = 30_000_000;
 const VALGRIND_VOLUME: usize = 4_000_000;
+const VALGRIND: &str = "valgrind";
 
 /// What all subjects' examinations share.
 #[derive(Clone, Copy)]
@@ -171,24 +172,37 @@ impl Examined {
             let runs = Vec::from_iter(
                 files.chunks(64).flat_map(|files| pairs.iter().map(move |pair| (pair, files))),
             );
-            for (round, done) in runs.chunks(24).zip(0..) {
+            let (mut met, mut left_out, round_size) =
+                (0, 0, if subject.is_foreign() { 4 } else { 24 });
+            for (round, done) in runs.chunks(round_size).zip(0..) {
                 journal.progress(
-                    f64::from(done * 24) / runs.len() as f64,
+                    f64::from(done) * round_size as f64 / runs.len() as f64,
                     format_args!("{name} under {tool}"),
                 );
-                Vec::from_par_iter(
-                    round
-                        .par_iter()
-                        .with_max_len(1)
-                        .map(|(pair, files)| pair.hold(files).map(drop)),
-                )
-                .into_iter()
-                .collect::<Result<(), _>>()?;
+                for compared in Vec::from_par_iter(
+                    round.par_iter().with_max_len(1).map(|(pair, files)| pair.hold(files)),
+                ) {
+                    for (_, reply) in compared?.replies {
+                        met += reply.readings.len();
+                        left_out += usize::from(reply.readings.is_empty());
+                    }
+                }
+                // Each costs a new process, which under valgrind takes a second.
+                if left_out > if tool == VALGRIND { 20 } else { 500 } {
+                    break;
+                }
             }
-            Ok::<_, Stop>(counted(
-                files.iter().map(Vec::len).sum::<usize>(),
-                &format!("{name} case"),
-            ))
+            if met == 0 {
+                return Err(Error::Inconclusive(format!(
+                    "the base of {name} survives no input under {tool}"
+                ))
+                .into());
+            }
+            let rest =
+                (left_out > 0).then(|| format!(" (the base fails on {} more)", number(left_out)));
+            Ok::<_, Stop>(
+                counted(met / pairs.len(), &format!("{name} case")) + &rest.unwrap_or_default(),
+            )
         };
         let [base, checked] = self.checked(setting, journal)?;
         let mut extent =
@@ -203,7 +217,7 @@ impl Examined {
             let pairs = self.pairs(&valgrind, Expected::Base(&base));
             extent += &format!(
                 ", and {} under valgrind",
-                meet(pairs, self.known(VALGRIND_VOLUME), "valgrind")?
+                meet(pairs, self.known(VALGRIND_VOLUME), VALGRIND)?
             );
         }
         Ok(Outcome::Passed(extent))

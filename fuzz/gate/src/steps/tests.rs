@@ -45,7 +45,7 @@ fn of(faults: [&'static str; 2]) -> Trial {
 impl Trial {
     fn take(self, step: GateStep) -> Outcome {
         let mut builds = Builds::default();
-        crate::marking::mark("a.rs".as_ref(), "fn f() { a == b }", &[1].into(), &mut builds.sites);
+        banrye_marking::mark("a.rs".as_ref(), "fn f() { a == b }", &[1].into(), &mut builds.sites);
         for &build in Build::VARIANTS {
             let fault = self.faults[usize::from(!build.is_of_base())];
             builds.programs[build as usize].get_or_init(|| stand_in::program(fault, build));
@@ -188,7 +188,7 @@ fn a_line_that_never_ran_is_no_pass_unless_it_only_panics_or_is_accepted() {
     let judge = |deed: &str, is_accepted| {
         let (source, mut sites) =
             (format!("fn f() {{\nif runs > 300 {{\n{deed}\n}}\n}}"), Vec::new());
-        crate::marking::mark("a.rs".as_ref(), &source, &[2, 3, 4].into(), &mut sites);
+        banrye_marking::mark("a.rs".as_ref(), &source, &[2, 3, 4].into(), &mut sites);
         let never_true =
             Seen { times: [9, 0], least: [88, u64::MAX], nearest: [212, 300], widest: 300 };
         let seen = [Seen { times: [0, 9], ..Seen::NOTHING }, never_true, Seen::NOTHING];
