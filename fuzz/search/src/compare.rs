@@ -199,6 +199,7 @@ impl<'f, I: for<'a> Arbitrary<'a> + Debug, A: PartialEq + Debug> Comparison<'f, 
         self.features.as_mut().map_or(Vec::new(), |features| features(input, answer))
     }
 
+    #[inline(always)]
     fn attempt(&mut self, draft: &Draft, watch: &Watch) -> Option<(I, Answers<A>)> {
         let input = {
             let mut bytes = watch.bytes();

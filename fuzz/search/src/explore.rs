@@ -94,35 +94,33 @@ pub fn explore<const SEEKS_COST: bool>(
     let mut pool = Pool::new(Guided::<SEEKS_COST> { inputs, starts, room: Cell::new(0) });
     let (dice, mut first, mut done, mut refusals) =
         (&mut Dice::seeded(seed, 0), starts.iter().cloned(), 0, 0);
-    let mut again = None;
+    let (mut draft, mut reuses) = (Draft::of_bytes(&[]), 0);
     // Reading the clock costs as much as a cheap case does.
-    let is_over = |done: u64| (done < QUICK_CASES || done.is_multiple_of(16)) && budget.is_over();
+    let is_over = |done: u64| (done < QUICK_CASES || done.is_multiple_of(32)) && budget.is_over();
     while done < budget.cases && !is_over(done) && refusals < MOST_REFUSALS {
-        let (draft, uses) = match again.take() {
-            Some((mut draft, uses)) => {
-                renumber(dice, &mut draft);
-                (draft, uses + 1)
-            }
-            None => {
-                pool.domain().room.set(room(done, dice));
-                (first.next().unwrap_or_else(|| pool.breed(dice)), 1)
-            }
-        };
-
+        if reuses > 0 {
+            renumber(dice, &mut draft);
+            reuses -= 1;
+        } else {
+            pool.domain().room.set(room(done, dice));
+            draft = first.next().unwrap_or_else(|| pool.breed(dice));
+            reuses = match draft {
+                _ if done < QUICK_CASES => 0,
+                // Plain numbers are then as good as new.
+                Draft::Number(..) | Draft::Row(Row::Numbers, _) => 15,
+                _ => 3,
+            };
+        }
         match trial(&draft) {
-            Trial::Refused => refusals += 1,
+            Trial::Refused => (refusals, reuses) = (refusals + 1, 0),
             Trial::Seen(features, cost) => {
                 (done, refusals) = (done + 1, 0);
                 if !features.is_empty() {
-                    pool.offer(draft, (features, cost));
-                } else if done >= QUICK_CASES {
-                    // Plain numbers are then as good as new.
-                    let most = if matches!(draft, Draft::Number(..) | Draft::Row(Row::Numbers, _)) {
-                        16
-                    } else {
-                        4
-                    };
-                    again = (uses < most).then_some((draft, uses));
+                    pool.offer(
+                        std::mem::replace(&mut draft, Draft::of_bytes(&[])),
+                        (features, cost),
+                    );
+                    reuses = 0;
                 }
             }
             Trial::Last => return done + 1,

@@ -49,17 +49,19 @@ impl Watch {
     }
 
     /// Where the bytes of the next input belong.
+    #[inline]
     pub fn bytes(&self) -> MutexGuard<'_, Vec<u8>> {
         self.shared.bytes.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Runs the plain function, 0, and then the fast one, 1.
+    #[inline]
     pub fn both<A>(&self, mut run: impl FnMut(usize) -> A) -> [A; 2] {
         let (progress, before) = (&self.shared.progress, self.shared.progress.load(Relaxed));
-        let answers = [0, 1].map(|side| {
-            progress.store(before + 1 + side as u64, Relaxed);
-            run(side)
-        });
+        progress.store(before + 1, Relaxed);
+        let plain = run(0);
+        progress.store(before + 2, Relaxed);
+        let answers = [plain, run(1)];
         progress.store(before + 4, Relaxed);
         answers
     }

@@ -186,7 +186,12 @@ pub fn aim(dice: &mut Dice<'_>, draft: &Draft, [from, to]: [i128; 2]) -> Option<
 pub fn renumber(dice: &mut Dice<'_>, draft: &mut Draft) {
     match draft {
         Draft::Number(value, kind) if *kind != Kind::SWITCH => {
-            *value = Flavour::Mixed.value(dice, *kind)
+            // Half the time it is a neighbour, one bit away.
+            let bits = kind.most.ilog2() as usize + 1;
+            *value = match dice.below(2 * bits) {
+                bit if bit < bits => kind.wrapped(*value ^ 1 << bit),
+                _ => Flavour::Mixed.value(dice, *kind),
+            };
         }
         Draft::Row(Row::Numbers, items) if items.len() <= 8 => {
             items.iter_mut().for_each(|it| renumber(dice, it))
