@@ -133,25 +133,32 @@ fn store(cells: __m256i) -> Mask {
     Mask(unsafe { std::mem::transmute::<__m256i, [u64; 4]>(cells) })
 }
 
-/// Drops the bricks that have an odd number of `gaps` at or below them by `CELLS`, and takes out every other gap.
+/// Adds to each cell's count that of the cell `CELLS` below. A count is four binary digits, the lowest first.
 #[inline]
 #[target_feature(enable = "avx2")]
-fn drop_by<const CELLS: i32>(digits: &mut [__m256i; 4], gaps: &mut __m256i) {
-    let mut is_odd = _mm256_xor_si256(*gaps, _mm256_slli_epi16::<1>(*gaps));
-    is_odd = _mm256_xor_si256(is_odd, _mm256_slli_epi16::<2>(is_odd));
-    is_odd = _mm256_xor_si256(is_odd, _mm256_slli_epi16::<4>(is_odd));
-    is_odd = _mm256_xor_si256(is_odd, _mm256_slli_epi16::<8>(is_odd));
-    for ones in digits {
-        let moving = _mm256_and_si256(*ones, is_odd);
-        *ones =
-            _mm256_or_si256(_mm256_xor_si256(*ones, moving), _mm256_srli_epi16::<CELLS>(moving));
+fn add_below<const CELLS: i32>(counts: &mut [__m256i; 4]) {
+    let mut carry = _mm256_setzero_si256();
+    for ones in counts {
+        let below = _mm256_slli_epi16::<CELLS>(*ones);
+        let (either, both) = (_mm256_xor_si256(*ones, below), _mm256_and_si256(*ones, below));
+        *ones = _mm256_xor_si256(either, carry);
+        carry = _mm256_or_si256(both, _mm256_and_si256(either, carry));
     }
-    *gaps = _mm256_andnot_si256(is_odd, *gaps);
+}
+
+/// Drops the bricks in `cells` by `CELLS`.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn drop_by<const CELLS: i32>(digits: &mut [__m256i; 4], cells: __m256i) {
+    for ones in digits {
+        let moving = _mm256_srli_epi16::<CELLS>(_mm256_and_si256(*ones, cells));
+        *ones = _mm256_or_si256(_mm256_andnot_si256(cells, *ones), moving);
+    }
 }
 
 /// Each brick must drop by the number of gaps below it. All do so at once, a binary digit of that number
 /// at a time. With the lowest digit first, none lands on another. This is as quick as `PEXT`, which
-/// AMD before Zen 3 runs in microcode.
+/// AMD before Zen 3 runs in microcode. The gaps are counted first, so that no step waits long for another.
 #[inline]
 #[target_feature(enable = "avx2")]
 fn fall(powers: &Powers, keep: Mask) -> Powers {
@@ -159,11 +166,16 @@ fn fall(powers: &Powers, keep: Mask) -> Powers {
     for (kept, ones) in digits.iter_mut().zip(powers.0) {
         *kept = _mm256_and_si256(load(ones), keep);
     }
-    let gaps = &mut _mm256_slli_epi16::<1>(_mm256_xor_si256(keep, _mm256_set1_epi16(-1)));
-    drop_by::<1>(&mut digits, gaps);
-    drop_by::<2>(&mut digits, gaps);
-    drop_by::<4>(&mut digits, gaps);
-    drop_by::<8>(&mut digits, gaps);
+    let mut gaps = [_mm256_setzero_si256(); 4];
+    gaps[0] = _mm256_slli_epi16::<1>(_mm256_xor_si256(keep, _mm256_set1_epi16(-1)));
+    add_below::<1>(&mut gaps);
+    add_below::<2>(&mut gaps);
+    add_below::<4>(&mut gaps);
+    add_below::<8>(&mut gaps);
+    drop_by::<1>(&mut digits, gaps[0]);
+    drop_by::<2>(&mut digits, gaps[1]);
+    drop_by::<4>(&mut digits, gaps[2]);
+    drop_by::<8>(&mut digits, gaps[3]);
     Powers([store(digits[0]), store(digits[1]), store(digits[2]), store(digits[3])])
 }
 
