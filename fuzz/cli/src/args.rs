@@ -54,11 +54,12 @@ impl Examples {
         let features =
             Vec::from_iter(self.features.iter().flat_map(|it| it.split_whitespace())).join(",");
         let options = [
-            (!features.is_empty(), format!("--features={features}")),
-            (self.all_features, "--all-features".into()),
-            (self.no_default_features, "--no-default-features".into()),
+            (!features.is_empty(), "--features"),
+            (!features.is_empty(), &features),
+            (self.all_features, "--all-features"),
+            (self.no_default_features, "--no-default-features"),
         ];
-        let feature_options = options.into_iter().filter(|it| it.0).map(|it| it.1).collect();
+        let feature_options = options.into_iter().filter(|it| it.0).map(|it| it.1.into()).collect();
         let selection = Selection {
             examples: self.example.clone(),
             package: self.package.clone(),

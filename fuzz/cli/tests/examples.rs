@@ -221,5 +221,5 @@ fn a_workspace_with_all_that_real_ones_have() {
     gate("if bytes.is_empty() { return 0; }")
         .gives(0, &["may merge", "inner/src/lib.rs", "1 changed line of code ran"]);
     gate("if bytes.iter().fold(0_u32, |sum, &it| sum.wrapping_mul(31).wrapping_add(it.into())).to_string().eq(SUM) { return 0; }".replace("SUM", &format!("{:?}", "open sesame".bytes().fold(0_u32, |sum, it| sum.wrapping_mul(31).wrapping_add(it.into())).to_string())).as_str())
-        .gives(1, &["\"open sesame\"", "--example other --package=app --features=loud"]);
+        .gives(1, &["\"open sesame\"", "--example other --package app --features loud"]);
 }

@@ -148,7 +148,7 @@ impl Repository {
 
     /// The options that choose one example again, each after a space.
     pub(super) fn options(&self, example: &Target) -> String {
-        let package = self.selection.package.iter().map(|it| format!("--package={it}"));
+        let package = self.selection.package.iter().map(|it| format!("--package {it}"));
         let rest: String = package
             .chain(self.selection.feature_options.iter().cloned())
             .map(|it| format!(" {it}"))
