@@ -320,7 +320,7 @@ impl Examined {
         finding.map(with_clue).ok_or_else(|| {
             self.suspects.push(last.clone());
             Error::Inconclusive(format!(
-                "it {} once, and in no other build, on:\n{:.2000}",
+                "once, and in no other build, it {}:\n{:.2000}",
                 failure.summary,
                 subject.text(last)
             ))
