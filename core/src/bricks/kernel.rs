@@ -8,7 +8,7 @@ pub trait Kernel: Copy {
     /// Runs `work` compiled for this back end. Only code inlined into `work` benefits.
     fn enter<T>(self, work: impl FnOnce() -> T) -> T;
 
-    /// The cells that are hit in the end, empty or not, when these are. What the `spent` bombs hit
+    /// The bricks that are hit in the end when these cells are, and any empty cells. What the `spent` bombs hit
     /// is among them already.
     fn chain(self, powers: &Powers, hit: Mask, spent: Mask) -> Mask;
 
@@ -30,7 +30,6 @@ impl Kernel for Portable {
     fn chain(self, powers: &Powers, mut hit: Mask, mut spent: Mask) -> Mask {
         let (bombs, long, strong) = (powers.above(1), powers.above(2), powers.above(3));
         // Shifts carry a blast two cells each way. A short step costs half as much, and does most of the work.
-
         loop {
             hit = hit | (hit & bombs).neighbours(1);
             let lit = hit & bombs;
@@ -41,6 +40,10 @@ impl Kernel for Portable {
             // Only the strong bombs need a cross of their own.
             let wave = hit & strong & !spent;
             if (hit & bombs & !lit | wave).is_empty() {
+                return hit;
+            }
+            // Once no brick is left, the wave has nothing to add. The first test is the cheaper.
+            if (bombs & !hit).is_empty() && (powers.above(0) & !hit).is_empty() {
                 return hit;
             }
             spent = spent | wave;
