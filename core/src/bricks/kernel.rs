@@ -8,7 +8,7 @@ pub trait Kernel: Copy {
     /// Runs `work` compiled for this back end. Only code inlined into `work` benefits.
     fn enter<T>(self, work: impl FnOnce() -> T) -> T;
 
-    /// The bricks that are hit in the end when these cells are, and any empty cells. What the `spent` bombs hit
+    /// The cells that are hit in the end, empty or not, when these are. What the `spent` bombs hit
     /// is among them already.
     fn chain(self, powers: &Powers, hit: Mask, spent: Mask) -> Mask;
 
@@ -40,10 +40,6 @@ impl Kernel for Portable {
             // Only the strong bombs need a cross of their own.
             let wave = hit & strong & !spent;
             if (hit & bombs & !lit | wave).is_empty() {
-                return hit;
-            }
-            // Once no brick is left, the wave has nothing to add. The first test is the cheaper.
-            if (bombs & !hit).is_empty() && (powers.above(0) & !hit).is_empty() {
                 return hit;
             }
             spent = spent | wave;

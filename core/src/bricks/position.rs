@@ -60,7 +60,7 @@ impl Position {
         }
     }
 
-    /// The bricks that are hit when this one is, and any empty cells.
+    /// The cells that are hit, empty or not, when this one is.
     #[inline(always)]
     fn blast(&self, kernel: impl Kernel, column: usize, level: usize) -> Mask {
         let hit = Mask::cross(column, level, self.powers.at(column, level));
