@@ -73,6 +73,13 @@ fn above(digits: &[__m256i; 4], power: i32) -> __m256i {
     })
 }
 
+/// `hit`, and the cells next to its bombs.
+#[inline]
+#[target_feature(enable = "avx2")]
+fn next(digits: &[__m256i; 4], hit: __m256i) -> __m256i {
+    _mm256_or_si256(hit, reached::<1, 2, 14>(digits, hit))
+}
+
 /// `hit`, and what its bombs reach within two cells.
 #[inline]
 #[target_feature(enable = "avx2")]
@@ -112,7 +119,12 @@ fn chain<const STRONG: bool>(_: Avx2, powers: &Powers, hit: Mask) -> Mask {
         // Later, the far step is taken only for strong bombs that have not had one.
         let (strong, mut spent, mut laps) = (above(digits, 3), _mm256_setzero_si256(), 0);
         loop {
-            let before = near(digits, hit);
+            // Weak bombs make long chains, so there a lap also takes two cheap steps of one cell.
+            let before = if STRONG {
+                near(digits, hit)
+            } else {
+                next(digits, near(digits, next(digits, hit)))
+            };
             (hit, laps) = (near(digits, before), laps + 1);
             if STRONG
                 && (laps <= 2 || _mm256_testc_si256(spent, _mm256_and_si256(before, strong)) == 0)
