@@ -5,14 +5,16 @@
 pub use unix::{before_dying, let_libfuzzer_see_overflows, outlive, trace};
 
 #[cfg(not(unix))]
-pub fn trace() {}
-#[cfg(not(unix))]
-pub fn before_dying(_: fn()) {}
-#[cfg(not(unix))]
-pub fn let_libfuzzer_see_overflows(_: usize) {}
+pub use elsewhere::*;
 
 #[cfg(not(unix))]
-pub fn outlive(_: fn() -> bool, _: u64) {}
+#[allow(missing_docs, reason = "each stands in for that of `unix`")]
+mod elsewhere {
+    pub fn trace() {}
+    pub fn before_dying(_: fn()) {}
+    pub fn let_libfuzzer_see_overflows(_: usize) {}
+    pub fn outlive(_: fn() -> bool, _: u64) {}
+}
 
 #[cfg(unix)]
 mod unix {

@@ -172,7 +172,7 @@ fn time_all(searches: &Searches<'_>, threshold: f64, journal: &mut Journal<'_>) 
             })?;
         journal.report.speed.push(speed);
     }
-    Ok(speed::conclusion(&journal.report.speed))
+    Ok(speed::conclusion(&journal.report.speed, &[]))
 }
 
 /// How the working tree fails on the findings in these folders, against a base: each one's failure,

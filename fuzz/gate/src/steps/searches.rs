@@ -6,6 +6,7 @@ use std::sync::Arc;
 use banrye_puzzles::PuzzleName;
 use banrye_report::{Context, Error, Journal, Kind, Result, Status, counted, never_ran};
 use banrye_runtime::protocol::Seen;
+use banrye_steer::launch::Program;
 use banrye_steer::subject::{Case, Subject};
 use banrye_subjects::{Reader, cases_in, solver};
 
@@ -102,6 +103,13 @@ impl<'s> Searches<'s> {
         } else {
             Ok((status, extent))
         }
+    }
+
+    /// Whether the change has run on other back ends of a puzzle, and never on this one.
+    pub fn spares(&self, puzzle: PuzzleName, back_end: &str, build: &Program) -> bool {
+        let mut searches = self.subjects.iter().map(|(_, it)| &it.steering);
+        searches
+            .any(|it| it.subject.offer() == puzzle.name() && !it.reached(build).contains(&back_end))
     }
 
     fn checks_made(&mut self, extent: String, journal: &Journal<'_>) -> StepResult {

@@ -109,10 +109,16 @@ impl<'g> Gate<'g, '_> {
                     builds.get(Build::PlainBase, self.journal.listener)?,
                     builds.get(Build::Plain, self.journal.listener)?,
                 ];
+                // Every back end uses the reader.
+                let [has_reader, _] = reach::reaches_reader(&change.base, &change.candidate);
+                let searches = self.searches.as_ref().filter(|_| !has_reader);
                 speed::compare(
                     [&built.binary, binary],
                     probes,
                     &self.puzzles,
+                    &|puzzle, back_end| {
+                        searches.is_some_and(|it| it.spares(puzzle, back_end, probes[1]))
+                    },
                     plan.threshold,
                     self.journal,
                 )

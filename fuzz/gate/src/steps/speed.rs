@@ -22,11 +22,12 @@ const RUN_TIME: Duration = Duration::from_millis(25);
 const MOST_BYTES: usize = 40 << 20;
 
 /// Both arrays have the base first. The probes say which back ends each side has, since this
-/// program may be older than the change.
+/// program may be older than the change. `is_spared` tells the back ends on which none of it runs.
 pub fn compare(
     [base, candidate]: [&Path; 2],
     probes: [&Program; 2],
     puzzles: &[PuzzleName],
+    is_spared: &dyn Fn(PuzzleName, &str) -> bool,
     threshold: f64,
     journal: &mut Journal<'_>,
 ) -> StepResult {
@@ -37,6 +38,7 @@ pub fn compare(
     for (source, copy) in [base, candidate, base].into_iter().zip(&binaries) {
         std::fs::copy(source, copy).or_inconclusive("copy a binary")?;
     }
+    let mut spared = Vec::new();
     for (&puzzle, done) in puzzles.iter().zip(0..) {
         let [theirs, ours] = probes.map(|it| it.back_ends(puzzle.name()));
         for (&name, is_default) in
@@ -52,24 +54,36 @@ pub fn compare(
                 threshold,
             };
             let fraction = f64::from(done) / puzzles.len() as f64;
+            let first = journal.report.speed.len();
             with_puzzle!(puzzle, P => timer.run_workloads::<P>(fraction, journal))?;
+            if !is_default && is_spared(puzzle, name) {
+                spared.extend(journal.report.speed[first..].iter().map(|it| it.workload.clone()));
+            }
         }
     }
-    Ok(conclusion(&journal.report.speed))
+    Ok(conclusion(&journal.report.speed, &spared))
 }
 
-/// The step's row, from each workload's result.
-pub fn conclusion(speeds: &[Speed]) -> (Status, String) {
-    let those = |pace: Pace| {
-        let speeds = speeds.iter().filter(|speed| speed.result == Some(pace));
-        Some(speeds.map(|speed| speed.workload.as_str()).collect::<Vec<_>>().join(", "))
+/// The step's row, from each workload's result. Code that has only moved can take a sixth longer on some
+/// processors, so the `spared` workloads, which run no changed line, are never held against the change.
+pub fn conclusion(speeds: &[Speed], spared: &[String]) -> (Status, String) {
+    let those = |(pace, is_spared): (Pace, bool)| {
+        let is_one =
+            |it: &&Speed| it.result == Some(pace) && spared.contains(&it.workload) == is_spared;
+        Some(Vec::from_iter(speeds.iter().filter(is_one).map(|it| it.workload.as_str())).join(", "))
             .filter(|names| !names.is_empty())
     };
-    match [Pace::Slower, Pace::TooNoisy, Pace::Faster].map(those) {
+    let doubted = [(Pace::Slower, true), (Pace::TooNoisy, true)].map(those);
+    let doubted = Vec::from_iter(doubted.into_iter().flatten()).join(", ");
+    match [Pace::Slower, Pace::TooNoisy, Pace::Faster].map(|pace| those((pace, false))) {
         [Some(slower), ..] => (Status::Failed, format!("slower on {slower}")),
         [_, Some(noisy), _] => (
             Status::CouldNotRun,
             format!("too noisy, or too near the threshold, to tell on {noisy}"),
+        ),
+        _ if !doubted.is_empty() => (
+            Status::Review,
+            format!("not shown to be level on {doubted}, where no changed line runs"),
         ),
         [.., Some(faster)] => (Status::Passed, format!("faster on {faster}; none is slower")),
         _ => (Status::Passed, "level on every workload".into()),
