@@ -5,6 +5,7 @@ mod support;
 
 use std::process::Command;
 
+use support::clone::BUILDS;
 use support::manual::assert_page_shows;
 use support::{Ran, Sandbox};
 
@@ -319,4 +320,16 @@ fn a_new_default_back_end_that_no_table_names_is_checked() {
     clone
         .shell(&format!("cargo run --release -- replay bricks fuzz/faults/{fault}.txt"))
         .gives(1, &["core: answers 5, but spec says 6"]);
+}
+
+#[test]
+#[ignore = "slow"]
+fn counted_work_leads_to_the_same_slowest_case_on_every_run() {
+    let clone = Sandbox::clone_of_checkout();
+    let [first, second] = ["first", "second"].map(|out| {
+        let mut slowest = clone.command(&format!("slowest pinball --out {out}"));
+        Ran::from(slowest.env("CARGO_TARGET_DIR", BUILDS).output().unwrap()).gives(0, &["edges"]);
+        clone.read(&format!("{out}/slowest-pinball-core-portable.txt"))
+    });
+    assert_eq!(first, second);
 }
