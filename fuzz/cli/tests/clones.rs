@@ -329,7 +329,7 @@ fn counted_work_leads_to_the_same_slowest_case_on_every_run() {
     let [first, second] = ["first", "second"].map(|out| {
         let mut slowest = clone.command(&format!("slowest pinball --out {out}"));
         Ran::from(slowest.env("CARGO_TARGET_DIR", BUILDS).output().unwrap()).gives(0, &["edges"]);
-        clone.read(&format!("{out}/slowest-pinball-core-portable.txt"))
+        clone.read(format!("{out}/slowest-pinball-core-portable.txt"))
     });
     assert_eq!(first, second);
 }
