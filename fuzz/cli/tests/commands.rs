@@ -288,7 +288,7 @@ fn commands_that_build_need_a_checkout() {
     here.run("gate --base nowhere").gives(2, &["no revision `nowhere`"]);
     let cache = Sandbox::new();
     Ran::from(here.command("gate").env("XDG_CACHE_HOME", cache.path("")).output().unwrap())
-        .gives(3, &["could not run: building the base"]);
+        .gives(3, &["could not run: building the working tree"]);
 }
 
 #[test]

@@ -5,19 +5,21 @@ mod support;
 
 use support::{Ran, Sandbox};
 
-const MAIN: &str = r#"fn main() { eprintln!("flagged: {}, checked: {}, version {}, data {:?}", cfg!(flagged), cfg!(debug_assertions), solvers::VERSION, include_str!("data.txt")); std::process::exit(3) }"#;
+const MAIN: &str = r#"fn main() { eprintln!("flagged: {}, checked: {}, core {}, the {} harness, data {:?}", cfg!(flagged), cfg!(debug_assertions), solvers::VERSION, include_str!("../fuzz/side"), include_str!("../fuzz/data.txt")); std::process::exit(3) }"#;
 
 fn toy() -> Sandbox {
     let here = Sandbox::new();
     here.write("Cargo.toml", "[package]\nname = 'banrye'\nedition = '2024'\n[lib]\nname = 'solvers'\npath = 'core/src/lib.rs'\n[[bin]]\nname = 'banrye'\npath = 'core/main.rs'")
         .write("core/main.rs", MAIN).write("core/src/lib.rs", "pub const VERSION: u8 = 1;")
-        .write("core/data.txt", "a\n").write("fuzz/fuzz_targets/a", "")
+        .write("fuzz/data.txt", "a\n").write("fuzz/side", "old").write("fuzz/fuzz_targets/a", "")
         .write(".gitignore", "/target\n/banrye-out\n/Cargo.lock");
     here.commit_all();
+    // So the base's harness is built too.
+    here.write("fuzz/side", "new");
     here
 }
 
-/// What the base's binary and the candidate's say.
+/// What the base's harness and the candidate's say.
 fn binaries(here: &Sandbox, cache: &Sandbox, variables: &[(&str, &str)]) -> [String; 2] {
     let mut gate = here.command("gate");
     gate.env("XDG_CACHE_HOME", cache.path("")).envs(variables.iter().copied());
@@ -62,7 +64,7 @@ fn no_stale_binary_is_used_when_the_settings_change() {
     );
     here.edit("core/src/lib.rs", "1", "2");
     let [base, candidate] = binaries(&here, &cache, &[("CARGO_BUILD_TARGET", "host-tuple")]);
-    assert!(base.contains("version 1") && candidate.contains("version 2"), "{base} {candidate}");
+    assert!(base.contains("2, the old") && candidate.contains("2, the new"), "{base} {candidate}");
 }
 
 #[test]
@@ -74,7 +76,7 @@ fn line_ends_are_no_edit_and_a_workflow_is() {
     binaries(&here, &cache, &[]);
     assert!(
         here.read("banrye-out/report.md")
-            .contains("```text\nadded    .github/workflows/gate.yml\n```")
+            .contains("```text\nadded    .github/workflows/gate.yml\nchanged  fuzz/side\n```")
     );
 }
 
@@ -100,7 +102,7 @@ fn a_shared_build_folder_does_not_make_one_build_of_both_sides() {
     assert!(!shared.exists());
     here.edit("core/src/lib.rs", "1", "2");
     let [base, candidate] = binaries(&here, &cache, &settings);
-    assert!(base.contains("version 1") && candidate.contains("version 2"), "{base} {candidate}");
+    assert!(base.contains("2, the old") && candidate.contains("2, the new"), "{base} {candidate}");
 }
 
 #[test]
@@ -114,7 +116,7 @@ fn a_binary_of_another_core_stops_the_gate_and_a_compiler_cache_does_not() {
         .shell("cp wrapper runnable; chmod +x runnable");
     let (wrapper, core) = (cache.path("runnable"), here.path("core/src/lib.rs"));
     let wrapped = ("RUSTC_WRAPPER", wrapper.to_str().unwrap());
-    assert!(binaries(&here, &cache, &[wrapped])[0].contains("version 1"));
+    assert!(binaries(&here, &cache, &[wrapped])[0].contains("core 1"));
     here.edit("core/src/lib.rs", "1", "2");
     let mut gate = here.command("gate");
     gate.env("XDG_CACHE_HOME", cache.path("")).envs([wrapped]).env("SWAP", core);
@@ -125,7 +127,7 @@ fn a_binary_of_another_core_stops_the_gate_and_a_compiler_cache_does_not() {
 #[test]
 fn test_data_keeps_its_line_ends() {
     let (here, cache) = (toy(), Sandbox::new());
-    here.write("core/data.txt", "a\r\n");
+    here.write("fuzz/data.txt", "a\r\n");
     let [base, candidate] = binaries(&here, &cache, &[]);
     assert!(base.contains(r#""a\n""#) && candidate.contains(r#""a\r\n""#), "{base} {candidate}");
 }

@@ -5,7 +5,7 @@ use banrye_probe::back_ends::DEFAULT;
 use banrye_puzzles::PuzzleName;
 use banrye_report::{Context, Finding, Kind, Result};
 use banrye_steer::launch::Program;
-use banrye_steer::pair::{Expected, Pair};
+use banrye_steer::pair::Pair;
 use banrye_steer::subject::Case;
 use banrye_subjects::{Reader, cases_in, solver};
 
@@ -28,14 +28,14 @@ pub fn shrink_death(LostEngine { engine, mut finding }: LostEngine) -> Finding {
         let (program, reader, solver) =
             (&this_program().ok()?, &Reader::default(), &*solver(puzzle, Vec::new(), Vec::new()));
         // The reader may be what dies, so it first runs elsewhere.
-        if let Some(death) = Pair::new(reader, program, DEFAULT, Expected::Nothing)
-            .failure(&[Case::new(input.as_bytes())])
+        if let Some(death) =
+            Pair::new(reader, program, DEFAULT, None).failure(&[Case::new(input.as_bytes())])
         {
             return Some(death.on_text(input.into()));
         }
         let cases = cases_in(puzzle, input.as_bytes()).ok()?;
         let failure = Failure::new(Kind::Crash, "").of_core(engine, cases.len() - 1);
-        solver.finding(cases, failure, &Pair::new(solver, program, engine, Expected::Nothing))
+        solver.finding(cases, failure, &Pair::new(solver, program, engine, None))
     }
     let Some(puzzle) = PuzzleName::parse(&finding.puzzle) else { return finding };
     shrunk(puzzle, engine, &finding.input).unwrap_or_else(|| {

@@ -26,7 +26,7 @@ use crate::steps::examination::Setting;
 use crate::steps::probes;
 use crate::steps::searches::Searches;
 use crate::steps::step::GateStep;
-use crate::steps::unsafety;
+
 use crate::{Allowance, Checkout};
 
 /// A patch that makes the real core wrong, unsafe or slow.
@@ -158,26 +158,16 @@ fn search(
         .unmarked
         .get()
         .inspect(|(_, error)| listener(Event::Status(&format!("It has no sites: {error}"))));
-    let (allowance, touches_unsafe) = (&Allowance::default(), unsafety::is_touched(change));
-    let setting = Setting {
-        builds,
-        commit: &change.commit,
-        seed,
-        time,
-        allowance,
-        touches_unsafe,
-        selection: "",
-    };
+    let allowance = &Allowance::default();
+    let setting = Setting::new(change, builds, allowance, seed, time);
     let (started, mut searches) = (Instant::now(), Searches::of(change, kept, setting)?);
     let mut journal = Journal { report: Report::new(ReportingCommand::Gate), listener };
     for step in GateStep::SEARCHES {
         match searches.take(step, &mut journal) {
             Err(error) if interrupt::requested() => return Err(error),
-            Err(error) => journal.status(format_args!(
-                "{} could not run: {:.200}",
-                <&str>::from(step),
-                error.to_string()
-            )),
+            Err(error) => {
+                journal.status(format_args!("{step} could not run: {:.200}", error.to_string()))
+            }
             Ok(_) => {}
         }
         if let Some(saved) = journal.report.findings.first() {

@@ -30,4 +30,4 @@ pub use self::examples::{Repository, Selection, gate_examples, replay_example};
 pub use self::libfuzzer::{FuzzPlan, Merged, Planted};
 pub use self::source::checkout::Checkout;
 
-pub use self::steps::{Allowance, GatePlan, gate, replay_against, replay_checked};
+pub use self::steps::{Allowance, GatePlan, ReplayPlan, gate, replay_elsewhere};

@@ -4,17 +4,17 @@ use std::time::{Duration, Instant};
 
 use banrye_process::interrupt;
 use banrye_puzzles::PuzzleName;
-use banrye_report::{Error, Event, Listener, counted};
+use banrye_report::{Error, Event, Failure, Finding, Listener, Result, counted};
 use banrye_search::Budget;
 use banrye_steer::launch::Program;
-use banrye_steer::pair::{Expected, Pair};
-pub use banrye_steer::race::Lost;
+use banrye_steer::pair::{Pair, Stop};
+
 use banrye_steer::race::Race;
 use banrye_subjects::solver;
 
 use crate::Checkout;
 use crate::engines::this_program;
-use crate::source::tree::Tree;
+
 use crate::steps::builds::Build;
 use crate::steps::change::Change;
 use crate::steps::probes;
@@ -41,13 +41,13 @@ pub struct WorstCase {
 }
 
 /// Searches until the time or the usual amount is spent, or until Ctrl-C. In a checkout it counts the
-/// work of that one's core. Elsewhere it times this program's own.
+/// work of that one's core. Elsewhere it times this program's own. A death ends it, with its finding.
 pub fn search(
     puzzles: &[PuzzleName],
     seed: u64,
     time: Option<Duration>,
     listener: Listener<'_>,
-) -> Result<Vec<WorstCase>, Lost> {
+) -> Result<Result<Vec<WorstCase>, Finding>> {
     let search_all = |plain: &Program, traced: Option<&Program>| {
         let mut all = Vec::new();
         for &puzzle in puzzles {
@@ -56,17 +56,32 @@ pub fn search(
             );
             for engine in &engines {
                 let share = (puzzles.len() * engines.len()) as u32;
-                all.push(one(puzzle, engine, (plain, traced), seed, (time, share), listener)?);
+                match one(puzzle, engine, (plain, traced), seed, (time, share), listener) {
+                    Ok(worst) => all.push(worst),
+                    Err(Stop::Error(error)) => return Err(error),
+                    Err(Stop::Failed(files, death)) => {
+                        let (subject, file) =
+                            (&*solver(puzzle, Vec::new(), Vec::new()), files.concat());
+                        let death = Failure { case: file.len() - 1, ..*death };
+                        let finding = subject.finding(
+                            file,
+                            death,
+                            &Pair::new(subject, traced.unwrap_or(plain), engine, None),
+                        );
+                        return finding
+                            .map(Err)
+                            .ok_or(Error::Inconclusive("it died once, and not again".into()));
+                    }
+                }
             }
         }
-        Ok(all)
+        Ok(Ok(all))
     };
-    let Some((tree, checkout)) =
-        Checkout::find("slowest").ok().and_then(|it| Some((Tree::working(&it).ok()?, it)))
+    let Some((change, checkout)) =
+        Checkout::find("slowest").ok().and_then(|it| Some((Change::none(&it).ok()?, it)))
     else {
         return search_all(&this_program()?, None);
     };
-    let change = Change::of_core(tree.clone(), tree, String::new());
     probes::beside(&checkout, None, &change, &[Build::Traced, Build::Plain], |builds| {
         search_all(builds.get(Build::Plain, listener)?, Some(builds.get(Build::Traced, listener)?))
     })
@@ -80,9 +95,9 @@ fn one(
     seed: u64,
     (time, share): (Option<Duration>, u32),
     listener: Listener<'_>,
-) -> Result<WorstCase, Lost> {
+) -> Result<WorstCase, Stop> {
     let subject = &*solver(puzzle, Vec::new(), Vec::new());
-    let pair = |program| Pair::new(subject, program, engine, Expected::Nothing);
+    let pair = |program| Pair::new(subject, program, engine, None);
     let most_work = if time.is_some() { u64::MAX } else { USUAL.1 / u64::from(share) };
     let (clock, by_work) =
         (Race::new(pair(plain), 1.0), traced.map(|it| Race::counted(pair(it), most_work)));

@@ -40,13 +40,13 @@ pub use self::generate::pool::{Pool, variation};
 pub use self::generate::sample::Sample;
 pub use self::generate::trials::{Trials, like_the_judges};
 pub use self::generate::{bold, extremes, marathon, mutator};
-pub use self::oracle::failure::Failure;
+
 pub use self::oracle::optimum::Variants;
 pub use self::oracle::relation::mirrored;
 pub use self::oracle::watchdog::LostEngine;
 pub use self::oracle::{Panel, ledger, misreading, play, regressions, watchdog};
 pub use self::puzzle::breeding::{Breeding, GuidedBudget};
-pub use self::puzzle::engine::{Engine, Engines, Role, RunningEngine, STACK, Solved};
+pub use self::puzzle::engine::{Engine, Engines, Role, RunningEngine, Solved};
 pub use self::puzzle::features::{FEATURES, Profile};
 pub use self::puzzle::hint::{Evidence, Hint, Hints, Trouble};
 pub use self::puzzle::oracles::{
@@ -61,7 +61,7 @@ pub use self::puzzle::{Puzzle, shape};
 pub use self::run::campaign::{Campaign, VerifyPlan};
 pub use self::run::guided::Guided;
 pub use self::run::investigate::investigate;
-pub use self::run::retrial::{FailingFile, Retrial};
+pub use self::run::retrial::FailingFile;
 pub use self::run::score::{PlantedFault, Strategy};
 pub use self::run::targets::{
     CORE_ALONE, FAILURE_PREFIX, FINDING_PREFIX, INVESTIGATE, NO_POOL, PLANTED,
@@ -69,4 +69,5 @@ pub use self::run::targets::{
 pub use self::run::verify::Feed;
 pub use self::run::{replay, score, targets, verify};
 pub use self::shrink::{Shrinker, edit};
-pub use banrye_runtime::guard;
+pub use banrye_report::{Failure, Retrial};
+pub use banrye_runtime::{STACK, guard};

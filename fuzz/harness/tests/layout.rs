@@ -17,6 +17,16 @@ fn the_core_the_reference_and_the_search_library_share_no_code() {
 }
 
 #[test]
+fn the_steered_search_knows_no_puzzle() {
+    for folder in ["steer", "marking", "process", "report"] {
+        let manifest = fs::read_to_string(format!("../{folder}/Cargo.toml")).unwrap();
+        for puzzled in ["core", "reference", "probe", "harness", "puzzles", "subjects"] {
+            assert!(!manifest.contains(&format!("banrye-{puzzled}")), "{folder}");
+        }
+    }
+}
+
+#[test]
 fn cargo_run_knows_which_program_to_start() {
     let refusal = std::process::Command::new(env!("CARGO"))
         .args(["run", "--offline", "--target", "no-such-target"])

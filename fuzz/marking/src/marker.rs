@@ -395,10 +395,12 @@ impl Visit<'_> for Marker<'_> {
                     marker.visit_expr(&it.expr)
                 });
                 let call = self.call("note", SiteKind::Value, &it.expr);
-                self.insertions.push((
-                    it.body.span().byte_range().start + 1,
-                    format!("{call}, &banrye_lap);"),
-                ));
+                let goes_on = self.call("condition", SiteKind::Lap, &it.expr);
+                // The later the lap, the less tilt it takes to end the loop there.
+                let sides = "[Some(banrye_lap as i128), Some(1 << 20)]";
+                let hooks =
+                    format!("{call}, &banrye_lap); if !{goes_on}, true, {sides}) {{ break; }}");
+                self.insertions.push((it.body.span().byte_range().start + 1, hooks));
                 self.visit_block(&it.body);
             }
             Expr::Closure(it) if self.is_watched(it) => self.branch(it, &it.body),

@@ -7,12 +7,10 @@
 //! | `relay` | Passes on its progress, from its standard error |
 //! | `crash` | Reads from its log why it died |
 //! | `strays` | Ends the descendants that have left its process group |
-//! | [`background`] | Gives builds a head start while other work goes on |
 //! | [`interrupt`] | Ctrl-C, as a flag |
 //! | [`clock`] | A clock that stands still while banrye is suspended |
 //! | [`system`] | All that differs between Unix and Windows |
 
-pub mod background;
 pub mod clock;
 mod crash;
 mod gauge;

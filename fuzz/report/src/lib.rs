@@ -6,6 +6,7 @@
 //! | File | Job |
 //! |---|---|
 //! | `report` | The [`Report`], with its steps and its [`Verdict`] |
+//! | `failure` | One failed check, before it is shrunk to a finding |
 //! | `finding`, `raw_input` | A counterexample as it is stored, even one of raw bytes |
 //! | `tally`, `search`, [`lines`] | What was compared, how far searches got, and which lines ran |
 //! | `change` | The lines and snapshots that a change touches |
@@ -18,6 +19,7 @@
 
 mod change;
 mod error;
+mod failure;
 mod figures;
 pub mod files;
 mod finding;
@@ -36,6 +38,7 @@ mod words;
 
 pub use self::change::{ChangedFile, SnapshotChange, never_ran, summary};
 pub use self::error::{Context, Error, Result};
+pub use self::failure::{Failure, Retrial};
 pub use self::files::{files_under, lock_folder, read_ends, write};
 pub use self::finding::{Finding, Kind, REGRESSION_CASE, judge_output};
 pub use self::journal::{Event, Journal, Listener};

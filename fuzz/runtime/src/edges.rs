@@ -14,12 +14,18 @@ pub fn register(counters: &'static [AtomicU32]) {
 
 /// The edges that were taken since the last call, each with its count.
 pub(crate) fn drain() -> Vec<(u32, u32)> {
-    let counters = COUNTERS.get().copied().unwrap_or_default().iter().zip(0..);
-    let taken = counters.filter(|(counter, _)| counter.load(Relaxed) > 0);
-    // A `swap` would lock the bus.
-    let counts =
-        taken.map(|(counter, edge)| (edge, counter.load(Relaxed), counter.store(0, Relaxed)));
-    counts.map(|(edge, count, ())| (edge, count)).collect()
+    /// Most edges are never taken, and a test of so many at once needs only one branch.
+    const GROUP: usize = 16;
+    let (counters, mut counts) =
+        (COUNTERS.get().copied().unwrap_or_default(), Vec::with_capacity(512));
+    for (group, first) in counters.chunks(GROUP).zip((0..).step_by(GROUP)) {
+        if group.iter().fold(0, |any, counter| any | counter.load(Relaxed)) > 0 {
+            let all = (first..).zip(group.iter().map(|counter| counter.load(Relaxed)));
+            counts.extend(all.filter(|&(_, count)| count > 0));
+            group.iter().for_each(|counter| counter.store(0, Relaxed));
+        }
+    }
+    counts
 }
 
 /// Defines the callbacks. Only a traced program does that, as a fuzz target has libFuzzer's.

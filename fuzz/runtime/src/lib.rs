@@ -25,6 +25,9 @@ pub use guard::guard;
 pub use heap::CountingAllocator;
 pub use serve::{Meter, Offer, Solver, serve};
 
+/// The stack on which every engine runs, in bytes, so that an overflow repeats.
+pub const STACK: usize = 2 << 20;
+
 /// A hash that is the same in every process.
 pub fn digest(value: impl Hash) -> u64 {
     BuildHasherDefault::<DefaultHasher>::default().hash_one(value)

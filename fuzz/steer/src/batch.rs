@@ -14,6 +14,7 @@ use crate::subject::Subject;
 pub type Attempt = Result<Tried, Stop>;
 
 /// What came of one batch.
+#[derive(Default)]
 pub struct Tried {
     pub back_end: String,
     pub lessons: Vec<(Trial, Lesson)>,
@@ -45,7 +46,7 @@ pub fn try_batch(
         .map(|(cases, _)| (cases[cases.len() - 1..].to_vec(), None));
     let lasts: Vec<_> = lasts.collect();
     let mut alone = pair
-        .base()
+        .base
         .map_or(Ok(Vec::new()), |base| base.run_all(&lasts))?
         .into_iter()
         .zip(pair.candidate.run_all(&lasts)?);
@@ -55,17 +56,8 @@ pub fn try_batch(
         .filter_map(|((cases, _), trial)| Some((cases, Some(trial.tilt?))));
     let probe = Probe { program: tilted, patience: QUICK_PATIENCE, ..pair.candidate };
     let mut tilted = probe.run_all(&to_tilt.collect::<Vec<_>>())?.into_iter();
-    let back_end = pair.candidate.back_end.into();
-    let mut tried = Tried {
-        back_end,
-        lessons: Vec::new(),
-        seen: Vec::new(),
-        cases: 0,
-        sites: BTreeSet::new(),
-        deadly: Vec::new(),
-        corrected,
-        left_out: 0,
-    };
+    let mut tried =
+        Tried { back_end: pair.candidate.back_end.into(), corrected, ..Tried::default() };
     for ((mut trial, size), (base, ours)) in trials.into_iter().zip(sizes).zip(replies) {
         if ours.readings.is_empty() {
             tried.left_out += 1;

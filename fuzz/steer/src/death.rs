@@ -3,9 +3,8 @@
 use std::process::ExitStatus;
 use std::time::Duration;
 
-use banrye_harness::Failure;
 use banrye_process::{Crash, system};
-use banrye_report::Kind;
+use banrye_report::{Failure, Kind};
 use banrye_runtime::protocol::{BLOATED, STUCK};
 
 /// A case that takes this long is stuck.

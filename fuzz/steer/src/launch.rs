@@ -6,10 +6,10 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
-use banrye_harness::{Failure, STACK};
 use banrye_process::system::Group;
 use banrye_process::{Limits, last_lines};
-use banrye_report::{Context, Error, Result, files};
+use banrye_report::{Context, Error, Failure, Result, files};
+use banrye_runtime::STACK;
 use banrye_runtime::protocol::{Blob, GREETING, Reply, Request, Tilt, receive, send};
 
 use crate::death::{self, PATIENCE};

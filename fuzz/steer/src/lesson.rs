@@ -39,6 +39,7 @@ pub enum Niche {
     Value(usize, u32),
 }
 
+#[derive(Default)]
 pub struct Lesson {
     pub answer: Answer,
     pub features: Vec<u32>,
@@ -73,28 +74,15 @@ impl Yardstick<'_> {
         let calls: u64 =
             traces.iter().flat_map(|it| &it.sites).map(|(_, it)| it.times[0] + it.times[1]).sum();
         let all_work: u64 = traces.iter().map(|it| it.work()).sum();
-        let effort = 30_000
-            + 2_000 * ours.readings.len() as u64
-            + 12 * bytes as u64
-            + 3 * all_work
-            + 8 * calls;
+        let cases = ours.readings.len() as u64;
+        let effort = 30_000 + 2_000 * cases + 12 * bytes as u64 + 3 * all_work + 8 * calls;
         let sites = traces
             .iter()
             .zip([IN_BASE, IN_BASE, 0, 0])
             .flat_map(|(it, first)| it.sites.iter().map(move |(site, _)| first + site))
             .collect();
-        let (outline, mut lesson) = (
-            digest(&answer.result) % 61,
-            Lesson {
-                answer,
-                features: Vec::new(),
-                scores: Vec::new(),
-                sites,
-                conditions: Vec::new(),
-                sides: Vec::new(),
-                effort,
-            },
-        );
+        let outline = digest(&answer.result) % 61;
+        let mut lesson = Lesson { answer, sites, effort, ..Lesson::default() };
         for &(edge, count) in &ours.last.edges {
             lesson
                 .features
@@ -107,7 +95,11 @@ impl Yardstick<'_> {
                 .get(site)
                 .filter(|it| it.standing != Standing::AsksCpu)
                 .map(|it| it.kind);
-            lesson.conditions.extend((kind == Some(SiteKind::Condition)).then_some((site, seen)));
+            let can_tilt = matches!(kind, Some(SiteKind::Condition | SiteKind::Lap));
+            lesson.conditions.extend(can_tilt.then_some((site, seen)));
+            if kind == Some(SiteKind::Lap) {
+                continue;
+            }
             if kind == Some(SiteKind::Condition) && seen.nearest[0] != seen.nearest[1] {
                 lesson.sides.push(seen.nearest);
             }
@@ -123,7 +115,7 @@ impl Yardstick<'_> {
                     level(seen.widest),
                     outline,
                     level(work),
-                    ours.readings.len().ilog2().into(),
+                    cases.ilog2().into(),
                 ];
                 let name = 2 * site as u64 + u64::from(outcome);
                 lesson.features.extend(

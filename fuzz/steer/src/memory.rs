@@ -2,8 +2,7 @@
 
 use std::collections::HashSet;
 
-use banrye_harness::{Failure, Retrial};
-use banrye_report::{Kind, Result, counted, number};
+use banrye_report::{Failure, Kind, Result, Retrial, counted, number};
 
 use crate::launch::Probe;
 use crate::pair::encode;

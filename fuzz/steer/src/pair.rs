@@ -2,11 +2,9 @@
 
 use std::time::Duration;
 
-use banrye_harness::{Failure, Retrial};
 use banrye_process::interrupt;
-use banrye_report::{Error, Kind, Result};
-use banrye_runtime::protocol::DEFAULT;
-use banrye_runtime::protocol::{Reading, Reply};
+use banrye_report::{Error, Failure, Kind, Result, Retrial};
+use banrye_runtime::protocol::{DEFAULT, Reading, Reply};
 
 use crate::launch::{Bytes, Probe, Program};
 use crate::subject::{Case, Subject};
@@ -25,19 +23,8 @@ pub struct Pair<'p> {
     pub subject: &'p dyn Subject,
     /// The code on trial.
     pub candidate: Probe<'p>,
-    /// Where the right answers come from.
-    pub expected: Expected<Probe<'p>>,
-}
-
-/// Where the right answers come from. This program's own core will not do, as it may be the one on trial.
-#[derive(Clone, Copy)]
-pub enum Expected<B> {
-    /// It only has to survive.
-    Nothing,
-    /// The subject settles every answer.
-    Settled,
-    /// The subject settles those in which the base differs.
-    Base(B),
+    /// What it is held to. Without one, it only has to survive.
+    pub base: Option<Probe<'p>>,
 }
 
 /// What came of some files.
@@ -66,6 +53,11 @@ impl From<Error> for Stop {
     }
 }
 
+/// Each case as a file of its own.
+pub fn singly(cases: &[Case]) -> Vec<Bytes> {
+    encode(&Vec::from_iter(cases.chunks(1)))
+}
+
 /// The files as a probe takes them.
 pub fn encode(files: &[impl AsRef<[Case]>]) -> Vec<Bytes> {
     files
@@ -76,7 +68,7 @@ pub fn encode(files: &[impl AsRef<[Case]>]) -> Vec<Bytes> {
 
 /// The base's back end that one of the candidate's is held to. A new one is held to the portable
 /// one, which is the least that its CPUs had before.
-pub fn counterpart<'n>(base: &[&'n str], back_end: &'n str) -> &'n str {
+fn counterpart<'n>(base: &[&'n str], back_end: &'n str) -> &'n str {
     let portable = base.first().filter(|_| back_end != DEFAULT && !base.contains(&back_end));
     portable.copied().unwrap_or(back_end)
 }
@@ -87,48 +79,28 @@ impl<'p> Pair<'p> {
         subject: &'p dyn Subject,
         candidate: &'p Program,
         back_end: &'p str,
-        expected: Expected<&'p Program>,
+        base: Option<&'p Program>,
     ) -> Self {
-        let expected = match expected {
-            Expected::Nothing => Expected::Nothing,
-            Expected::Settled => Expected::Settled,
-            Expected::Base(base) => {
-                let probe = base.probe(
-                    subject.offer(),
-                    counterpart(&base.back_ends(subject.offer()), back_end),
-                );
-                Expected::Base(Probe {
-                    patience: probe.patience / if subject.is_foreign() { FOREIGN_HASTE } else { 1 },
-                    ..probe
-                })
-            }
-        };
-        Self { subject, candidate: candidate.probe(subject.offer(), back_end), expected }
-    }
-
-    /// `None` if it is held to none.
-    pub fn base(&self) -> Option<Probe<'p>> {
-        if let Expected::Base(base) = self.expected { Some(base) } else { None }
-    }
-
-    /// The same with another candidate.
-    pub fn with(&self, candidate: Probe<'p>) -> Self {
-        Self { candidate, ..*self }
+        let (offer, haste) =
+            (subject.offer(), if subject.is_foreign() { FOREIGN_HASTE } else { 1 });
+        let base = base.map(|base| Probe {
+            patience: base.patience / haste,
+            ..base.probe(offer, counterpart(&base.back_ends(offer), back_end))
+        });
+        Self { subject, candidate: candidate.probe(offer, back_end), base }
     }
 
     /// The same with both probes changed.
     pub fn map(&self, change: impl Fn(Probe<'p>) -> Probe<'p>) -> Self {
-        let expected = self.base().map(&change).map_or(self.expected, Expected::Base);
-        Self { candidate: change(self.candidate), expected, ..*self }
+        Self { candidate: change(self.candidate), base: self.base.map(&change), ..*self }
     }
 
     /// The cases, with a typical one in place of each that a foreign base does not soon answer.
     pub fn fit_to_measure(&self, cases: &[Case]) -> Result<Vec<Case>> {
-        let Some(base) = self.base().filter(|_| self.subject.is_foreign()) else {
+        let Some(base) = self.base.filter(|_| self.subject.is_foreign()) else {
             return Ok(cases.into());
         };
-        let (replies, typical) =
-            (base.run_all(&encode(&Vec::from_iter(cases.chunks(1))))?, self.subject.typical());
+        let (replies, typical) = (base.run_all(&singly(cases))?, self.subject.typical());
         let is_fit = |it: &Reading| {
             it.panic.is_none() && it.nanoseconds < LONGEST_TIMED * self.subject.scarcity() as u64
         };
@@ -164,7 +136,7 @@ impl<'p> Pair<'p> {
         settle: impl Fn(&Case, Option<&Reading>, &[Reading]) -> Option<Failure>,
     ) -> Result<Compared> {
         let mut bytes = encode(files);
-        let ask_base = |files: &[Bytes]| self.base().map_or(Ok(Vec::new()), |it| it.run_all(files));
+        let ask_base = |files: &[Bytes]| self.base.map_or(Ok(Vec::new()), |it| it.run_all(files));
         let early = if self.subject.is_foreign() { ask_base(&bytes)? } else { Vec::new() };
         bytes
             .iter_mut()
@@ -180,9 +152,7 @@ impl<'p> Pair<'p> {
             let base = bases.next().flatten();
             for (index, (case, ours)) in file.as_ref().iter().zip(&reply.readings).enumerate() {
                 let theirs = base.as_ref().map(|base| &base.readings[index]);
-                if matches!(self.expected, Expected::Nothing)
-                    || theirs.is_some_and(|it| it.answer == ours.answer)
-                {
+                if self.base.is_none() || theirs.is_some_and(|it| it.answer == ours.answer) {
                     continue;
                 } else if let Some(failure) = settle(case, theirs, &reply.readings[..=index]) {
                     return Ok(Compared {
@@ -217,18 +187,14 @@ impl Retrial<Case> for Pair<'_> {
             }
             _ => self.subject.settle(case, base.map(|it| &it.answer), readings),
         };
-        let compared =
-            self.with(Probe { patience, ..self.candidate }).compare_by(files, settle).ok()?;
+        let hasty = Self { candidate: Probe { patience, ..self.candidate }, ..*self };
+        let compared = hasty.compare_by(files, settle).ok()?;
         let (index, failure) = (compared.replies.len(), compared.failure?);
         if failure.bug() == like.bug() || failure.is_runaway && like.is_runaway {
             return Some(index);
         }
-        Some(
-            index
-                + 1
-                + self
-                    .first_failing(files.get(index + 1..).filter(|rest| !rest.is_empty())?, like)?,
-        )
+        let rest = files.get(index + 1..).filter(|rest| !rest.is_empty())?;
+        Some(index + 1 + self.first_failing(rest, like)?)
     }
 }
 

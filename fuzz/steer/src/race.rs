@@ -3,14 +3,13 @@
 use std::fmt;
 use std::time::Duration;
 
-use banrye_harness::{Failure, Retrial};
-use banrye_report::{Error, Finding, Kind};
+use banrye_report::{Failure, Finding, Kind, Retrial};
 use banrye_runtime::protocol::{Answer, Reply};
 use banrye_search::{Budget, Dice};
 use rayon::prelude::*;
 
 use crate::ladders::Ladders;
-use crate::pair::{Pair, encode};
+use crate::pair::{Pair, Stop, encode, singly};
 use crate::subject::Case;
 use banrye_runtime::digest;
 
@@ -30,20 +29,6 @@ const MOST_BYTES: usize = 1 << 18;
 /// A very slow case may have no slow neighbours, so there are this many ladders for cases with
 /// different results. Two more are for the highest excess and the highest ratio of all.
 const LINES: u64 = 14;
-
-/// Why a race has no result.
-pub enum Lost {
-    /// The candidate died or hung.
-    Died(Box<Finding>),
-    /// Anything else.
-    Error(Error),
-}
-
-impl From<Error> for Lost {
-    fn from(error: Error) -> Self {
-        Self::Error(error)
-    }
-}
 
 /// The least nanoseconds seen on a case.
 #[derive(Clone)]
@@ -120,7 +105,7 @@ impl<'r> Race<'r> {
 
     /// Without a base, nothing does.
     pub fn fails(&self, timing: &Timing) -> bool {
-        self.pair.base().is_some() && self.excess(timing) >= 1.0
+        self.pair.base.is_some() && self.excess(timing) >= 1.0
     }
 
     /// Times the starts, and breeds from the slowest until a case fails or the budget is spent.
@@ -130,7 +115,7 @@ impl<'r> Race<'r> {
         seed: u64,
         budget: Budget<'_>,
         progress: &dyn Fn(u64, f64),
-    ) -> Result<Leaders, Lost> {
+    ) -> Result<Leaders, Stop> {
         let (mut ladders, mut confirmed, mut tried) =
             (Ladders::<u64, Timing>::default(), Vec::new(), 0);
         let (mut spent, batches) =
@@ -150,7 +135,7 @@ impl<'r> Race<'r> {
                     .unwrap_or_else(|| subject.fresh(dice));
                 if child.bytes().len() <= MOST_BYTES { child } else { subject.tiny(dice) }
             });
-            let timed: Result<Vec<_>, Lost> =
+            let timed: Result<Vec<_>, Stop> =
                 cases.par_chunks(BATCH).map(|cases| self.time(cases, HASTY)).collect();
             let timed = timed?.concat();
             for timing in &timed {
@@ -192,81 +177,47 @@ impl<'r> Race<'r> {
     }
 
     /// Alone on the machine, and in alternation.
-    pub fn time_with_care(&self, cases: &[Case]) -> Result<Vec<Timing>, Lost> {
+    pub fn time_with_care(&self, cases: &[Case]) -> Result<Vec<Timing>, Stop> {
         self.time(cases, CAREFUL)
     }
 
     /// Each lap has a new solver, so that none can remember its answers. Empty if the base dies on a case.
-    fn time(&self, cases: &[Case], (turns, laps): (usize, usize)) -> Result<Vec<Timing>, Lost> {
+    fn time(&self, cases: &[Case], (turns, laps): (usize, usize)) -> Result<Vec<Timing>, Stop> {
         let file = [&self.typical[..], &self.pair.fit_to_measure(cases)?].concat();
-        if self.most_work.is_some() {
-            return self.count(file);
-        }
-        let (laps, mut least, mut answers) =
-            (encode(&vec![&file; laps]), vec![[f64::INFINITY; 2]; file.len()], Vec::new());
-        for (side, probe) in (0..turns)
-            .flat_map(|_| [self.pair.candidate].into_iter().chain(self.pair.base()).enumerate())
-        {
-            let replies = match probe.run(&laps)? {
+        // A traced build gives its work by the file.
+        let runs = self.most_work.map_or_else(|| encode(&vec![&file; laps]), |_| singly(&file));
+        let (mut least, mut answers) = (vec![[f64::INFINITY; 2]; file.len()], Vec::new());
+        let sides = [self.pair.candidate].into_iter().chain(self.pair.base).enumerate();
+        for (side, probe) in (0..turns).flat_map(|_| sides.clone()) {
+            let replies = match probe.run(&runs)? {
                 (replies, None) => replies,
                 (_, Some(_)) if side == 1 => return Ok(Vec::new()),
-                (_, Some(death)) => return Err(self.lost(file, death)),
+                (_, Some(death)) => return Err(Stop::Failed(vec![file], death.into())),
             };
-            for reply in replies {
-                least
-                    .iter_mut()
-                    .zip(&reply.readings)
-                    .for_each(|(least, it)| least[side] = least[side].min(it.nanoseconds as f64));
-                answers = reply.readings;
+            answers.clear();
+            for Reply { readings, last, .. } in replies {
+                for reading in readings {
+                    let cost = self.most_work.map_or(reading.nanoseconds, |_| last.work());
+                    let least = &mut least[answers.len() % file.len()][side];
+                    *least = least.min(cost as f64);
+                    answers.push(reading.answer);
+                }
             }
         }
         // The very first case also pays for the solver's memory.
-        let (has_base, warm) = (self.pair.base().is_some(), &least[1..self.typical.len()]);
+        let (has_base, warm) = (self.pair.base.is_some(), &least[1..self.typical.len()]);
         let typical =
             warm.iter().map(|it| it[usize::from(has_base)]).sum::<f64>() / warm.len() as f64;
         let timed = file.into_iter().zip(answers).zip(least).skip(self.typical.len());
         Ok(timed
-            .map(|((case, it), [candidate, base])| Timing {
+            .map(|((case, answer), [candidate, base])| Timing {
                 case,
-                answer: it.answer,
+                answer,
                 candidate,
                 base: if has_base { base } else { 0.0 },
                 typical,
             })
             .collect())
-    }
-
-    /// As [`time`](Self::time), on the typical cases and then the others.
-    fn count(&self, file: Vec<Case>) -> Result<Vec<Timing>, Lost> {
-        let replies = match self.pair.candidate.run(&encode(&Vec::from_iter(file.chunks(1))))? {
-            (replies, Some(death)) => {
-                return Err(self.lost(vec![file[replies.len()].clone()], death));
-            }
-            (replies, None) => replies,
-        };
-        let typical =
-            replies[..self.typical.len()].iter().map(|it| it.last.work() as f64).sum::<f64>()
-                / self.typical.len() as f64;
-        let timing = |(case, reply): (Case, &Reply)| Timing {
-            case,
-            answer: reply.readings[0].answer.clone(),
-            candidate: reply.last.work() as f64,
-            base: 0.0,
-            typical,
-        };
-        Ok(file.into_iter().zip(&replies).skip(self.typical.len()).map(timing).collect())
-    }
-
-    fn lost(&self, file: Vec<Case>, death: Failure) -> Lost {
-        let unsteady = || {
-            Error::Inconclusive("the probe died once, and not on the same cases again".into())
-                .into()
-        };
-        self.pair
-            .subject
-            .finding(file, death, &self.pair)
-            .map(Box::new)
-            .map_or_else(unsteady, Lost::Died)
     }
 
     /// The failure of a timing that fails, on the case with this index.

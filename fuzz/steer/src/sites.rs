@@ -38,4 +38,6 @@ pub enum SiteKind {
     Condition,
     /// An integer that is computed, stored or cast, or the lap of a loop.
     Value,
+    /// That a `for` loop goes on. It always does, unless a tilt ends it early.
+    Lap,
 }

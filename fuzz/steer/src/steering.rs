@@ -4,13 +4,13 @@
 //! order, so they do not depend on the number of cores.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use banrye_report::{Journal, Result, counted};
 use banrye_runtime::digest;
-use banrye_runtime::protocol::DEFAULT;
-use banrye_runtime::protocol::Seen;
+use banrye_runtime::protocol::{DEFAULT, Seen};
 use banrye_search::Dice;
 use rayon::prelude::*;
 
@@ -18,7 +18,7 @@ use crate::batch::{Attempt, Tried, try_batch, unseen_effort};
 use crate::breeder::{Breeder, Trial};
 use crate::launch::Program;
 use crate::lesson::Yardstick;
-use crate::pair::{Compared, Expected, Pair, Stop, encode};
+use crate::pair::{Compared, Pair, Stop, singly};
 use crate::sites::Site;
 use crate::subject::{Case, Subject, volume};
 
@@ -50,6 +50,8 @@ pub struct Steering {
     sites: BTreeMap<String, BTreeSet<usize>>,
     /// The back ends that the change reaches, once the search has ended.
     reached: Vec<String>,
+    /// The back end that the default picks, if it is one of the others.
+    pub alias: Option<String>,
     /// The effort of each file that took much, by its digest.
     costly: HashMap<u64, u64>,
     /// For each of the candidate's sites.
@@ -82,6 +84,7 @@ impl Steering {
             sites: BTreeMap::new(),
             costly: HashMap::new(),
             reached: Vec::new(),
+            alias: None,
             seen: Vec::new(),
             cases: 0,
             corrected: 0,
@@ -128,27 +131,25 @@ impl Steering {
             (&*Arc::clone(&self.subject), traced.candidate.back_ends(self.subject.offer()));
         let pair = |back_end: &str| {
             let name = all.iter().find(|&&it| it == back_end).unwrap_or(&DEFAULT);
-            Pair::new(subject, traced.candidate, name, Expected::Base(traced.base))
+            Pair::new(subject, traced.candidate, name, Some(traced.base))
         };
         // A tilt may damage the process that it runs in.
         let tilted = &traced.candidate.again();
-        let typical = encode(&Vec::from_iter(subject.typical().chunks(1)));
-        let bases = pair(DEFAULT).base().expect("just given").run_all(&typical)?;
+        let typical = singly(&subject.typical());
+        let bases = pair(DEFAULT).base.expect("just given").run_all(&typical)?;
         let typical_work =
             bases.iter().flatten().map(|it| it.last.work()).sum::<u64>() / bases.len() as u64;
         // The default is most often one of the others, but for a few edges that choose it. Asking the CPU can
         // take longer than a case does, so that other then takes its turns.
         let work = |name: &str| {
-            traced
-                .candidate
-                .probe(self.subject.offer(), name)
-                .run(&typical)
-                .map(|it| it.0.iter().map(|it| it.last.work()).sum::<u64>())
+            let replies = traced.candidate.probe(subject.offer(), name).run(&typical);
+            replies.map(|it| it.0.iter().map(|it| it.last.work()).sum::<u64>())
         };
         let (others, defaults) = (&all[..all.len() - 1], work(DEFAULT)?);
-        let is_alias = others.iter().any(|name| {
+        let is_alias = |name: &&&str| {
             work(name).is_ok_and(|it| it.abs_diff(defaults) < 32 * typical.len() as u64)
-        });
+        };
+        self.alias = others.iter().find(is_alias).map(|&name| name.into());
 
         let usual_effort = 30_000 + 12 * typical[0].0[0].0.len() as u64 + 6 * typical_work;
         self.breeder.expect_effort(usual_effort.min(MOST_USUAL_EFFORT));
@@ -162,14 +163,10 @@ impl Steering {
         let batches: Vec<_> =
             own.chain(starts.chunks(ROUND.1).zip(all.iter().copied().cycle())).collect();
         for (round, number) in batches.chunks(4 * ROUND.0).zip(0..) {
+            let begun = number * 4 * ROUND.0 * ROUND.1;
             journal.progress(
                 0.0,
-                format_args!(
-                    "{}: starting, {} of {}",
-                    subject.name(),
-                    number * 4 * ROUND.0 * ROUND.1,
-                    starts.len()
-                ),
+                format_args!("{}: starting, {begun} of {}", subject.name(), starts.len()),
             );
             let trials = |files: &[Vec<Case>]| files.iter().cloned().map(Trial::of).collect();
             let batch = |&(files, back_end): &(_, _)| {
@@ -178,22 +175,12 @@ impl Steering {
             self.learn(round.par_iter().with_max_len(1).map(batch).collect())?;
         }
 
-        let (started, mut spent, mut budget) = (Instant::now(), 0, EFFORT[0]);
-        for first in (0..).step_by(ROUND.0) {
-            let done = time.map_or(spent as f64 / (budget / self.share()) as f64, |time| {
-                started.elapsed().div_duration_f64(time)
-            });
-            journal.progress(
-                done,
-                format_args!("{}: {}", subject.name(), counted(self.cases, "case")),
-            );
-            if done >= 1.0 {
-                break;
-            }
-            let turns = self.among(&all, is_alias);
+        let (mut spent, mut budget) = (0, EFFORT[0]);
+        self.in_rounds(time, "", journal, |this, numbers| {
+            let turns = this.among(&all);
             let batch = |number: usize| {
-                let dice = &mut Dice::seeded(self.seed, 1 << 40 | number as u64);
-                let trials = (0..ROUND.1).map(|_| self.breeder.breed(dice)).collect();
+                let dice = &mut Dice::seeded(this.seed, 1 << 40 | number as u64);
+                let trials = (0..ROUND.1).map(|_| this.breeder.breed(dice)).collect();
                 // The rest still get a turn now and then.
                 let back_end = if number.is_multiple_of(13) {
                     all[number / 13 % all.len()]
@@ -202,14 +189,37 @@ impl Steering {
                 };
                 try_batch(&pair(back_end), tilted, yardstick, trials)
             };
-            let (effort, is_nearer) = self.learn(
-                (first..first + ROUND.0).into_par_iter().with_max_len(1).map(batch).collect(),
-            )?;
+            let (effort, is_nearer) =
+                this.learn(numbers.into_par_iter().with_max_len(1).map(batch).collect())?;
             spent += effort;
-            budget =
-                if is_nearer { (spent + EFFORT[0] / 3).clamp(budget, EFFORT[1]) } else { budget };
+            if is_nearer {
+                budget = (spent + EFFORT[0] / 3).clamp(budget, EFFORT[1]);
+            }
+            Ok(spent as f64 / budget as f64)
+        })?;
+        self.reached = self.among(&all);
+        Ok(())
+    }
+
+    /// Goes on until the time is spent, or else the budget. A round is given the numbers of its batches,
+    /// and says what part of the budget has gone.
+    fn in_rounds(
+        &mut self,
+        time: Option<Duration>,
+        manner: &str,
+        journal: &Journal<'_>,
+        mut round: impl FnMut(&mut Self, Range<usize>) -> Result<f64, Stop>,
+    ) -> Result<(), Stop> {
+        let (started, mut first, mut done) = (Instant::now(), 0, 0.0);
+        while done < 1.0 {
+            let cases = counted(self.cases, "case");
+            journal.progress(done, format_args!("{}: {cases}{manner}", self.subject.name()));
+            let spent = round(self, first..first + ROUND.0)?;
+            // A subject that never runs the change's sites gets a quarter of each budget.
+            let haste = if self.seen.is_empty() || self.has_met_the_change() { 1.0 } else { 4.0 };
+            done = time.map_or(spent * haste, |time| started.elapsed().div_duration_f64(time));
+            first += ROUND.0;
         }
-        self.reached = self.among(&all, is_alias);
         Ok(())
     }
 
@@ -225,17 +235,12 @@ impl Steering {
         !self.sites.values().all(BTreeSet::is_empty)
     }
 
-    /// A subject that never runs the change's sites gets only one part in so many of each budget.
-    fn share(&self) -> u64 {
-        if !self.seen.is_empty() && !self.has_met_the_change() { 4 } else { 1 }
-    }
-
     /// The back ends on which a site has run, or else all. A default that is an alias counts only if a
     /// site has run on it alone.
-    fn among(&self, back_ends: &[&str], is_alias: bool) -> Vec<String> {
+    fn among(&self, back_ends: &[&str]) -> Vec<String> {
         let sites = |name: &&str| self.sites.get(*name).into_iter().flatten();
         let (default, others) = back_ends.split_last().expect("there is a back end");
-        let is_needless = is_alias
+        let is_needless = self.alias.is_some()
             && sites(default).all(|site| others.iter().flat_map(sites).any(|it| it == site));
         let distinct = if is_needless { others } else { back_ends };
         let has_any = distinct.iter().flat_map(sites).next().is_some();
@@ -284,64 +289,38 @@ impl Steering {
         time: Option<Duration>,
         journal: &Journal<'_>,
     ) -> Result<(), Stop> {
-        let (started, mut spent) = (Instant::now(), 0);
-        let back_ends = self.reached(candidate);
-        for first in (0..).step_by(ROUND.0) {
-            let done = time.map_or(spent as f64 / (VOLUME / self.share()) as f64, |time| {
-                started.elapsed().div_duration_f64(time)
-            });
-            journal.progress(
-                done,
-                format_args!(
-                    "{}: {}, now at full speed",
-                    self.subject.name(),
-                    counted(self.cases, "case")
-                ),
-            );
-            if done >= 1.0 {
-                break;
-            }
+        let (subject, back_ends, mut spent) =
+            (&*Arc::clone(&self.subject), self.reached(candidate), 0);
+        let count = (4 * ROUND.1).div_ceil(subject.scarcity());
+        let file_length = if subject.has_state() && !subject.is_foreign() { count } else { 1 };
+        self.in_rounds(time, ", now at full speed", journal, |this, numbers| {
             let batch = |number: usize| {
-                let dice = &mut Dice::seeded(self.seed, 2 << 40 | number as u64);
+                let dice = &mut Dice::seeded(this.seed, 2 << 40 | number as u64);
                 let mut cases = Vec::new();
-                while cases.len() < (4 * ROUND.1).div_ceil(self.subject.scarcity()) {
+                while cases.len() < count {
                     let case = match dice.below(10) {
-                        ..2 => cases.last().and_then(|last| self.subject.twin(dice, last)),
-                        2..6 => self.breeder.breed(dice).file.last().cloned(),
+                        ..2 => cases.last().and_then(|last| subject.twin(dice, last)),
+                        2..6 => this.breeder.breed(dice).file.last().cloned(),
                         _ => None,
                     };
-                    cases.push(case.unwrap_or_else(|| self.subject.fresh(dice)));
+                    cases.push(case.unwrap_or_else(|| subject.fresh(dice)));
                 }
-                let files = Vec::from_iter(cases.chunks(
-                    if self.subject.has_state() && !self.subject.is_foreign() {
-                        cases.len()
-                    } else {
-                        1
-                    },
-                ));
-                let pair = Pair::new(
-                    &*self.subject,
-                    candidate,
-                    back_ends[number % back_ends.len()],
-                    Expected::Base(base),
-                );
+                let files = Vec::from_iter(cases.chunks(file_length));
+                let pair =
+                    Pair::new(subject, candidate, back_ends[number % back_ends.len()], Some(base));
                 let Compared { replies, corrected, .. } = pair.hold(&files)?;
                 let left_out = replies.iter().filter(|it| it.1.readings.is_empty()).count();
-                let unseen = unseen_effort(
-                    &*self.subject,
-                    replies.iter().flat_map(|(base, ours)| base.iter().chain([ours])),
-                );
+                let both = replies.iter().flat_map(|(base, ours)| base.iter().chain([ours]));
+                let unseen = unseen_effort(subject, both);
                 let volume =
                     cases.iter().map(volume).sum::<usize>() as u64 + unseen / EFFORT_A_BYTE;
                 Ok::<_, Stop>((cases.len() - left_out, volume, corrected, left_out))
             };
-            for batch in Vec::from_par_iter(
-                (first..first + ROUND.0).into_par_iter().with_max_len(1).map(batch),
-            ) {
+            for batch in Vec::from_par_iter(numbers.into_par_iter().with_max_len(1).map(batch)) {
                 let (cases, volume, corrected, left_out) = batch?;
-                spent += volume + self.count(cases, corrected, left_out) / 16;
+                spent += volume + this.count(cases, corrected, left_out) / 16;
             }
-        }
-        Ok(())
+            Ok(spent as f64 / VOLUME as f64)
+        })
     }
 }

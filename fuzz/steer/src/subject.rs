@@ -4,8 +4,7 @@ use std::any::Any;
 use std::hash::{Hash, Hasher};
 use std::sync::Arc;
 
-use banrye_harness::{Failure, Retrial};
-use banrye_report::{Finding, Result};
+use banrye_report::{Failure, Finding, Result, Retrial};
 use banrye_runtime::protocol::{Answer, Blob, Reading};
 use banrye_search::Dice;
 
@@ -54,6 +53,19 @@ pub enum Differing {
     Mends([String; 2]),
 }
 
+/// One kind of work on which speed is compared.
+pub struct Workload {
+    /// As a report calls it.
+    pub name: String,
+    /// What the probe runs it on.
+    pub offer: &'static str,
+    /// Makes a file that takes about so many times as long as the shortest.
+    pub file: Box<dyn Fn(usize) -> TimedFile>,
+}
+
+/// Some cases, and how many of the user's each of them stands for.
+pub type TimedFile = (Vec<Case>, usize);
+
 /// A source of cases for one thing that a probe offers. A *file* is some cases that one solver
 /// meets in order.
 pub trait Subject: Send + Sync {
@@ -90,6 +102,9 @@ pub trait Subject: Send + Sync {
 
     /// Ordinary cases, always the same. No case counts as slow that takes less time than these.
     fn typical(&self) -> Vec<Case>;
+
+    /// What speed is compared on. `known` are cases that the search kept, and that the base soon answers.
+    fn workloads(&self, known: Vec<Case>) -> Vec<Workload>;
 
     /// A case from nothing.
     fn fresh(&self, dice: &mut Dice<'_>) -> Case;

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::{Failure, Retrial, Scale, bold, shape, typical};
+use banrye_harness::{Failure, Retrial, Scale, Shapes, bold, shape, typical};
 use banrye_probe::reader::READER;
 use banrye_process::interrupt;
 use banrye_puzzles::{Bricks, Pinball, PuzzleName, with_puzzle};
@@ -13,7 +13,7 @@ use banrye_report::{Finding, Kind};
 use banrye_runtime::protocol::{Answer, Reading};
 use banrye_search::{Budget, Dice};
 
-use banrye_steer::subject::{Case, Differing, Subject, amount};
+use banrye_steer::subject::{Case, Differing, Subject, Workload, amount};
 
 use crate::cuts::cut;
 use crate::typed::Typed;
@@ -90,6 +90,14 @@ fn within_limit(bytes: &[u8]) -> Option<Case> {
     (bytes.len() <= MOST_BYTES).then(|| Case::new(bytes))
 }
 
+/// Inputs of typical cases. Each is longer than the reader's buffer.
+fn timed<P: Shapes>() -> Workload {
+    let count = 1 + (1 << 18) / text::write(&typical::<P>(1)).len();
+    let input = Case::new(text::write(&typical::<P>(count as u64)).as_bytes());
+    let file = Box::new(move |inputs| (vec![input.clone(); inputs], count));
+    Workload { name: format!("{READER}-{}", P::NAME), offer: READER, file }
+}
+
 impl Subject for Reader {
     fn offer(&self) -> &'static str {
         READER
@@ -115,6 +123,11 @@ impl Subject for Reader {
     fn typical(&self) -> Vec<Case> {
         let texts = [text::write(&typical::<Bricks>(50)), text::write(&typical::<Pinball>(1))];
         vec![texts.map(|it| Case::new(it.as_bytes())); 2].concat()
+    }
+
+    fn workloads(&self, _: Vec<Case>) -> Vec<Workload> {
+        let workload = |puzzle: PuzzleName| with_puzzle!(puzzle, P => timed::<P>());
+        PuzzleName::ALL.map(workload).into()
     }
 
     fn fresh(&self, dice: &mut Dice<'_>) -> Case {

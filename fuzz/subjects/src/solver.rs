@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use banrye_core::text;
 use banrye_harness::{
-    FailingFile, Failure, Puzzle, Retrial, Scale, bold, marathon, play, regressions, shape,
+    FailingFile, Failure, Puzzle, Retrial, Scale, Shape, bold, marathon, play, regressions, shape,
     spectrum, typical,
 };
 use banrye_probe::solvers::parts;
@@ -15,7 +15,7 @@ use banrye_reference::Grid;
 use banrye_report::{Finding, Kind};
 use banrye_runtime::protocol::{Answer, Reading};
 use banrye_search::Dice;
-use banrye_steer::subject::{Case, Subject};
+use banrye_steer::subject::{Case, Subject, Workload};
 
 use crate::typed::Typed;
 
@@ -83,6 +83,15 @@ impl<P: Puzzle> Subject for Solver<P> {
 
     fn typical(&self) -> Vec<Case> {
         all::<P>(typical::<P>(32))
+    }
+
+    fn workloads(&self, _: Vec<Case>) -> Vec<Workload> {
+        let workload = |shape: &'static Shape<P>| Workload {
+            name: shape.name.into(),
+            offer: P::NAME,
+            file: Box::new(|count| (all::<P>(shape.first(count)), 1)),
+        };
+        P::WORKLOADS.iter().map(workload).collect()
     }
 
     fn fresh(&self, dice: &mut Dice<'_>) -> Case {

@@ -62,6 +62,7 @@ pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
     let files = files.collect::<Result<Vec<_>>>()?.concat();
     let inputs = files.iter().map(|file| input::of_either_puzzle(file)).collect::<Result<_>>()?;
     let allowance = Allowance {
+        threshold: f64::from(options.threshold) / 100.0,
         factor: options.worst_factor,
         is_accepted: options.accept_slowdown,
         is_api_change: options.accept_api_change,
@@ -70,8 +71,8 @@ pub fn run(options: Options, console: &mut Console<'_>) -> Result<Verdict> {
     };
     let Options { base, fuzz_time, seed, time, cache, out, examples, .. } = options;
     let fuzz_time = fuzz_time.or(time.map(|_| Duration::from_secs(12)));
-    let threshold = f64::from(options.threshold) / 100.0;
-    let plan = GatePlan { base, threshold, fuzz_time, seed, time, cache, allowance };
+
+    let plan = GatePlan { base, fuzz_time, seed, time, cache, allowance };
     if let Some(repository) = examples.repository()? {
         let work = |journal: &mut Journal<'_>| {
             banrye_gate::gate_examples(&repository, &plan, &out.out, journal)

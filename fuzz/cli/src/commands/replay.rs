@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use banrye_core::text;
-use banrye_gate::{Checkout, Repository, replay_against, replay_checked, replay_example};
+use banrye_gate::{Checkout, ReplayPlan, Repository, replay_elsewhere, replay_example};
 use banrye_harness::{Failure, Oracles, Panel, guard, replay};
 use banrye_puzzles::{Form, PuzzleName, Target, form, with_puzzle};
 use banrye_report::{Block, Verdict, files, terminal};
@@ -42,6 +42,16 @@ pub struct Options {
     out: PathBuf,
     #[command(flatten)]
     examples: args::Examples,
+}
+
+impl Options {
+    fn plan(&self) -> ReplayPlan<'_> {
+        ReplayPlan {
+            is_checked: self.checked,
+            base: self.base.as_deref(),
+            factor: self.worst_factor,
+        }
+    }
 }
 
 /// What to print of one input, and whether all was well.
@@ -109,12 +119,10 @@ fn replay_findings(
     options: &Options,
     console: &mut Console<'_>,
 ) -> Result<Verdict> {
-    let base = (options.base.as_deref().unwrap_or("main"), options.worst_factor);
     let folders = Vec::from_iter(
         options.words.iter().map(|it| it.parent().filter(|_| it.is_file()).unwrap_or(it)),
     );
-    let results =
-        replay_example(repository, base, options.checked, &folders, &console::follower())?;
+    let results = replay_example(repository, options.plan(), &folders, &console::follower())?;
     for (folder, result) in folders.iter().zip(&results) {
         let mut blocks = vec![Block::Heading(format!(
             "{}: {}",
@@ -179,22 +187,12 @@ fn elsewhere(
     input: &[u8],
     options: &Options,
 ) -> Result<Result<Vec<String>, Failure>> {
-    let (puzzles, follower) =
-        (puzzle.map_or(PuzzleName::ALL.into(), |it| vec![it]), &console::follower());
-    if options.checked
-        && let Some(failure) =
-            replay_checked(&Checkout::find("replay --checked")?, &puzzles, input, follower)?
-    {
-        return Ok(Err(failure));
+    if !options.checked && options.base.is_none() {
+        return Ok(Ok(Vec::new()));
     }
-    let Some(base) = &options.base else { return Ok(Ok(Vec::new())) };
-    Ok(replay_against(
-        &Checkout::find("replay --base")?,
-        (base, options.worst_factor),
-        puzzle,
-        input,
-        follower,
-    )?)
+    let checkout =
+        Checkout::find(if options.checked { "replay --checked" } else { "replay --base" })?;
+    Ok(replay_elsewhere(&checkout, options.plan(), puzzle, input, &console::follower())?)
 }
 
 fn replay_bytes(name: &str, bytes: &[u8], target: Target) -> Replayed {

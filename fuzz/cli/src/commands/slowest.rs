@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_gate::slowest::{self, Lost, WorstCase};
+use banrye_gate::slowest::{self, WorstCase};
 use banrye_harness::Puzzle;
 use banrye_process::interrupt;
 use banrye_puzzles::{Draw, PuzzleName, drawing, with_puzzle};
@@ -36,16 +36,13 @@ pub fn run(options: &Options, console: &mut Console<'_>) -> Result<Verdict> {
     store::prepare(&options.out)?;
     interrupt::listen();
     let puzzles = options.puzzle.map_or(PuzzleName::ALL.into(), |puzzle| vec![puzzle]);
-    let found = slowest::search(&puzzles, options.seed, options.time, &console::follower());
+    let found = slowest::search(&puzzles, options.seed, options.time, &console::follower())?;
     match found {
         Ok(all) => all
             .iter()
             .try_for_each(|it| with_puzzle!(it.puzzle, P => show::<P>(it, options, console)))
             .map(|()| Verdict::Pass),
-        Err(Lost::Error(error)) => Err(error.into()),
-        Err(Lost::Died(finding)) => {
-            deaths::show(*finding, &options.out, console).map(|()| Verdict::Fail)
-        }
+        Err(finding) => deaths::show(finding, &options.out, console).map(|()| Verdict::Fail),
     }
 }
 

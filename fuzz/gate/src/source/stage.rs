@@ -98,23 +98,14 @@ impl<'l> Stage<'l> {
     }
 
     /// The tree's probe, with these flags for it and the core alone. The rest is built once for all.
-    pub fn probe(&self, tree: &Tree, flags: &[&str], features: &str) -> Result<PathBuf> {
-        let path = self.cached_path(tree, Some(&format!("{flags:?} {features}")))?;
+    /// The options are cargo's.
+    pub fn probe(&self, tree: &Tree, flags: &[&str], options: &[&str]) -> Result<PathBuf> {
+        let path = self.cached_path(tree, Some(&format!("{flags:?} {options:?}")))?;
         if !is_kept(&path) {
             self.put(tree)?;
-            let mut cargo = Cargo::with_flags(
-                &self.checkout,
-                &self.checkout.target,
-                &["banrye-core", PROBE],
-                flags,
-            );
-            cargo.command.args([
-                "-p",
-                PROBE,
-                "--features",
-                features,
-                "--config=profile.release.strip=false",
-            ]);
+            let (checkout, tested) = (&self.checkout, ["banrye-core", PROBE]);
+            let mut cargo = Cargo::with_flags(checkout, &checkout.target, &tested, flags);
+            cargo.command.args(["-p", PROBE, "--config=profile.release.strip=false"]).args(options);
             self.keep(tree, &cargo.program(PROBE, self.listener)?, &path)?;
         }
         Ok(path)

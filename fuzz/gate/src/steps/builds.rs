@@ -24,6 +24,9 @@ const EDGE_COUNTERS: [&str; 5] = [
     "--cap-lints=allow",
 ];
 
+/// Traced frames are larger. With so many times the stack, what overflows it overflows in any build.
+const TRACED_STACKS: usize = 16;
+
 /// The builds with sites that may fail, before the files go without any.
 const MOST_ATTEMPTS: usize = 4;
 
@@ -55,6 +58,10 @@ impl Build {
 
     pub fn is_of_base(self) -> bool {
         matches!(self, Self::TracedBase | Self::PlainBase | Self::CheckedBase)
+    }
+
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Plain | Self::PlainBase)
     }
 
     pub fn is_traced(self) -> bool {
@@ -90,26 +97,18 @@ impl Builds {
         let all = Vec::from_iter(
             (0..count).map(|_| Self { sites: marks[0].sites.clone(), ..Self::default() }),
         );
-        let (is_done, order) = (
-            &AtomicBool::new(false),
-            wanted.iter().flat_map(|&it| (0..count).map(move |number| (it, number))),
-        );
+        let is_done = AtomicBool::new(false);
+        let order = wanted.iter().flat_map(|&it| (0..count).map(move |number| (it, number)));
         std::thread::scope(|scope| {
             scope.spawn(|| {
                 for (which, number) in order.take_while(|_| !is_done.load(Relaxed)) {
-                    let (builds, [tree, _]) = (&all[number], change.sides(which.is_of_base()));
+                    let (builds, side) = (&all[number], which.is_of_base());
+                    let (tree, marks) = (change.sides(side)[0], &marks[usize::from(side)]);
                     let make = |tree: &Tree, flags: &[&str]| make(number, which, tree, flags);
                     builds.programs[which as usize].get_or_init(|| match which {
-                        Build::Plain | Build::PlainBase => make(tree, &[]),
-                        Build::Checked | Build::CheckedBase => {
-                            builds.checked(|flags| make(tree, flags))
-                        }
-                        _ => builds.traced(
-                            change,
-                            which,
-                            &marks[usize::from(which.is_of_base())],
-                            make,
-                        ),
+                        _ if which.is_plain() => make(tree, &[]),
+                        _ if which.is_traced() => builds.traced(change, which, marks, make),
+                        _ => builds.with_checks(|flags| make(tree, flags)),
                     });
                 }
             });
@@ -129,7 +128,7 @@ impl Builds {
     ) -> Result<Program> {
         let (flags, mut files, mut errors) =
             ([&CHECKS[..], &EDGE_COUNTERS].concat(), marks.files.clone(), Vec::new());
-        let program = loop {
+        let mut program = loop {
             match make(&change.marked(which.is_of_base(), &files), &flags) {
                 Ok(program) => break program,
                 Err(error) if files.is_empty() => return Err(error),
@@ -145,32 +144,47 @@ impl Builds {
             }
         };
         if let Some(first) = errors.into_iter().next().filter(|_| which == Build::Traced) {
-            _ = self.unmarked.set((
-                marks.files.keys().filter(|it| !files.contains_key(*it)).cloned().collect(),
-                first,
-            ));
+            let without = marks.files.keys().filter(|it| !files.contains_key(*it));
+            _ = self.unmarked.set((without.cloned().collect(), first));
         }
+        program.stack *= TRACED_STACKS;
         Ok(program)
     }
 
     /// Waits for one that is wanted.
     pub fn get(&self, which: Build, listener: Listener<'_>) -> Result<&Program> {
-        let started = Instant::now();
-        loop {
-            if let Some(program) = self.programs[which as usize].get() {
-                return program.as_ref().map_err(Error::clone);
-            }
-            let waited = started.elapsed().as_secs_f64();
-            listener(Event::Progress {
-                fraction: waited / (waited + 10.0),
-                message: &format!("building {which}"),
-            });
-            std::thread::sleep(Duration::from_millis(20));
-        }
+        awaited(&self.programs[which as usize], &format!("building {which}"), listener)
+    }
+
+    /// The base and the candidate, as users build them.
+    pub fn plain(&self, listener: Listener<'_>) -> Result<[&Program; 2]> {
+        let candidate = self.get(Build::Plain, listener)?;
+        Ok([self.get(Build::PlainBase, listener)?, candidate])
+    }
+
+    /// The base and the checked candidate. What a foreign base does wrong too is not the change's doing,
+    /// so it gets the same checks.
+    pub fn checked(&self, is_foreign: bool, listener: Listener<'_>) -> Result<[&Program; 2]> {
+        let base = if is_foreign { Build::CheckedBase } else { Build::PlainBase };
+        Ok([self.get(base, listener)?, self.get(Build::Checked, listener)?])
+    }
+
+    /// The same for valgrind, which sees reads of uninitialized memory. `None` if that does not run.
+    pub fn under_valgrind(&self, is_foreign: bool, listener: Listener<'_>) -> Option<[Program; 2]> {
+        let valgrind =
+            "valgrind --quiet --error-exitcode=1 --exit-on-first-error=yes --fair-sched=try";
+        let under = |plain: &Program| {
+            let words = valgrind.split(' ').map(Into::into).chain(plain.command.clone());
+            let mut program = Program::open(words).ok()?;
+            program.patience *= 20;
+            Some(program)
+        };
+        let [base, candidate] = self.plain(listener).ok()?;
+        Some([if is_foreign { under(base)? } else { base.again() }, under(candidate)?])
     }
 
     /// Where ASan does not build or does not start, it has the other checks alone.
-    fn checked(&self, make: impl Fn(&[&str]) -> Result<Program>) -> Result<Program> {
+    fn with_checks(&self, make: impl Fn(&[&str]) -> Result<Program>) -> Result<Program> {
         make(&[CHECKS, SANITIZER].concat()).or_else(|error| {
             let (program, message) = (make(&CHECKS)?, error.to_string());
             let reason = message
@@ -185,16 +199,17 @@ impl Builds {
     }
 }
 
-/// A plain build under valgrind, which sees reads of uninitialized memory. `None` if that does not run.
-pub fn under_valgrind(plain: &Program) -> Option<Program> {
-    let valgrind = [
-        "valgrind",
-        "--quiet",
-        "--error-exitcode=1",
-        "--exit-on-first-error=yes",
-        "--fair-sched=try",
-    ];
-    let mut program = Program::open(valgrind.map(Into::into).iter().chain(&plain.command)).ok()?;
-    program.patience *= 20;
-    Some(program)
+/// Waits for what another thread is making.
+pub fn awaited<'t, T>(
+    cell: &'t OnceLock<Result<T>>,
+    message: &str,
+    listener: Listener<'_>,
+) -> Result<&'t T> {
+    let started = Instant::now();
+    while cell.get().is_none() {
+        let waited = started.elapsed().as_secs_f64();
+        listener(Event::Progress { fraction: waited / (waited + 10.0), message });
+        std::thread::sleep(Duration::from_millis(20));
+    }
+    cell.wait().as_ref().map_err(Error::clone)
 }

@@ -41,6 +41,11 @@ impl Change {
         Ok(Self::of_core(Tree::at(checkout, &commit)?, Tree::working(checkout)?, commit))
     }
 
+    /// The working tree on both sides.
+    pub fn none(checkout: &Checkout) -> Result<Self> {
+        Tree::working(checkout).map(|tree| Self::of_core(tree.clone(), tree, String::new()))
+    }
+
     pub fn of_core(base: Tree, candidate: Tree, commit: String) -> Self {
         let library = base
             .0

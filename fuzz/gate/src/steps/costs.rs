@@ -6,10 +6,9 @@ use banrye_runtime::protocol::Reply;
 use banrye_search::{Budget, Dice};
 use banrye_steer::launch::Probe;
 use banrye_steer::memory::{LeakMeter, SLACK};
-use banrye_steer::pair::{Expected, Stop};
-use banrye_steer::race::{Lost, Race, Timing};
+use banrye_steer::pair::Stop;
+use banrye_steer::race::{Race, Timing};
 
-use super::builds::Build;
 use super::examination::{Examined, Outcome, Setting};
 use banrye_steer::subject::Case;
 
@@ -25,28 +24,18 @@ const NOTABLE: f64 = 2.0;
 
 impl Examined {
     /// Work has nominated the first of the known cases, and the clock has the last word.
-    pub fn race(&self, setting: &Setting<'_>, journal: &mut Journal<'_>) -> Result<Outcome> {
-        let (get, subject) =
-            (|which| setting.builds.get(which, journal.listener), &*self.steering.subject);
-        let pairs = self.pairs(get(Build::Plain)?, Expected::Base(get(Build::PlainBase)?));
+    pub fn race(&self, setting: &Setting<'_>, journal: &mut Journal<'_>) -> Result<Outcome, Stop> {
+        let (subject, pairs) =
+            (&*self.steering.subject, self.pairs(setting.builds.plain(journal.listener)?));
         let (own, factor, turns) =
             (subject.own().concat(), setting.allowance.factor, pairs.len() as u32);
-        let starts = Vec::from_iter(
-            self.suspects
-                .iter()
-                .chain(&self.known(TIMED_VOLUME))
-                .filter_map(|file| file.last().cloned()),
-        );
+        let known = [self.suspects.clone(), self.known(TIMED_VOLUME)].concat();
+        let starts = Vec::from_iter(known.into_iter().filter_map(|mut file| file.pop()));
         let (mut cases, mut steepest) = (0, Vec::new());
         for pair in pairs {
-            let (name, race) = (
-                if subject.is_foreign() {
-                    subject.name().into()
-                } else {
-                    format!("{} {}", subject.offer(), pair.candidate.back_end)
-                },
-                Race::new(pair, factor),
-            );
+            let mut name = subject.name().to_owned();
+            name.extend((!subject.is_foreign()).then(|| format!(" {}", pair.candidate.back_end)));
+            let race = Race::new(pair, factor);
             let usual = Budget {
                 cases: TIMED_CASES / subject.scarcity() as u64,
                 deadline: None,
@@ -57,14 +46,8 @@ impl Examined {
             let progress = |tried: u64, _| {
                 journal.progress(tried as f64 / (starts.len() as u64 + TIMED_CASES) as f64, &name)
             };
-            let (own_timed, (leaders, tried)) = match race
-                .time_with_care(&own)
-                .and_then(|it| Ok((it, race.search(&starts, setting.seed, budget, &progress)?)))
-            {
-                Ok(timed) => timed,
-                Err(Lost::Error(error)) => return Err(error),
-                Err(Lost::Died(finding)) => return Ok(Outcome::Refused(*finding)),
-            };
+            let own_timed = race.time_with_care(&own)?;
+            let (leaders, tried) = race.search(&starts, setting.seed, budget, &progress)?;
             if let Some((timing, number)) = highest(own_timed.iter().zip(1..), |it| it.0.ratio()) {
                 let among = counted(own.len(), "case");
                 journal.report.note(format!(
@@ -76,20 +59,16 @@ impl Examined {
                 journal.status(format_args!("{name} is slow on some cases; shrinking"));
                 let unsteady =
                     Error::Inconclusive(format!("{name} was slow on a case once, and not again"));
-                return Ok(Outcome::Refused(
-                    race.finding(worst).ok_or(unsteady)?.shown_by(&setting.against_base()),
-                ));
+                let finding = race.finding(worst).ok_or(unsteady)?;
+                return Ok(Outcome::Refused(finding.shown_by(&setting.against_base())));
             }
             steepest.extend(highest(timed, Timing::ratio).map(|timing| (name, timing)));
             cases += tried;
         }
         let (name, timing) = highest(steepest, |it| it.1.ratio())
             .ok_or(Error::Inconclusive(format!("no {} case was timed", subject.name())))?;
-        let extent = format!(
-            "{}, with at most {:.1} times the base's time",
-            counted(cases, &format!("{} case", subject.name())),
-            timing.ratio()
-        );
+        let cases = counted(cases, &format!("{} case", subject.name()));
+        let extent = format!("{cases}, with at most {:.1} times the base's time", timing.ratio());
         Ok(match timing.ratio() >= NOTABLE.min(factor) {
             true => Outcome::ToReview(
                 extent,
@@ -100,16 +79,15 @@ impl Examined {
     }
 
     pub fn weigh(&self, setting: &Setting<'_>, journal: &Journal<'_>) -> Result<Outcome, Stop> {
-        let (get, subject) =
-            (|which| setting.builds.get(which, journal.listener), &*self.steering.subject);
+        let (subject, name) = (&*self.steering.subject, self.steering.subject.name());
         let (mut cases, dice) =
             (self.known(WEIGHED_VOLUME).concat(), &mut Dice::seeded(setting.seed, 3));
         cases.extend((0..WEIGHED_TINY / subject.scarcity()).map(|_| subject.tiny(dice)));
         cases.sort_by_cached_key(|_| dice.below(1 << 30));
-        let pairs = self.pairs(get(Build::Plain)?, Expected::Base(get(Build::PlainBase)?));
+        let pairs = self.pairs(setting.builds.plain(journal.listener)?);
         let (cases, mut peaks, mut remark) = (pairs[0].fit_to_measure(&cases)?, Vec::new(), None);
         for pair in pairs.iter().map(|it| it.map(|probe| Probe { is_weighed: true, ..probe })) {
-            let [meter, base] = [pair.candidate, pair.base().expect("just given")]
+            let [meter, base] = [pair.candidate, pair.base.expect("just given")]
                 .map(|it| LeakMeter::new(subject, it));
             let (compared, growth) = rayon::join(
                 || pair.hold(&Vec::from_iter(cases.chunks(1))),
@@ -121,50 +99,29 @@ impl Examined {
                     Some((peak(base.as_ref()?), peak(ours), case))
                 }),
             );
-            match growth? {
-                Some(failure) if base.growth(&cases)?.is_some() => {
-                    remark = Some([
-                        format!("{} {}, as the base does", subject.name(), failure.summary),
-                        String::new(),
-                    ])
-                }
-                Some(failure) => {
-                    journal.status(format_args!(
-                        "{} {}; shrinking",
-                        subject.name(),
-                        failure.summary
-                    ));
-                    let unsteady =
-                        Error::Inconclusive(format!("{} once, and not again", failure.summary));
-                    return Ok(Outcome::Refused(
-                        subject
-                            .finding(cases.clone(), failure, &meter)
-                            .ok_or(unsteady)?
-                            .shown_by(&setting.against_base()),
-                    ));
-                }
-                None => {}
+            let Some(failure) = growth? else { continue };
+            let what = format!("{name} {}", failure.summary);
+            if base.growth(&cases)?.is_some() {
+                remark = Some([format!("{what}, as the base does"), String::new()]);
+                continue;
             }
+            journal.status(format_args!("{what}; shrinking"));
+            let unsteady = Error::Inconclusive(format!("{what} once, and not again"));
+            let finding = subject.finding(cases.clone(), failure, &meter).ok_or(unsteady)?;
+            return Ok(Outcome::Refused(finding.shown_by(&setting.against_base())));
         }
         let ratio = |&(before, after, _): &(i64, i64, &Case)| {
             (after + SLACK) as f64 / (before + SLACK) as f64
         };
         let worst @ (before, after, case) =
             highest(peaks, ratio).ok_or(Error::Inconclusive("no case was weighed".into()))?;
-        let title = format!(
-            "{} takes {} bytes, against {} in the base",
-            subject.name(),
-            number(after),
-            number(before)
-        );
+        let title =
+            format!("{name} takes {} bytes, against {} in the base", number(after), number(before));
         let remark = remark
             .or((ratio(&worst) > NOTABLE)
                 .then(|| [title, subject.text(std::slice::from_ref(case))]));
-        let extent = format!(
-            "{}, with at most {:.1} times the base's peak",
-            counted(cases.len(), &format!("{} case", subject.name())),
-            ratio(&worst)
-        );
+        let cases = counted(cases.len(), &format!("{name} case"));
+        let extent = format!("{cases}, with at most {:.1} times the base's peak", ratio(&worst));
         Ok(remark
             .map_or(Outcome::Passed(extent.clone()), |remark| Outcome::ToReview(extent, remark)))
     }

@@ -4,25 +4,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use banrye_harness::Failure;
-
-use banrye_report::{Error, Finding, Journal, Kind, Result, counted, number};
-
-use banrye_search::Dice;
+use banrye_report::{Error, Failure, Finding, Journal, Kind, Result, counted, number};
 use banrye_steer::launch::Program;
-use banrye_steer::pair::{Expected, Pair, Stop};
+use banrye_steer::pair::{Pair, Stop};
 use banrye_steer::steering::{Steering, Traced};
-
-use rayon::prelude::*;
-
-use super::builds::{Build, Builds, under_valgrind};
-use super::step::{Allowance, GateStep};
 use banrye_steer::subject::{Case, Differing, Subject};
 
-/// How much of what is known each step meets, by [`Steering::sample`].
-const SANITIZED_VOLUME: usize = 30_000_000;
-const VALGRIND_VOLUME: usize = 4_000_000;
-const VALGRIND: &str = "valgrind";
+use super::builds::{Build, Builds};
+use super::change::Change;
+use super::step::{Allowance, GateStep};
+use super::unsafety;
 
 /// What all subjects' examinations share.
 #[derive(Clone, Copy)]
@@ -65,20 +56,9 @@ impl Examined {
         journal: &mut Journal<'_>,
     ) -> Result<Outcome> {
         let result = match step {
-            GateStep::Steered => match self.steer(setting, 1, journal) {
-                // Traced frames are larger. With a stack to match, what overflows it overflows in any build.
-                Err(Stop::Failed(files, failure))
-                    if failure.kind == Kind::Crash && !failure.is_runaway =>
-                {
-                    match self.confirm(Stop::Failed(files, failure), setting, journal) {
-                        Err(_) => self.steer(setting, 16, journal),
-                        confirmed => return confirmed,
-                    }
-                }
-                result => result,
-            },
+            GateStep::Steered => self.steer(setting, journal),
             GateStep::CheckedBuild => self.sanitize(setting, journal),
-            GateStep::WorstCases => return self.race(setting, journal),
+            GateStep::WorstCases => self.race(setting, journal),
             _ => self.weigh(setting, journal),
         };
         result.or_else(|stop| self.confirm(stop, setting, journal))
@@ -98,41 +78,20 @@ impl Examined {
     }
 
     /// One for each back end that the change reaches.
-    pub fn pairs<'p>(
-        &'p self,
-        candidate: &'p Program,
-        expected: Expected<&'p Program>,
-    ) -> Vec<Pair<'p>> {
-        self.steering
-            .reached(candidate)
-            .into_iter()
-            .map(|back_end| Pair::new(&*self.steering.subject, candidate, back_end, expected))
-            .collect()
+    pub fn pairs<'p>(&'p self, [base, candidate]: [&'p Program; 2]) -> Vec<Pair<'p>> {
+        let pair = |back_end| Pair::new(&*self.steering.subject, candidate, back_end, Some(base));
+        self.steering.reached(candidate).into_iter().map(pair).collect()
     }
 
-    /// The traced builds get so many times the usual stack.
-    fn steer(
-        &mut self,
-        setting: &Setting<'_>,
-        stacks: usize,
-        journal: &Journal<'_>,
-    ) -> Result<Outcome, Stop> {
-        let (get, time) = (
-            |which| setting.builds.get(which, journal.listener),
-            |quarters: u32| setting.time.map(|it| it / 4 * quarters),
-        );
-
-        let roomy = |which| {
-            let mut program = get(which)?.again();
-            program.stack *= stacks;
-            Ok::<_, Error>(program)
-        };
-        let (candidate, base) = (&roomy(Build::Traced)?, &roomy(Build::TracedBase)?);
+    fn steer(&mut self, setting: &Setting<'_>, journal: &Journal<'_>) -> Result<Outcome, Stop> {
+        let get = |which| setting.builds.get(which, journal.listener);
+        let time = |quarters: u32| setting.time.map(|it| it / 4 * quarters);
+        let (candidate, base) = (get(Build::Traced)?, get(Build::TracedBase)?);
         let traced = Traced { candidate, base, sites: &setting.builds.sites };
         self.steering.steer(&traced, &self.starts, (setting.allowance.factor, time(3)), journal)?;
         let bred = counted(self.steering.cases, &format!("{} case", self.steering.subject.name()));
         let before = self.steering.cases;
-        self.steering.flood([get(Build::PlainBase)?, get(Build::Plain)?], time(1), journal)?;
+        self.steering.flood(setting.builds.plain(journal.listener)?, time(1), journal)?;
         let mut extent =
             format!("{bred}, and {} at full speed", number(self.steering.cases - before));
         let Steering { corrected, left_out, .. } = self.steering;
@@ -154,102 +113,6 @@ impl Examined {
         })
     }
 
-    /// Each file meets a new solver, whose buffers have never been larger, and then one that is used.
-    fn sanitize(&mut self, setting: &Setting<'_>, journal: &Journal<'_>) -> Result<Outcome, Stop> {
-        let subject = Arc::clone(&self.steering.subject);
-        let name = subject.name();
-        let meet = |pairs: Vec<Pair<'_>>, mut files: Vec<Vec<Case>>, tool: &str| {
-            let (mut alone, dice) = (
-                Vec::from_iter(
-                    files.iter().filter(|it| it.len() == 1 && subject.has_state()).step_by(2),
-                ),
-                &mut Dice::seeded(setting.seed, 2),
-            );
-            alone.sort_by_cached_key(|_| dice.below(1 << 30));
-            files.extend(Vec::from_iter(
-                alone.chunks(16).map(|files| files.iter().map(|it| it[0].clone()).collect()),
-            ));
-            let runs = Vec::from_iter(
-                files.chunks(64).flat_map(|files| pairs.iter().map(move |pair| (pair, files))),
-            );
-            let (mut met, mut left_out, round_size) =
-                (0, 0, if subject.is_foreign() { 4 } else { 24 });
-            for (round, done) in runs.chunks(round_size).zip(0..) {
-                journal.progress(
-                    f64::from(done) * round_size as f64 / runs.len() as f64,
-                    format_args!("{name} under {tool}"),
-                );
-                for compared in Vec::from_par_iter(
-                    round.par_iter().with_max_len(1).map(|(pair, files)| pair.hold(files)),
-                ) {
-                    for (_, reply) in compared?.replies {
-                        met += reply.readings.len();
-                        left_out += usize::from(reply.readings.is_empty());
-                    }
-                }
-                // Each costs a new process, which under valgrind takes a second.
-                if left_out > if tool == VALGRIND { 20 } else { 500 } {
-                    break;
-                }
-            }
-            if met == 0 {
-                return Err(Error::Inconclusive(format!(
-                    "the base of {name} survives no input under {tool}"
-                ))
-                .into());
-            }
-            let rest =
-                (left_out > 0).then(|| format!(" (the base fails on {} more)", number(left_out)));
-            Ok::<_, Stop>(
-                counted(met / pairs.len(), &format!("{name} case")) + &rest.unwrap_or_default(),
-            )
-        };
-        let [base, checked] = self.checked(setting, journal)?;
-        let mut extent =
-            meet(self.pairs(checked, Expected::Base(base)), self.known(SANITIZED_VOLUME), "ASan")?;
-        // A stray access may leave no trace at any site, so unsafe code meets new cases here too.
-        if setting.touches_unsafe {
-            let (before, programs) = (self.steering.cases, [base, checked]);
-            self.steering.flood(programs, setting.time.map(|it| it / 4), journal)?;
-            extent += &format!(" and {} new ones", number(self.steering.cases - before));
-        }
-        if let Some([base, valgrind]) = self.under_valgrind(setting, journal) {
-            let pairs = self.pairs(&valgrind, Expected::Base(&base));
-            extent += &format!(
-                ", and {} under valgrind",
-                meet(pairs, self.known(VALGRIND_VOLUME), VALGRIND)?
-            );
-        }
-        Ok(Outcome::Passed(extent))
-    }
-
-    /// The base and the checked candidate. What a foreign base does wrong too is not the change's doing,
-    /// so it gets the same checks.
-    fn checked<'s>(
-        &self,
-        setting: &Setting<'s>,
-        journal: &Journal<'_>,
-    ) -> Result<[&'s Program; 2]> {
-        let base =
-            if self.steering.subject.is_foreign() { Build::CheckedBase } else { Build::PlainBase };
-        Ok([
-            setting.builds.get(base, journal.listener)?,
-            setting.builds.get(Build::Checked, journal.listener)?,
-        ])
-    }
-
-    /// The same for valgrind, if it is called for and runs.
-    fn under_valgrind(&self, setting: &Setting<'_>, journal: &Journal<'_>) -> Option<[Program; 2]> {
-        let get = |which| {
-            setting.builds.get(which, journal.listener).ok().filter(|_| setting.touches_unsafe)
-        };
-        let base = get(Build::PlainBase)?;
-        Some([
-            if self.steering.subject.is_foreign() { under_valgrind(base)? } else { base.again() },
-            under_valgrind(get(Build::Plain)?)?,
-        ])
-    }
-
     /// Shrinks a failure in the plainest build that shows it. What only the traced build shows may
     /// be the tracing's doing, and so is no finding.
     fn confirm(
@@ -262,81 +125,68 @@ impl Examined {
             Stop::Failed(files, failure) => (files, *failure),
             Stop::Error(error) => return Err(error),
         };
-        let (get, subject) =
-            (|which| setting.builds.get(which, journal.listener), &*self.steering.subject);
+        let (builds, subject) = (setting.builds, &*self.steering.subject);
         let last = files.last().expect("one failed");
         subject.vouch(last)?;
         journal.status(format_args!("{} {}; shrinking", subject.name(), failure.summary));
         let shrunk = |[base, program]: [&Program; 2]| {
-            let pair = Pair::new(subject, program, &failure.engine, Expected::Base(base));
+            let pair = Pair::new(subject, program, &failure.engine, Some(base));
+            let shrunk = |file: Vec<Case>| {
+                let failure = Failure { case: file.len() - 1, ..failure.clone() };
+                subject.finding(file, failure, &pair)
+            };
             // State that outlives a solver needs the earlier files too.
-            let tries = [
-                Some(last.clone()),
-                (files.len() > 1 && !failure.is_runaway).then(|| files.concat()),
-            ];
-            tries.into_iter().flatten().find_map(|file| {
-                subject.finding(
-                    file.clone(),
-                    Failure { case: file.len() - 1, ..failure.clone() },
-                    &pair,
-                )
-            })
+            let has_earlier = files.len() > 1 && !failure.is_runaway;
+            shrunk(last.clone()).or_else(|| has_earlier.then(|| shrunk(files.concat()))?)
         };
-        let finding = match shrunk([get(Build::PlainBase)?, get(Build::Plain)?]) {
-            Some(it) if self.steering.subject.is_foreign() => {
-                Some(it.shown_by(&setting.against_base()))
-            }
-            Some(it) if !it.is_readers() => Some(it),
-            Some(it) if it.kind() == Some(Kind::Misread) => {
-                Some(it.shown_by(&setting.against_base()))
-            }
-            Some(it) => Some(it.shown_by("--checked")),
+        let (is_foreign, base) = (subject.is_foreign(), setting.against_base());
+        let finding = match shrunk(builds.plain(journal.listener)?) {
+            Some(it) if is_foreign || it.kind() == Some(Kind::Misread) => Some(it.shown_by(&base)),
+            Some(it) if it.is_readers() => Some(it.shown_by("--checked")),
             // Checks slow a build down, so only the plain one can show a hang.
-            None if failure.kind == Kind::Hang => None,
-            None => {
-                let valgrind = || shrunk(self.under_valgrind(setting, journal)?.each_ref());
-                let (is_undefined, base) = (
-                    failure.kind == Kind::UndefinedBehaviour,
-                    if self.steering.subject.is_foreign() {
-                        setting.against_base()
-                    } else {
-                        String::new()
-                    },
-                );
-                let finding = shrunk(self.checked(setting, journal)?)
-                    .or_else(|| is_undefined.then(valgrind).flatten());
-                finding.map(|it| it.shown_by(format!("--checked {base}").trim_end()))
+            found if found.is_some() || failure.kind == Kind::Hang => found,
+            _ => {
+                let is_for_valgrind =
+                    failure.kind == Kind::UndefinedBehaviour && setting.touches_unsafe;
+                let by_valgrind =
+                    || shrunk(builds.under_valgrind(is_foreign, journal.listener)?.each_ref());
+                let finding = shrunk(builds.checked(is_foreign, journal.listener)?)
+                    .or_else(|| is_for_valgrind.then(by_valgrind)?);
+                let options = if is_foreign { &format!("--checked {base}") } else { "--checked" };
+                finding.map(|it| it.shown_by(options))
             }
         };
         // A check that fired first may be the best clue.
-        let with_clue =
-            |mut it: Finding| {
-                let is_other = failure.kind == Kind::Panic && !it.summary.contains(&failure.site);
-                it.notes.extend(is_other.then(|| {
-                    format!("Before it was shrunk, a build with checks {}", failure.summary)
-                }));
-                Outcome::Refused(it)
-            };
+        let clue = format!("Before it was shrunk, a build with checks {}", failure.summary);
+        let with_clue = |mut it: Finding| {
+            let is_other = failure.kind == Kind::Panic && !it.summary.contains(&failure.site);
+            it.notes.extend(is_other.then_some(clue));
+            Outcome::Refused(it)
+        };
         finding.map(with_clue).ok_or_else(|| {
             self.suspects.push(last.clone());
-            Error::Inconclusive(format!(
-                "once, and in no other build, it {}:\n{:.2000}",
-                failure.summary,
-                subject.text(last)
-            ))
+            let (what, input) = (&failure.summary, subject.text(last));
+            Error::Inconclusive(format!("once, and in no other build, it {what}:\n{input:.2000}"))
         })
     }
 }
 
-impl Setting<'_> {
+impl<'s> Setting<'s> {
+    pub fn new(
+        change: &'s Change,
+        builds: &'s Builds,
+        allowance: &'s Allowance,
+        seed: u64,
+        time: Option<Duration>,
+    ) -> Self {
+        let (commit, touches_unsafe) = (&change.commit, unsafety::is_touched(change));
+        Self { builds, commit, seed, time, allowance, touches_unsafe, selection: "" }
+    }
+
     /// The options with which `replay` compares the same two builds.
     pub fn against_base(&self) -> String {
         let factor = Some(self.allowance.factor).filter(|&it| it != Allowance::USUAL_FACTOR);
-        format!(
-            "--base {:.12}{}{}",
-            self.commit,
-            self.selection,
-            factor.map_or(String::new(), |it| format!(" --worst-factor {it}"))
-        )
+        let factor = factor.map_or(String::new(), |it| format!(" --worst-factor {it}"));
+        format!("--base {:.12}{}{factor}", self.commit, self.selection)
     }
 }

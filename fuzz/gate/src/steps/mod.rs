@@ -8,7 +8,7 @@
 //! | `reach` | What a change to the core can affect |
 //! | `builds`, `probes` | Both sides, traced, plain and checked: of any program, and of the core |
 //! | `searches`, `examination` | The steps that search those, for all subjects and for one |
-//! | `costs` | Two of them: worst cases and memory |
+//! | `sanitizers`, `costs` | Three of them: the checked build, worst cases and memory |
 //! | `lines` | What the search did with each changed line |
 //! | `suites`, `snapshots` | The tests that the gate runs |
 //! | `speed`, `statistics` | Whole workloads against the clock |
@@ -26,11 +26,12 @@ mod reach;
 pub mod replay;
 mod review;
 pub mod roster;
+mod sanitizers;
 pub mod searches;
 mod sequence;
 mod snapshots;
-pub mod speed;
-pub mod statistics;
+mod speed;
+mod statistics;
 pub mod step;
 mod suites;
 #[cfg(all(test, unix))]
@@ -41,27 +42,25 @@ pub mod verdict;
 use banrye_puzzles::PuzzleName;
 use banrye_report::{Journal, Result, files};
 
-use strum::IntoEnumIterator;
-
 use self::builds::Build;
 use self::change::Change;
 use self::examination::Setting;
-use self::roster::Roster;
+
 use self::sequence::Gate;
-use self::step::GateStep;
+
 use crate::Checkout;
 use crate::source::stage::Stage;
 
-pub use replay::{replay_against, replay_checked};
+pub use replay::{ReplayPlan, replay_elsewhere};
 pub use step::{Allowance, GatePlan};
 
 /// Runs every step, and gives the journal's report its verdict.
 pub fn gate(checkout: &Checkout, plan: &GatePlan, journal: &mut Journal<'_>) -> Result<()> {
-    let change @ Change { commit, base, candidate, .. } = &Change::since(checkout, &plan.base)?;
+    let change @ Change { base, candidate, .. } = &Change::since(checkout, &plan.base)?;
     let seed = introduce(change, plan, journal);
     let stage = &Stage::open(checkout, plan.cache.as_deref(), "stage", journal.listener)?;
 
-    let kept = files::scratch()?;
+    let scratch = files::scratch()?;
     let puzzles = reach::puzzles(base, candidate);
     for puzzle in PuzzleName::ALL.into_iter().filter(|puzzle| !puzzles.contains(puzzle)) {
         journal
@@ -70,33 +69,8 @@ pub fn gate(checkout: &Checkout, plan: &GatePlan, journal: &mut Journal<'_>) -> 
     }
     let remarks =
         probes::beside(checkout, plan.cache.as_deref(), change, &Build::OF_CORE, |builds| {
-            let (allowance, touches_unsafe) = (&plan.allowance, unsafety::is_touched(change));
-            let setting = Setting {
-                builds,
-                commit,
-                seed,
-                time: plan.time,
-                allowance,
-                touches_unsafe,
-                selection: "",
-            };
-            let is_taken = |&step: &GateStep| {
-                step != GateStep::Example
-                    && (step != GateStep::LibFuzzer || plan.fuzz_time.is_some())
-            };
-            let roster = Roster::announce(GateStep::iter().filter(is_taken).collect(), journal);
-            Gate {
-                plan,
-                change,
-                puzzles,
-                kept: kept.path(),
-                stage,
-                journal,
-                setting,
-                searches: None,
-                roster,
-            }
-            .run()
+            let setting = Setting::new(change, builds, &plan.allowance, seed, plan.time);
+            Gate { plan, change, puzzles, scratch: scratch.path(), stage, setting }.run(journal)
         });
     review::list(base, candidate, &mut journal.report);
     verdict::conclude(&unsafety::places(change), &remarks, &mut journal.report);

@@ -13,6 +13,15 @@ use crate::Checkout;
 use crate::source::stage::Stage;
 use crate::source::tree::Tree;
 
+/// An edit shifts the code that follows it, which alone can change that code's time by a sixth. With each
+/// function at the start of a page, one that is unchanged lies as it did.
+const PAGE_ALIGNED: &str = "-Cllvm-args=-align-all-functions=12";
+/// For the builds that are not timed. An edit then takes a quarter as long to compile.
+const INCREMENTAL: [&str; 2] = [
+    "--config=profile.release.package.banrye-core.incremental=true",
+    "--config=profile.release.package.banrye-core.codegen-units=256",
+];
+
 /// Makes the wanted builds while the work goes on.
 pub fn beside<R>(
     checkout: &Checkout,
@@ -28,11 +37,14 @@ pub fn beside<R>(
     let is_current =
         base.text("fuzz/runtime/src/protocol.rs".as_ref()).contains(&format!("{GREETING:?}"));
     let make = |_: usize, which: Build, tree: &Tree, flags: &[&str]| {
-        let (stage, features) = (
-            stage.as_ref().map_err(Error::clone)?,
-            if which.is_traced() { "program,traced" } else { "program" },
-        );
-        let probe = |tree: &Tree| Program::open([stage.probe(tree, flags, features)?]);
+        let stage = stage.as_ref().map_err(Error::clone)?;
+        let features =
+            if which.is_traced() { "--features=program,traced" } else { "--features=program" };
+        let (flags, options) = match which.is_plain() {
+            true => (&[PAGE_ALIGNED][..], vec![features]),
+            false => (flags, [&[features][..], &INCREMENTAL].concat()),
+        };
+        let probe = |tree: &Tree| Program::open([stage.probe(tree, flags, &options)?]);
         if !is_current {
             probe(&if which.is_of_base() { candidate.with_core_of(tree) } else { tree.clone() })
         } else if tree.with_probe_of(base).differences(tree).next().is_some() {

@@ -6,16 +6,15 @@ use std::sync::Arc;
 use banrye_puzzles::PuzzleName;
 use banrye_report::{Context, Error, Journal, Kind, Result, Status, counted, never_ran};
 use banrye_runtime::protocol::Seen;
-use banrye_steer::launch::Program;
+
 use banrye_steer::subject::{Case, Subject};
 use banrye_subjects::{Reader, cases_in, solver};
 
-use super::builds::{Build, under_valgrind};
 use super::change::Change;
 use super::examination::{Examined, Outcome, Setting};
 use super::lines::{self, Unrun};
-use super::reach;
 use super::step::{GateStep, StepResult};
+use super::{reach, speed};
 
 pub struct Searches<'s> {
     pub subjects: Vec<(Setting<'s>, Examined)>,
@@ -33,30 +32,24 @@ impl<'s> Searches<'s> {
         let ([has_reader, has_solvers], mut subjects) =
             (reach::reaches_reader(base, candidate), Vec::<Arc<dyn Subject>>::new());
         if has_reader {
-            let own = setting
-                .allowance
-                .inputs
-                .iter()
-                .map(|(_, input)| vec![Case::new(input.as_bytes())])
-                .collect();
+            let inputs = setting.allowance.inputs.iter();
+            let own = inputs.map(|(_, input)| vec![Case::new(input.as_bytes())]).collect();
             subjects.push(Arc::new(Reader { own, may_differ: setting.allowance.is_api_change }));
         }
         for puzzle in reach::puzzles(base, candidate).into_iter().filter(|_| has_solvers) {
             subjects.push(solver_with(puzzle, kept, &setting)?);
         }
         setting.time = setting.time.map(|time| time / subjects.len() as u32);
-        Ok(Self {
-            subjects: subjects
-                .into_iter()
-                .map(|it| (setting, Examined::new(it, setting.seed)))
-                .collect(),
-            remarks: Vec::new(),
-        })
+        let subjects = subjects.into_iter().map(|it| (setting, Examined::new(it, setting.seed)));
+        Ok(Self { subjects: subjects.collect(), remarks: Vec::new() })
     }
 
     pub fn take(&mut self, step: GateStep, journal: &mut Journal<'_>) -> StepResult {
         if step == GateStep::ChangedLines {
             return self.count_lines(journal);
+        } else if step == GateStep::Speed {
+            self.subjects.iter().try_for_each(|(setting, it)| it.time(setting, journal))?;
+            return Ok(speed::conclusion(&journal.report.speed));
         }
         let (mut status, mut extents) = (Status::Passed, Vec::new());
         for (setting, subject) in &mut self.subjects {
@@ -78,11 +71,9 @@ impl<'s> Searches<'s> {
                     } else {
                         "some cases are slow"
                     };
-                    self.remarks.push(format!("{cost}, which was accepted"));
-                    (
-                        format!("{cost}, which was accepted"),
-                        Some((format!("Accepted: {}", it.summary), it.input)),
-                    )
+                    let remark = format!("{cost}, which was accepted");
+                    self.remarks.push(remark.clone());
+                    (remark, Some((format!("Accepted: {}", it.summary), it.input)))
                 }
                 Outcome::Refused(finding) => {
                     let detail = finding.summary.clone();
@@ -105,18 +96,12 @@ impl<'s> Searches<'s> {
         }
     }
 
-    /// Whether the change has run on other back ends of a puzzle, and never on this one.
-    pub fn spares(&self, puzzle: PuzzleName, back_end: &str, build: &Program) -> bool {
-        let mut searches = self.subjects.iter().map(|(_, it)| &it.steering);
-        searches
-            .any(|it| it.subject.offer() == puzzle.name() && !it.reached(build).contains(&back_end))
-    }
-
     fn checks_made(&mut self, extent: String, journal: &Journal<'_>) -> StepResult {
         let Setting { builds, touches_unsafe, .. } = self.subjects[0].0;
-        let plain = builds.get(Build::Plain, journal.listener)?;
+        let [_, plain] = builds.plain(journal.listener)?;
+        let valgrind = || builds.under_valgrind(false, journal.listener);
         // valgrind hides the instruction sets that it lacks, and so the back ends for them.
-        if touches_unsafe && under_valgrind(plain).is_none_or(|it| it.offers != plain.offers) {
+        if touches_unsafe && valgrind().is_none_or(|[_, it]| it.offers != plain.offers) {
             self.remarks.push(
                 "uninitialized reads were not checked, as valgrind does not run this code here"
                     .into(),
@@ -132,12 +117,9 @@ impl<'s> Searches<'s> {
     }
 
     fn count_lines(&mut self, journal: &mut Journal<'_>) -> StepResult {
-        let (report, name) = (&mut journal.report, <&str>::from(GateStep::Steered));
-        if !report
-            .steps
-            .iter()
-            .any(|it| it.name == name && matches!(it.status, Status::Passed | Status::Review))
-        {
+        let (report, name) = (&mut journal.report, GateStep::Steered.to_string());
+        let search = report.steps.iter().find(|it| it.name == name);
+        if !search.is_some_and(|it| matches!(it.status, Status::Passed | Status::Review)) {
             return Err(Error::Inconclusive(format!("the {name} did not run to its end")));
         }
         let Setting { builds, allowance, selection, .. } = self.subjects[0].0;
@@ -145,55 +127,33 @@ impl<'s> Searches<'s> {
         for (_, subject) in &self.subjects {
             seen.iter_mut().zip(&subject.steering.seen).for_each(|(all, seen)| all.add(seen));
         }
-        let unrun = match (allowance.is_unreached_accepted, selection) {
-            (true, _) => Unrun::Accepted,
-            (_, "") => Unrun::Refused,
-            _ if self.subjects.iter().any(|(_, it)| it.steering.has_met_the_change()) => {
-                Unrun::Listed
-            }
-            _ => Unrun::Refused,
+        let is_example = !selection.is_empty();
+        let has_met = self.subjects.iter().any(|(_, it)| it.steering.has_met_the_change());
+        let (unrun, status, excuse) = match allowance.is_unreached_accepted {
+            true => (Unrun::Accepted, Status::Review, ", which was accepted"),
+            false if is_example && has_met => (Unrun::Listed, Status::Review, ""),
+            false => (Unrun::Refused, Status::CouldNotRun, ""),
         };
         let unmarked = builds.unmarked.get();
-        let sites = builds
-            .sites
-            .iter()
-            .zip(&seen)
-            .filter(|(site, _)| unmarked.is_none_or(|it| !it.0.contains(&site.path)));
-        let row = lines::judge(&mut report.changes, &Vec::from_iter(sites), unrun);
-        let (count, excuse) = (
-            never_ran(&report.changes),
-            if unrun == Unrun::Accepted { ", which was accepted" } else { "" },
-        );
-        self.remarks.extend(
-            (count > 0).then(|| format!("{} never ran{excuse}", counted(count, "changed line"))),
-        );
-        let status = if unrun == Unrun::Refused { Status::CouldNotRun } else { Status::Review };
-        if let Some((files, error)) = unmarked {
-            report.exhibit("Log of the build with sites".into(), &error.to_string());
-            let advice = if unrun == Unrun::Refused {
-                "; --accept-unreached goes on without that"
-            } else {
-                ""
-            };
-            return Ok((
-                status,
-                format!(
-                    "banrye cannot count the lines of {}{advice}",
-                    counted(files.len(), "file")
-                ),
-            ));
-        } else if !selection.is_empty()
-            && !self.subjects.iter().any(|(_, it)| it.steering.has_met_the_change())
-        {
-            let advice = if unrun == Unrun::Refused {
-                "; have the example call the changed code, or pass --accept-unreached"
-            } else {
-                excuse
-            };
-            self.remarks.push(format!("no changed line ran{excuse}"));
-            return Ok((status, format!("no changed line of a library ran{advice}")));
+        let mut sites = Vec::from_iter(builds.sites.iter().zip(&seen));
+        sites.retain(|(site, _)| unmarked.is_none_or(|it| !it.0.contains(&site.path)));
+        let row = lines::judge(&mut report.changes, &sites, unrun);
+        if let count @ 1.. = never_ran(&report.changes) {
+            self.remarks.push(format!("{} never ran{excuse}", counted(count, "changed line")));
         }
-        Ok(row)
+        let (trouble, advice) = if let Some((files, error)) = unmarked {
+            report.exhibit("Log of the build with sites".into(), &error.to_string());
+            let trouble =
+                format!("banrye cannot count the lines of {}", counted(files.len(), "file"));
+            (trouble, "; --accept-unreached goes on without that")
+        } else if is_example && !has_met {
+            self.remarks.push(format!("no changed line ran{excuse}"));
+            let advice = "; have the example call the changed code, or pass --accept-unreached";
+            ("no changed line of a library ran".into(), advice)
+        } else {
+            return Ok(row);
+        };
+        Ok((status, trouble + if unrun == Unrun::Refused { advice } else { excuse }))
     }
 }
 

@@ -1,35 +1,28 @@
 //! The gate's snapshot step.
 
 use std::collections::BTreeSet;
-use std::ffi::OsStr;
+
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use banrye_report::{
-    Context, Error, Journal, SnapshotChange, Status, counted, files, files_under, summary,
+    Context, Error, Journal, SnapshotChange, Status, counted, files_under, summary,
 };
 
 use super::change::Change;
 use super::step::StepResult;
-use super::suites::TestSuite;
+use super::suites::{Suites, TestSuite};
 use crate::source::stage::Stage;
 
-/// Runs the snapshot tests of the candidate, which is on the stage, and sets their output
-/// beside the base's.
-pub fn check(stage: &Stage<'_>, change: &Change, journal: &mut Journal<'_>) -> StepResult {
+/// Sets the output of the candidate's snapshot tests beside the base's.
+pub fn check(
+    suites: &Suites,
+    stage: &Stage<'_>,
+    change: &Change,
+    journal: &mut Journal<'_>,
+) -> StepResult {
     let Change { base, candidate, .. } = change;
-    let scratch = files::scratch()?;
-    let references = scratch.path().join("references");
-    // Forcing a pass makes insta write every new snapshot instead of stopping at the first.
-    let settings = [("INSTA_UPDATE", "new"), ("INSTA_FORCE_PASS", "1"), ("INSTA_OUTPUT", "none")]
-        .map(|(name, value)| (name, OsStr::new(value)));
-    let places = [
-        ("INSTA_WORKSPACE_ROOT", stage.root().as_os_str()),
-        ("INSTA_SNAPSHOT_REFERENCES_FILE", references.as_os_str()),
-    ];
-    let Some(passed) =
-        TestSuite::Snapshots.run(stage, &[&settings[..], &places].concat(), journal)?
-    else {
+    let Some(passed) = suites.passed(TestSuite::Snapshots, journal)? else {
         let detail = "a snapshot test fails or hangs, which no review can accept";
         return Ok((Status::Failed, detail.into()));
     };
@@ -38,7 +31,7 @@ pub fn check(stage: &Stage<'_>, change: &Change, journal: &mut Journal<'_>) -> S
     let is_snapshot = |path: &&PathBuf| {
         path.starts_with("snapshots") && path.extension() == Some("snap".as_ref())
     };
-    let references = fs::read_to_string(references).unwrap_or_default();
+    let references = fs::read_to_string(&suites.references).unwrap_or_default();
     let accepted: Vec<&PathBuf> = candidate.0.keys().filter(is_snapshot).collect();
     let untested = accepted
         .iter()
@@ -60,24 +53,14 @@ pub fn check(stage: &Stage<'_>, change: &Change, journal: &mut Journal<'_>) -> S
     let pending: BTreeSet<PathBuf> = pending
         .filter_map(|file| Some(file.strip_prefix(stage.root()).ok()?.with_extension("")))
         .collect();
-    for path in base
-        .0
-        .keys()
-        .filter(is_snapshot)
-        .chain(accepted.iter().copied())
-        .chain(&pending)
-        .collect::<BTreeSet<_>>()
-    {
+    let stored = base.0.keys().filter(is_snapshot).chain(accepted.iter().copied());
+    for path in BTreeSet::from_iter(stored.chain(&pending)) {
         let printed = fs::read_to_string(stage.root().join(path).with_extension("snap.new")).ok();
         let (old, new) =
             (body(&base.text(path)), body(printed.as_deref().unwrap_or(&candidate.text(path))));
         if old != new || printed.is_some() {
-            let name = path
-                .file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .trim_end_matches(".txt")
-                .to_owned();
+            let stem = path.file_stem().unwrap_or_default().to_string_lossy();
+            let name = stem.trim_end_matches(".txt").into();
             report.snapshots.push(SnapshotChange { name, accepted: printed.is_none(), old, new });
         }
     }

@@ -1,153 +1,96 @@
-//! The gate's speed step: the CPU time of `banrye solve`, as a whole process, on each workload.
+//! One subject's step "speed": the time that each back end takes on each workload.
 
-use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::time::Duration;
 
-use banrye_core::text;
-use banrye_harness::{Rules, Scale, Shape, Shapes};
-use banrye_probe::back_ends::DEFAULT;
-use banrye_process::{Finished, Job, Limits};
-use banrye_puzzles::{PuzzleName, with_puzzle};
-use banrye_report::{Context, Journal, Pace, Result, Speed, Status, files};
-use banrye_search::Dice;
+use banrye_process::interrupt;
+use banrye_report::{Error, Journal, Pace, Result, Speed, Status};
+use banrye_runtime::protocol::DEFAULT;
+use banrye_steer::launch::{Bytes, Probe};
+use banrye_steer::pair::{Pair, encode};
+use banrye_steer::subject::Workload;
 
+use super::examination::{Examined, Setting};
 use super::statistics::measure;
-use super::step::StepResult;
-use banrye_steer::launch::Program;
-use banrye_steer::pair::counterpart;
 
-/// Long enough to drown out starting a process, and short enough for a pair to share its noise.
-const RUN_TIME: Duration = Duration::from_millis(25);
+/// In seconds. The shorter the runs, the more of their noise a pair of them shares.
+const RUN_TIME: f64 = 0.005;
 const MOST_BYTES: usize = 40 << 20;
+/// How much of what is [known](Examined::known) a subject may make its workload of.
+const KNOWN_VOLUME: usize = 1_000_000;
 
-/// Both arrays have the base first. The probes say which back ends each side has, since this
-/// program may be older than the change. `is_spared` tells the back ends on which none of it runs.
-pub fn compare(
-    [base, candidate]: [&Path; 2],
-    probes: [&Program; 2],
-    puzzles: &[PuzzleName],
-    is_spared: &dyn Fn(PuzzleName, &str) -> bool,
-    threshold: f64,
-    journal: &mut Journal<'_>,
-) -> StepResult {
-    let scratch = files::scratch()?;
-    // Three fresh copies, so that the control differs from the base in all that the candidate does.
-    let binaries = ["0", "1", "2"]
-        .map(|name| scratch.path().join(name).with_extension(std::env::consts::EXE_EXTENSION));
-    for (source, copy) in [base, candidate, base].into_iter().zip(&binaries) {
-        std::fs::copy(source, copy).or_inconclusive("copy a binary")?;
-    }
-    let mut spared = Vec::new();
-    for (&puzzle, done) in puzzles.iter().zip(0..) {
-        let [theirs, ours] = probes.map(|it| it.back_ends(puzzle.name()));
-        for (&name, is_default) in
-            ours.iter().rev().zip([true].into_iter().chain(std::iter::repeat(false)))
-        {
-            let engines = [if is_default { DEFAULT } else { counterpart(&theirs, name) }, name];
-            let timer = WorkloadTimer {
-                binaries: &binaries,
-                input: scratch.path().join("input.txt"),
-                puzzle,
-                engines,
-                is_default,
-                threshold,
-            };
-            let fraction = f64::from(done) / puzzles.len() as f64;
-            let first = journal.report.speed.len();
-            with_puzzle!(puzzle, P => timer.run_workloads::<P>(fraction, journal))?;
-            if !is_default && is_spared(puzzle, name) {
-                spared.extend(journal.report.speed[first..].iter().map(|it| it.workload.clone()));
+impl Examined {
+    /// Adds each timing to the report. The back end that the default picks is timed only as the default.
+    pub fn time(&self, setting: &Setting<'_>, journal: &mut Journal<'_>) -> Result<()> {
+        let (subject, [base, candidate]) =
+            (&*self.steering.subject, setting.builds.plain(journal.listener)?);
+        let pair = |back_end| Pair::new(subject, candidate, back_end, Some(base));
+        let known =
+            self.known(KNOWN_VOLUME / subject.scarcity()).into_iter().filter_map(|mut it| it.pop());
+        let workloads = subject.workloads(pair(DEFAULT).fit_to_measure(&Vec::from_iter(known))?);
+        let others = candidate.back_ends(subject.offer()).into_iter().rev().skip(1);
+        let others = others.filter(|&it| Some(it) != self.steering.alias.as_deref());
+        for back_end in [DEFAULT].into_iter().chain(others) {
+            for (workload, done) in workloads.iter().zip(0..) {
+                // Where its code happens to be loaded sways a process's time, so each run has a new one.
+                let (subject, patience) = (workload.offer, Duration::from_secs(60));
+                let pair =
+                    pair(back_end).map(|it| Probe { subject, patience, is_fresh: true, ..it });
+                let probes = [pair.base.expect("just given"), pair.candidate];
+                let (file, cases) = sized(workload, &probes[0])?;
+                let suffix = back_end.strip_prefix("core-").map(|it| format!(" ({it})"));
+                let name = workload.name.clone() + &suffix.unwrap_or_default();
+                let speed = measure(&name, cases, setting.allowance.threshold, |round, runner| {
+                    let fraction = f64::from(done) / workloads.len() as f64;
+                    journal.progress(fraction, format_args!("{name}, round {round}"));
+                    seconds(&probes[runner % 2], &file)
+                })?;
+                journal.report.speed.push(speed);
             }
         }
+        Ok(())
     }
-    Ok(conclusion(&journal.report.speed, &spared))
 }
 
-/// The step's row, from each workload's result. Code that has only moved can take a sixth longer on some
-/// processors, so the `spared` workloads, which run no changed line, are never held against the change.
-pub fn conclusion(speeds: &[Speed], spared: &[String]) -> (Status, String) {
-    let those = |(pace, is_spared): (Pace, bool)| {
-        let is_one =
-            |it: &&Speed| it.result == Some(pace) && spared.contains(&it.workload) == is_spared;
-        Some(Vec::from_iter(speeds.iter().filter(is_one).map(|it| it.workload.as_str())).join(", "))
-            .filter(|names| !names.is_empty())
+/// A file that takes the base about [`RUN_TIME`], and how many of the user's cases it stands for.
+fn sized(workload: &Workload, base: &Probe<'_>) -> Result<(Vec<Bytes>, usize)> {
+    let mut size = 1;
+    loop {
+        let (file, each) = (workload.file)(size);
+        let bytes: usize = file.iter().map(|it| it.bytes().len()).sum();
+        let (cases, file) = (each * file.len(), encode(&[file]));
+        let shortfall = (RUN_TIME / seconds(base, &file)?).min(MOST_BYTES as f64 / bytes as f64);
+        if shortfall < 1.25 || size > 1 << 20 {
+            return Ok((file, cases));
+        }
+        size = (size as f64 * shortfall.min(100.0)).ceil() as usize;
+    }
+}
+
+fn seconds(probe: &Probe<'_>, file: &[Bytes]) -> Result<f64> {
+    match probe.run(file)? {
+        _ if interrupt::requested() => Err(Error::Inconclusive("interrupted".into())),
+        (_, Some(death)) => {
+            Err(Error::Inconclusive(format!("while it is timed, it {}", death.summary)))
+        }
+        (replies, None) => {
+            Ok(replies[0].readings.iter().map(|it| it.nanoseconds.max(1) as f64 / 1e9).sum())
+        }
+    }
+}
+
+/// The step's row, from each workload's result.
+pub fn conclusion(speeds: &[Speed]) -> (Status, String) {
+    let those = |pace: Pace| {
+        let names = speeds.iter().filter(|it| it.result == Some(pace)).map(|it| &*it.workload);
+        Some(Vec::from_iter(names).join(", ")).filter(|names| !names.is_empty())
     };
-    let doubted = [(Pace::Slower, true), (Pace::TooNoisy, true)].map(those);
-    let doubted = Vec::from_iter(doubted.into_iter().flatten()).join(", ");
-    match [Pace::Slower, Pace::TooNoisy, Pace::Faster].map(|pace| those((pace, false))) {
+    match [Pace::Slower, Pace::TooNoisy, Pace::Faster].map(those) {
         [Some(slower), ..] => (Status::Failed, format!("slower on {slower}")),
         [_, Some(noisy), _] => (
             Status::CouldNotRun,
             format!("too noisy, or too near the threshold, to tell on {noisy}"),
         ),
-        _ if !doubted.is_empty() => (
-            Status::Review,
-            format!("not shown to be level on {doubted}, where no changed line runs"),
-        ),
         [.., Some(faster)] => (Status::Passed, format!("faster on {faster}; none is slower")),
         _ => (Status::Passed, "level on every workload".into()),
-    }
-}
-
-struct WorkloadTimer<'r> {
-    /// The base, the candidate, and the base again.
-    binaries: &'r [PathBuf; 3],
-    input: PathBuf,
-    puzzle: PuzzleName,
-    /// The base's, and the candidate's.
-    engines: [&'r str; 2],
-    is_default: bool,
-
-    threshold: f64,
-}
-
-impl WorkloadTimer<'_> {
-    /// Adds each workload's timing to the report.
-    fn run_workloads<P: Shapes>(&self, fraction: f64, journal: &mut Journal<'_>) -> Result<()> {
-        for workload in P::WORKLOADS {
-            let cases = self.prepare(workload)?;
-
-            let mut name = String::from(workload.name);
-            let back_end = self.engines[1].trim_start_matches("core-");
-            name.extend((!self.is_default).then(|| format!(" ({back_end})")));
-            let time = |round: usize, binary: usize| {
-                journal.progress(fraction, format_args!("{name}, round {round}"));
-                Ok(self.solve(binary)?.cpu.as_secs_f64())
-            };
-            let speed = measure(&name, cases.len(), self.threshold, time)?;
-            journal.report.speed.push(speed);
-        }
-        Ok(())
-    }
-
-    /// Writes an input that takes the base about `RUN_TIME`. No case repeats, or the branch predictor would learn it.
-    fn prepare<P: Rules>(&self, workload: &Shape<P>) -> Result<Vec<P::Case>> {
-        let (mut cases, mut wanted) = (Vec::new(), 20);
-        loop {
-            cases.extend((cases.len()..wanted).map(|number| {
-                (workload.generate)(&mut Dice::seeded(1, number as u64), Scale::Full)
-            }));
-            let input = text::write(&cases);
-            files::write(&self.input, &input)?;
-            let shortfall = RUN_TIME
-                .div_duration_f64(self.solve(0)?.cpu)
-                .min(MOST_BYTES as f64 / input.len() as f64);
-            if shortfall < 1.25 {
-                return Ok(cases);
-            }
-            wanted = (cases.len() as f64 * shortfall) as usize;
-        }
-    }
-
-    fn solve(&self, binary: usize) -> Result<Finished> {
-        let mut banrye = Command::new(&self.binaries[binary]);
-        banrye
-            .args(["solve", self.puzzle.name(), "--engine", self.engines[binary % 2]])
-            .arg(&self.input);
-        let limits = Limits { is_bare: true, ..Limits::default() };
-        Job { timeout: Some(Duration::from_secs(60)), limits, ..Job::default() }
-            .run(&mut banrye)?
-            .or_fail("solve a workload")
     }
 }

@@ -10,8 +10,7 @@ use banrye_report::{Result, Status};
 pub struct GatePlan {
     /// A revision. The comparison is with its merge base with HEAD.
     pub base: String,
-    /// The slowdown that fails, such as 0.05.
-    pub threshold: f64,
+
     /// How long libFuzzer runs, over all its targets. `None` leaves it out.
     pub fuzz_time: Option<Duration>,
     /// `None` takes it from the change.
@@ -25,8 +24,10 @@ pub struct GatePlan {
     pub allowance: Allowance,
 }
 
-/// What a change may cost on any one case, and what else its author vouches for.
+/// What a change may cost, and what else its author vouches for.
 pub struct Allowance {
+    /// The slowdown on a workload that fails, such as 0.05.
+    pub threshold: f64,
     /// How many times slower than the base a case must be to fail.
     pub factor: f64,
     /// Whether the author means such a trade, of time or of memory.
@@ -43,6 +44,7 @@ pub struct Allowance {
 impl Default for Allowance {
     fn default() -> Self {
         Self {
+            threshold: 0.05,
             factor: Self::USUAL_FACTOR,
             is_accepted: false,
             is_api_change: false,
@@ -58,7 +60,7 @@ impl Allowance {
 }
 
 /// The steps in order, by their names in a report. Those that can prove a change wrong come first.
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, strum::EnumIter, strum::IntoStaticStr)]
+#[derive(Clone, Copy, PartialEq, Eq, strum::EnumIter, strum::Display)]
 pub enum GateStep {
     /// Only examples have this one, and only the core has those that are not in [`Self::OF_EXAMPLES`].
     #[strum(to_string = "both sides of the example")]
@@ -90,7 +92,7 @@ pub enum GateStep {
 }
 
 impl GateStep {
-    /// Those that [`Searches`](super::searches::Searches) takes.
+    /// Those that search for a case on which the change fails.
     pub const SEARCHES: [Self; 4] =
         [Self::Steered, Self::CheckedBuild, Self::WorstCases, Self::Memory];
 
@@ -103,11 +105,6 @@ impl GateStep {
         Self::Memory,
         Self::Speed,
     ];
-
-    /// Whether it goes by the clock, and so needs the machine to itself.
-    pub fn is_timed(self) -> bool {
-        self >= Self::LibFuzzer
-    }
 }
 
 /// How a step went, and the words for its row.

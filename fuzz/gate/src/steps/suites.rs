@@ -1,17 +1,22 @@
-//! The test files that the gate runs, of the tree that is on the stage.
+//! The test files that the gate runs, of the tree that is on the stage. They run beside other work.
 
-use std::ffi::OsStr;
 use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use banrye_process::{self as process, Job};
+use banrye_process::{self as process, Finished, Job};
 use banrye_report::{Error, Journal, Result, Status};
 
+use super::builds::awaited;
 use super::step::StepResult;
-use crate::source::cargo::Cargo;
 use crate::source::stage::Stage;
 
 const PATIENCE: Duration = Duration::from_secs(180);
+/// A build that is killed loses its cache. One that has a cache to lose is done in about this long.
+const GRACE: Duration = Duration::from_secs(10);
 
 #[derive(Clone, Copy)]
 pub enum TestSuite {
@@ -20,43 +25,64 @@ pub enum TestSuite {
     Snapshots,
 }
 
-impl TestSuite {
-    fn cargo(self, stage: &Stage<'_>, options: &str) -> Cargo {
-        // With just these packages, every crate has the features that it has in `banrye`.
-        let shared = "--release -p banrye-harness -p banrye-snapshots --test";
-        let selection = match self {
-            Self::Core => "-p banrye-core".into(),
-            Self::Properties => format!("{shared} properties"),
-            Self::Snapshots => format!("{shared} snapshots"),
-        };
-        let mut cargo = stage.cargo(&format!("test {selection}{options}"));
-        cargo.command.env("RUST_BACKTRACE", "0");
-        cargo
-    }
+/// For each suite, its name and how cargo selects it. With just these packages, every crate has the
+/// features that it has in `banrye`.
+const SUITES: [(&str, &str); 3] = [
+    ("core's tests", "-p banrye-core"),
+    ("properties", "--release -p banrye-harness -p banrye-snapshots --test properties"),
+    ("snapshot tests", "--release -p banrye-harness -p banrye-snapshots --test snapshots"),
+];
 
-    pub fn build(self, stage: &Stage<'_>) -> Cargo {
-        self.cargo(stage, " --no-run")
+pub struct Suites {
+    runs: [OnceLock<Result<Finished>>; 3],
+    /// Where insta lists the snapshots that it has compared.
+    pub references: PathBuf,
+}
+
+impl Suites {
+    /// Builds and runs them one after another, until the work is done.
+    pub fn beside(stage: &Stage<'_>, seed: u64, scratch: &Path, work: impl FnOnce(&Self)) {
+        let suites = Self { runs: Default::default(), references: scratch.join("references") };
+        let is_done = AtomicBool::new(false);
+        let cargo = |selection: &str, options: &str, timeout| {
+            let (started, mut cargo) =
+                (Instant::now(), stage.cargo(&format!("test {selection}{options}")).command);
+            cargo.env("RUST_BACKTRACE", "0").env("BANRYE_SEED", seed.to_string());
+            // Forcing a pass makes insta write every new snapshot instead of stopping at the first.
+            cargo.envs([
+                ("INSTA_UPDATE", "new"),
+                ("INSTA_FORCE_PASS", "1"),
+                ("INSTA_OUTPUT", "none"),
+            ]);
+            cargo.env("INSTA_WORKSPACE_ROOT", stage.root());
+            cargo.env("INSTA_SNAPSHOT_REFERENCES_FILE", &suites.references);
+            let watch = &mut |_: &File| is_done.load(Relaxed) && started.elapsed() > GRACE;
+            Job { watch: Some(watch), timeout, ..Job::default() }.run(&mut cargo)
+        };
+        std::thread::scope(|scope| {
+            scope.spawn(|| {
+                for (run, (_, selection)) in
+                    suites.runs.iter().zip(SUITES).take_while(|_| !is_done.load(Relaxed))
+                {
+                    run.get_or_init(|| {
+                        cargo(selection, " --no-run", None)?.or_fail("build the tests")?;
+                        cargo(selection, "", Some(PATIENCE))
+                    });
+                }
+            });
+            work(&suites);
+            is_done.store(true, Relaxed);
+        });
     }
 
     /// How many tests passed. `None` if one failed or hung, and then the report has the log.
-    pub fn run(
-        self,
-        stage: &Stage<'_>,
-        variables: &[(&str, &OsStr)],
-        journal: &mut Journal<'_>,
-    ) -> Result<Option<usize>> {
-        self.build(stage).run("build the tests", journal.listener)?;
-        let started = Instant::now();
-        let watch = &mut |_: &File| {
-            journal.progress(started.elapsed().div_duration_f64(PATIENCE), "running the tests");
-            false
-        };
-        let run = Job { watch: Some(watch), timeout: Some(PATIENCE), ..Job::default() }
-            .run(self.cargo(stage, "").command.envs(variables.iter().copied()))?;
+    pub fn passed(&self, suite: TestSuite, journal: &mut Journal<'_>) -> Result<Option<usize>> {
+        let name = SUITES[suite as usize].0;
+        let run =
+            awaited(&self.runs[suite as usize], &format!("running the {name}"), journal.listener)?;
         let output = run.stdout_text();
         if !run.succeeded() {
-            let name = ["core's tests", "properties", "snapshot tests"][self as usize];
-            let log = run.stderr + &output;
+            let log = run.stderr.clone() + &output;
             journal.report.exhibit(format!("Log of the {name}"), process::last_lines(&log, 60));
             return Ok(None);
         }
@@ -66,8 +92,8 @@ impl TestSuite {
         Ok(Some(output.lines().filter_map(passed).sum()))
     }
 
-    pub fn step(self, stage: &Stage<'_>, seed: u64, journal: &mut Journal<'_>) -> StepResult {
-        match self.run(stage, &[("BANRYE_SEED", seed.to_string().as_ref())], journal)? {
+    pub fn step(&self, suite: TestSuite, journal: &mut Journal<'_>) -> StepResult {
+        match self.passed(suite, journal)? {
             None => Ok((Status::Failed, "one fails or hangs".into())),
             Some(0) => Err(Error::Inconclusive("no test ran".into())),
             Some(passed) => Ok((Status::Passed, format!("{passed} hold"))),

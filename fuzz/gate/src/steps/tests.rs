@@ -225,21 +225,25 @@ fn a_line_that_never_ran_is_no_pass_unless_it_only_panics_or_is_accepted() {
 
 #[test]
 fn speed_fails_beyond_the_threshold_and_gives_no_verdict_in_noise() {
-    let judge_sparing = |ratio: f64, noise: f64, spared: &str| {
+    let judge = |ratio: f64, noise: f64| {
         // The noise takes turns, up and down, on the candidate alone.
         let time = |round: usize, binary: usize| {
             Ok(if binary == 1 { ratio + noise * [1.0, -1.0][round % 2] } else { 1.0 })
         };
-        speed::conclusion(&[statistics::measure("hard", 1, 0.05, time).unwrap()], &[spared.into()])
+        speed::conclusion(&[statistics::measure("hard", 1, 0.05, time).unwrap()])
     };
-    let judge = |ratio, noise| judge_sparing(ratio, noise, "other");
-    assert_eq!(judge_sparing(1.08, 0.01, "hard").0, Status::Review);
-    assert_eq!(judge_sparing(1.0, 0.3, "hard").0, Status::Review);
-    assert_eq!(judge_sparing(1.0, 0.01, "hard").0, Status::Passed);
+
     assert_eq!(judge(1.08, 0.01), (Status::Failed, "slower on hard".into()));
     assert_eq!(judge(1.03, 0.01), (Status::Passed, "level on every workload".into()));
     assert_eq!(judge(0.8, 0.01), (Status::Passed, "faster on hard; none is slower".into()));
     assert_eq!(judge(1.0, 0.3).0, Status::CouldNotRun);
+}
+
+#[test]
+fn speed_is_timed_in_the_plain_builds() {
+    of(["sound", "sluggish"]).take(GateStep::Speed).is(Status::Failed, "slower on small");
+    of(["sluggish", "sound"]).take(GateStep::Speed).is(Status::Passed, "faster on small");
+    of(["sound", "dies"]).take(GateStep::Speed).is(Status::CouldNotRun, "while it is timed");
 }
 
 #[test]

@@ -40,7 +40,7 @@ impl<P: Rules> Panel<P> {
                     .showing(format!("{fresh}\n"), format!("{used}\n")),
                     Err(panic) => Failure::of_panic(panic),
                 };
-                Some(failure.against(engine, index))
+                Some(engine.blame(failure, index))
             })
         };
         self.engines.iter().filter(|engine| engine.role == Role::Core).find_map(&mut endure)

@@ -84,7 +84,7 @@ pub fn check_witnesses<P: Rules>(
                 let summary = format!("the known defect at {site} does not fire on its witness");
                 let failure = Failure::new(Kind::SilentWitness, summary)
                     .showing(format!("{site} {}\n", defect.access), "no such access\n");
-                findings.push(failure.at(site).of(name, 0).into_finding::<P>(&cases, true));
+                findings.push(P::finding(failure.at(site).of(name, 0), &cases));
             }
         }
     }

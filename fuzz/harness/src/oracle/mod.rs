@@ -1,5 +1,4 @@
-//! Decides whether an engine got a case right. A [`Panel`] applies the checks, a file for each,
-//! and `failure` describes one that fails.
+//! Decides whether an engine got a case right. A [`Panel`] applies the checks, a file for each.
 //!
 //! | File | Fails when |
 //! |---|---|
@@ -15,7 +14,7 @@
 //! | `watchdog` | An engine never returns, or dies |
 
 mod endurance;
-pub mod failure;
+
 pub mod ledger;
 pub mod optimum;
 mod panel;

@@ -41,7 +41,7 @@ impl<P: Oracles> Panel<P> {
                 if let Some(failure) =
                     failure.unwrap_or_else(|panic| Some(Failure::of_panic(panic)))
                 {
-                    return (studies, Some(failure.against(engine, index)));
+                    return (studies, Some(engine.blame(failure, index)));
                 }
             }
             studies.extend(check.proven.take().map(|(_, proof)| proof.study));

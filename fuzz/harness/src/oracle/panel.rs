@@ -51,7 +51,7 @@ impl<P: Oracles> Panel<P> {
     /// The first panic when each engine does nothing but solve the file.
     pub(crate) fn panic(&self, file: &[P::Case]) -> Option<Failure> {
         let panic = |engine: &Engine<P>| Some(Failure::of_panic(answers(engine, file).err()?));
-        self.engines.iter().find_map(|engine| Some(panic(engine)?.against(engine, file.len() - 1)))
+        self.engines.iter().find_map(|engine| Some(engine.blame(panic(engine)?, file.len() - 1)))
     }
 
     /// Whether an engine's answer to the file's last case differs from `spec`'s.
@@ -61,7 +61,7 @@ impl<P: Oracles> Panel<P> {
         self.engines.iter().find_map(|engine| {
             let mut expected = answers(engine, file).ok()?;
             let answer = std::mem::replace(&mut expected[last], right);
-            Some(Failure::of_answer(&expected, answer)?.against(engine, last))
+            Some(engine.blame(Failure::of_answer(&expected, answer)?, last))
         })
     }
 
@@ -73,7 +73,7 @@ impl<P: Oracles> Panel<P> {
         for (index, case) in cases.iter().enumerate() {
             watch.at(&self.spec, index);
             if let Err(panic) = guard(|| truth.add(&mut *spec, case, scope, tally)) {
-                return vec![Failure::of_panic(panic).against(&self.spec, index)];
+                return vec![self.spec.blame(Failure::of_panic(panic), index)];
             }
         }
 
@@ -95,7 +95,7 @@ impl<P: Oracles> Panel<P> {
                 trial.failures.extend(panic.map(Failure::of_panic));
                 if !trial.failures.is_empty() {
                     failures.extend(
-                        trial.failures.drain(..).map(|failure| failure.against(engine, index)),
+                        trial.failures.drain(..).map(|failure| engine.blame(failure, index)),
                     );
                     break;
                 }

@@ -26,7 +26,7 @@ pub fn read<P: Engines>(name: &str, bytes: &[u8]) -> Result<Vec<P::Case>, Box<Fi
     let finding = |failure: Failure| {
         let failure = failure.of(&format!("{REGRESSION_CASE} {name}"), 0);
         let input = banrye_report::files::decoded(bytes).into();
-        Box::new(Finding { input, ..failure.into_finding::<P>(&[], true) })
+        Box::new(Finding { input, ..P::finding(failure, &[]) })
     };
     let mut cases = Vec::new();
     let notes = text::read_each(bytes, |case| cases.push(case)).map_err(|error| {

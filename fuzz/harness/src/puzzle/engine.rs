@@ -4,10 +4,7 @@ use std::sync::Arc;
 
 use banrye_reference::c_array::Stray;
 
-use crate::Rules;
-
-/// The stack on which every engine runs, in bytes, so that an overflow repeats.
-pub const STACK: usize = 2 << 20;
+use crate::{Failure, Rules};
 
 /// A puzzle's solvers.
 pub trait Engines: Rules {
@@ -112,5 +109,10 @@ impl<P: Rules> Engine<P> {
     /// The code to blame. The core's variants share most of theirs, and so their bugs.
     pub fn family(&self) -> &'static str {
         if self.role == Role::Core { "core" } else { self.name }
+    }
+
+    /// The failure as this engine's, on one case.
+    pub(crate) fn blame(&self, failure: Failure, case: usize) -> Failure {
+        Failure { family: self.family().into(), ..failure.of(self.name, case) }
     }
 }

@@ -3,8 +3,9 @@
 use std::fmt::Debug;
 use std::hash::Hash;
 
-use banrye_core::text::Case;
+use banrye_core::text::{self, Case};
 use banrye_reference::Grid;
+use banrye_report::{Failure, Finding};
 
 /// Cases that one solver meets in order.
 pub type File<P> = Vec<<P as Rules>::Case>;
@@ -74,6 +75,11 @@ pub trait Rules: Copy + Debug + Send + Sync + 'static {
     /// The case with other cells, and as many moves.
     fn with_grid(case: &Self::Case, grid: &Grid) -> Option<Self::Case> {
         Self::assemble(Self::moves_allowed(case), grid)
+    }
+
+    /// The finding for cases that fail so, and that need no shrinking.
+    fn finding(failure: Failure, cases: &[Self::Case]) -> Finding {
+        Finding { puzzle: Self::NAME.into(), minimal: true, ..failure.on_text(text::write(cases)) }
     }
 
     /// How far the case is from what the judge gives.

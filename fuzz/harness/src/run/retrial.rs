@@ -5,38 +5,14 @@ use std::time::Duration;
 
 use banrye_report::Finding;
 use banrye_search::Budget;
-use rayon::prelude::*;
 
 use crate::oracle::relation::relatives;
 use crate::shrink::{LONG_FILE, standing};
-use crate::{Failure, File, Puzzle, Rules, Shrinker, Standing};
+use crate::{Failure, File, Puzzle, Retrial, Rules, Shrinker, Standing};
 
 /// Only a fault that needs a huge board comes near this.
 const PATIENCE: Duration = Duration::from_secs(120);
 const SHORT_PATIENCE: Duration = Duration::from_secs(20);
-
-/// A way to try files again: in this process, or in another that has the faulty code.
-pub trait Retrial<C: Sync>: Sync {
-    /// How many candidates `first_failing` takes at once.
-    fn group(&self) -> usize {
-        8
-    }
-
-    /// How the file fails, if it does. This has the last word.
-    fn failure(&self, file: &[C]) -> Option<Failure>;
-
-    /// Which candidate still fails in this way. It may be hasty.
-    fn first_failing(&self, files: &[Vec<C>], like: &Failure) -> Option<usize> {
-        let fails = |file: &Vec<C>| self.failure(file).is_some_and(|it| it.bug() == like.bug());
-        files.par_iter().position_first(fails)
-    }
-}
-
-impl<C: Sync, F: Fn(&[C]) -> Option<Failure> + Sync> Retrial<C> for F {
-    fn failure(&self, file: &[C]) -> Option<Failure> {
-        self(file)
-    }
-}
 
 /// A file that failed, on its way to becoming a finding.
 pub struct FailingFile<'l, P: Rules> {
@@ -111,6 +87,6 @@ impl<'l, P: Puzzle> FailingFile<'l, P> {
 
     /// The finding for the file as it stands, with no more shrinking.
     pub fn into_finding(self) -> Finding {
-        self.failure.into_finding::<P>(&self.file, self.is_minimal)
+        Finding { minimal: self.is_minimal, ..P::finding(self.failure, &self.file) }
     }
 }

@@ -54,7 +54,10 @@ impl<'c, 'd> Composer<'c, 'd> {
         match (&node.next, node.row()) {
             (_, Some(row)) => {
                 let items = self.sequence(&self.layout.item(node), room);
-                if !items.is_empty() && self.rows.len() < 8 && !node.is_last() {
+                if !items.is_empty()
+                    && self.rows.len() < 8
+                    && !self.layout.is_last(node, &node.blank())
+                {
                     self.numbers.push(items.len() as u64);
                     self.rows.push(items.clone());
                 }

@@ -66,12 +66,6 @@ impl Node {
         }
     }
 
-    /// Whether it is known that nothing in the whole input comes after its field.
-    pub fn is_last(&self) -> bool {
-        self.place.after == Read::default()
-            && self.ways[0].1.get().is_some_and(|it| matches!(it.next, Next::End))
-    }
-
     /// The simplest field that can come here.
     pub fn blank(&self) -> Draft {
         match &self.next {
@@ -119,6 +113,11 @@ impl Layout {
             _ => 0,
         };
         Some(self.follow(node, byte)).filter(|it| !matches!(it.next, Next::End))
+    }
+
+    /// Whether nothing in the whole input comes after this field.
+    pub fn is_last(&self, node: &Node, field: &Draft) -> bool {
+        node.place.after == Read::default() && self.after(node, field).is_none()
     }
 
     /// What the sequence at a place holds.

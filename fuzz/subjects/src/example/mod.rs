@@ -12,8 +12,8 @@ use banrye_runtime::protocol::{Answer, Blob, DEFAULT, Reading};
 use banrye_search::Dice;
 use banrye_search::remote::{self, Draft, Inputs, PANICS};
 use banrye_steer::launch::Program;
-use banrye_steer::pair::{Expected, Pair};
-use banrye_steer::subject::{Case, Differing, Subject};
+use banrye_steer::pair::Pair;
+use banrye_steer::subject::{Case, Differing, Subject, Workload};
 
 /// The function that an example hands to `banrye_search::subject`.
 pub struct Example {
@@ -89,6 +89,15 @@ impl Subject for Example {
             .collect()
     }
 
+    /// The clock is too coarse for one call, so one case goes through all the inputs, many times.
+    fn workloads(&self, known: Vec<Case>) -> Vec<Workload> {
+        let file = move |laps: usize| {
+            let inputs = Vec::from_iter(known.iter().map(Case::bytes));
+            (vec![Case::new(&remote::laps(laps, &inputs))], laps * inputs.len())
+        };
+        vec![Workload { name: self.name.clone(), offer: remote::LAPS, file: Box::new(file) }]
+    }
+
     fn fresh(&self, dice: &mut Dice<'_>) -> Case {
         // The larger rooms still take most of the time.
         let room =
@@ -149,7 +158,7 @@ impl Subject for Example {
     /// With the sides the other way round, the base's panic is a failure, and can be shrunk like one.
     fn differing(&self) -> Differing {
         let file = Vec::from_iter(self.mended.lock().ok().and_then(|it| it.clone()));
-        let reversed = Pair::new(self, &self.builds[0], DEFAULT, Expected::Base(&self.builds[1]));
+        let reversed = Pair::new(self, &self.builds[0], DEFAULT, Some(&self.builds[1]));
         let shown = match self.shrunk(&file, &reversed) {
             Some(it) => format!("input: {}base: {}candidate: {}", it.input, it.actual, it.expected),
             None => format!(

@@ -8,7 +8,7 @@ use banrye_runtime::protocol::DEFAULT;
 use banrye_search::Dice;
 use banrye_search::remote::{self, PANICS, REFUSED, Word};
 use banrye_steer::launch::Program;
-use banrye_steer::pair::{Expected, Pair, encode};
+use banrye_steer::pair::{Pair, encode};
 use banrye_steer::subject::{Case, Subject};
 
 use super::{Example, ask, case};
@@ -57,8 +57,8 @@ impl Example {
     fn find_room(&mut self, given: &[Case], dice: &mut Dice<'_>) -> Result<()> {
         let (rooms, count, limit) = ROOMS;
         for room in rooms {
-            let base = Pair::new(self, &self.builds[1], DEFAULT, Expected::Base(&self.builds[0]))
-                .base()
+            let base = Pair::new(self, &self.builds[1], DEFAULT, Some(&self.builds[0]))
+                .base
                 .expect("just given");
             let fresh = (0..count).map(|_| case(self.inputs.fresh_within(dice, room)));
             let cases =

@@ -5,7 +5,7 @@ use banrye_runtime::digest;
 use banrye_runtime::protocol::DEFAULT;
 use banrye_search::remote;
 use banrye_steer::launch::Probe;
-use banrye_steer::pair::{QUICK_PATIENCE, encode};
+use banrye_steer::pair::{QUICK_PATIENCE, singly};
 use banrye_steer::subject::{Case, Subject};
 
 use super::Example;
@@ -58,8 +58,7 @@ impl Example {
         } else {
             probe.patience
         };
-        let (replies, _) =
-            Probe { patience, ..probe }.run(&encode(&Vec::from_iter(cases.chunks(1))))?;
+        let (replies, _) = Probe { patience, ..probe }.run(&singly(cases))?;
         Ok(replies.into_iter().flat_map(|it| it.readings).map(|it| it.answer.result).collect())
     }
 

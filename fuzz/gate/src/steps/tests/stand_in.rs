@@ -11,7 +11,7 @@ use banrye_runtime::protocol::{
 };
 use banrye_search::Dice;
 use banrye_steer::launch::Program;
-use banrye_steer::subject::{Case, Subject, amount};
+use banrye_steer::subject::{Case, Subject, Workload, amount};
 
 use crate::steps::builds::Build;
 
@@ -82,6 +82,8 @@ fn reply(order: &str, numbers: impl Iterator<Item = u32>, tilt: Option<Tilt>) ->
                 900_000
             } else if has("a-little-slow") {
                 25_000
+            } else if fault == "sluggish" {
+                11_000
             } else {
                 10_000
             },
@@ -118,6 +120,11 @@ impl Subject for Halving {
 
     fn typical(&self) -> Vec<Case> {
         [1, 2, 3].map(case).into()
+    }
+
+    fn workloads(&self, _: Vec<Case>) -> Vec<Workload> {
+        let file = Box::new(|count: usize| ((0..count as u32).map(case).collect(), 1));
+        vec![Workload { name: "small".into(), offer: NAME, file }]
     }
 
     fn fresh(&self, dice: &mut Dice<'_>) -> Case {

@@ -1,10 +1,9 @@
-//! One failed check of one engine.
+//! One failed check of one engine, and the way to try it again.
 
-use banrye_core::text;
-use banrye_report::{Finding, Kind, judge_output};
+use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Engine, Rules};
+use crate::{Finding, Kind, judge_output};
 
 /// How an engine failed on a file of cases.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,16 +71,13 @@ impl Failure {
         Self { engine: name.into(), family: name.into(), case, ..self }
     }
 
-    pub(crate) fn against<P: Rules>(self, engine: &Engine<P>, case: usize) -> Self {
-        Self { family: engine.family().into(), ..self.of(engine.name, case) }
-    }
-
     /// Whether a shrunk case still fails in this way.
-    pub(crate) fn is_same(&self, other: &Self) -> bool {
+    pub fn is_same(&self, other: &Self) -> bool {
         (&self.engine, self.kind, &self.site) == (&other.engine, other.kind, &other.site)
     }
 
-    pub(crate) fn is_wrong_result(&self) -> bool {
+    /// Whether it gave something wrong, and did not die or take too much.
+    pub fn is_wrong_result(&self) -> bool {
         [Kind::WrongAnswer, Kind::WrongStep, Kind::WrongPlay, Kind::BrokenRelation]
             .contains(&self.kind)
     }
@@ -99,11 +95,6 @@ impl Failure {
         }
     }
 
-    /// The finding for the cases that fail so.
-    pub fn into_finding<P: Rules>(self, cases: &[P::Case], minimal: bool) -> Finding {
-        Finding { puzzle: P::NAME.into(), minimal, ..self.on_text(text::write(cases)) }
-    }
-
     /// The finding for any text, which makes it the reader's.
     pub fn on_text(self, input: String) -> Finding {
         let (kind, bug, summary) =
@@ -117,5 +108,28 @@ impl Failure {
             actual: self.actual,
             ..Finding::default()
         }
+    }
+}
+
+/// A way to try files again: in this process, or in another that has the faulty code.
+pub trait Retrial<C: Sync>: Sync {
+    /// How many candidates `first_failing` takes at once.
+    fn group(&self) -> usize {
+        8
+    }
+
+    /// How the file fails, if it does. This has the last word.
+    fn failure(&self, file: &[C]) -> Option<Failure>;
+
+    /// Which candidate still fails in this way. It may be hasty.
+    fn first_failing(&self, files: &[Vec<C>], like: &Failure) -> Option<usize> {
+        let fails = |file: &Vec<C>| self.failure(file).is_some_and(|it| it.bug() == like.bug());
+        files.par_iter().position_first(fails)
+    }
+}
+
+impl<C: Sync, F: Fn(&[C]) -> Option<Failure> + Sync> Retrial<C> for F {
+    fn failure(&self, file: &[C]) -> Option<Failure> {
+        self(file)
     }
 }
