@@ -6,6 +6,7 @@ use std::hint::black_box;
 
 use banrye_core::bricks::{self, Board};
 use banrye_core::pinball::{self, Direction, Launch, Table};
+use banrye_core::text;
 use banrye_runtime::protocol::Answer;
 use banrye_runtime::{Offer, Solver};
 
@@ -15,20 +16,39 @@ use crate::back_ends::{BRICKS, BackEnd, PINBALL, available};
 pub const DIRECTIONS: [Direction; 4] =
     [Direction::Up, Direction::Down, Direction::Left, Direction::Right];
 
-/// One for each back end that this CPU can run.
+/// Two for each back end that this CPU can run: for single cases, and for [`whole_inputs`].
 pub fn offers() -> impl Iterator<Item = Offer<'static>> {
     fn of<S: 'static>(
-        subject: &'static str,
+        puzzle: &'static str,
         table: &[BackEnd<S>],
-        adapt: fn(S) -> Solver<'static>,
+        adapters: [fn(S) -> Solver<'static>; 2],
     ) -> impl Iterator<Item = Offer<'static>> {
-        available(table).map(move |(back_end, start)| Offer {
-            subject,
-            back_end,
-            start: Box::new(move || adapt(start())),
+        available(table).flat_map(move |(back_end, start)| {
+            [puzzle, whole_inputs(puzzle)].into_iter().zip(adapters).map(move |(subject, adapt)| {
+                Offer { subject, back_end, start: Box::new(move || adapt(start())) }
+            })
         })
     }
-    of("bricks", BRICKS, boards).chain(of("pinball", PINBALL, tables))
+    let bricks =
+        of("bricks", BRICKS, [boards, |mut it| inputs(move |case: Board| it.solve(&case))]);
+    bricks.chain(of(
+        "pinball",
+        PINBALL,
+        [tables, |mut it| inputs(move |case: Table| it.solve(&case))],
+    ))
+}
+
+/// The subject whose cases are inputs in the judge's format. It is only there to be timed.
+pub fn whole_inputs(puzzle: &str) -> &'static str {
+    if puzzle == "bricks" { "bricks inputs" } else { "pinball inputs" }
+}
+
+fn inputs<C: text::Case, S>(mut solve: impl FnMut(C) -> S + 'static) -> Solver<'static> {
+    Box::new(move |input, meter| {
+        let read = meter.measure(|| text::read_from(input, |case| _ = black_box(solve(case))));
+        read.expect("a slice never fails").expect("the input is valid");
+        Answer::default()
+    })
 }
 
 /// The three numbers of a case, and its cells. Those have no spare capacity, which would hide a

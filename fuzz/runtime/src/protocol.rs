@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use nanoserde::{DeBin, DeBinErr, SerBin};
 
-/// A line of its own. Its number goes up when any message changes, or any in `banrye-search`'s `remote`.
-pub const GREETING: &str = "banrye runtime 2";
+/// A line of its own. Its number goes up when any message or offer changes, or any in `banrye-search`'s `remote`.
+pub const GREETING: &str = "banrye runtime 3";
 /// Stands for a subject's last back end, which is the one that users get.
 pub const DEFAULT: &str = "core";
 /// The exit code for a case that took longer than the request allows.

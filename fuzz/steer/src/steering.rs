@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 
 use banrye_report::{Journal, Result, counted};
 use banrye_runtime::digest;
-use banrye_runtime::protocol::{DEFAULT, Seen};
+use banrye_runtime::protocol::{Answer, DEFAULT, Seen};
 use banrye_search::Dice;
 use rayon::prelude::*;
 
@@ -27,8 +27,8 @@ const ROUND: (usize, usize) = (12, 32);
 /// What is spent on breeding, by the lessons' effort. While it comes ever nearer to a miss, the search
 /// goes on for a third of that at a time, up to the second figure.
 const EFFORT: [u64; 2] = [7_000_000_000, 24_000_000_000];
-/// What the plain builds then meet: by [`volume`].
-const VOLUME: u64 = 250_000_000;
+/// How many of the latest ties are bred from at full speed.
+const TIES: usize = 32;
 /// Where typical cases are large, small ones still get most turns.
 const MOST_USUAL_EFFORT: u64 = 300_000;
 /// Only the most telling of the files that count more than this get into a sample.
@@ -282,13 +282,16 @@ impl Steering {
     }
 
     /// Sheer numbers find what no site tells of. So builds without sites, which are far quicker, meet
-    /// new cases, twins, and children of those that were kept, many to one solver.
+    /// new cases, twins, and children of those that were kept, many to one solver. They also
+    /// meet children of *ties*: cases on which the candidate has lost the base's play, but not its result.
+    /// It ends after `most` of [`volume`], or else after `time`.
     pub fn flood(
         &mut self,
         [base, candidate]: [&Program; 2],
-        time: Option<Duration>,
+        (most, time): (u64, Option<Duration>),
         journal: &Journal<'_>,
     ) -> Result<(), Stop> {
+        let mut ties = Vec::<(Case, Answer)>::new();
         let (subject, back_ends, mut spent) =
             (&*Arc::clone(&self.subject), self.reached(candidate), 0);
         let count = (4 * ROUND.1).div_ceil(subject.scarcity());
@@ -300,7 +303,10 @@ impl Steering {
                 while cases.len() < count {
                     let case = match dice.below(10) {
                         ..2 => cases.last().and_then(|last| subject.twin(dice, last)),
-                        2..6 => this.breeder.breed(dice).file.last().cloned(),
+                        2..5 => this.breeder.breed(dice).file.last().cloned(),
+                        5..7 => ties
+                            .get(dice.below(ties.len()))
+                            .and_then(|(tie, lost)| subject.vary(dice, tie, lost)),
                         _ => None,
                     };
                     cases.push(case.unwrap_or_else(|| subject.fresh(dice)));
@@ -314,13 +320,27 @@ impl Steering {
                 let unseen = unseen_effort(subject, both);
                 let volume =
                     cases.iter().map(volume).sum::<usize>() as u64 + unseen / EFFORT_A_BYTE;
-                Ok::<_, Stop>((cases.len() - left_out, volume, corrected, left_out))
+                let tied = files.iter().zip(&replies).flat_map(|(file, (base, ours))| {
+                    let readings = base.iter().flat_map(|it| &it.readings).zip(&ours.readings);
+                    let differing =
+                        file.iter().zip(readings).filter(|(_, it)| it.0.answer != it.1.answer);
+                    differing.map(|(case, (base, _))| (case.clone(), base.answer.clone()))
+                });
+                Ok::<_, Stop>((
+                    cases.len() - left_out,
+                    volume,
+                    corrected,
+                    left_out,
+                    Vec::from_iter(tied),
+                ))
             };
             for batch in Vec::from_par_iter(numbers.into_par_iter().with_max_len(1).map(batch)) {
-                let (cases, volume, corrected, left_out) = batch?;
+                let (cases, volume, corrected, left_out, tied) = batch?;
+                ties.extend(tied);
                 spent += volume + this.count(cases, corrected, left_out) / 16;
             }
-            Ok(spent as f64 / VOLUME as f64)
+            ties.drain(..ties.len().saturating_sub(TIES));
+            Ok(spent as f64 / most as f64)
         })
     }
 }

@@ -59,12 +59,10 @@ pub struct Workload {
     pub name: String,
     /// What the probe runs it on.
     pub offer: &'static str,
-    /// Makes a file that takes about so many times as long as the shortest.
-    pub file: Box<dyn Fn(usize) -> TimedFile>,
+    /// Makes a case that is about so many times as much work as the least, and says how many of
+    /// the user's cases it holds.
+    pub input: Box<dyn Fn(usize) -> (Case, usize)>,
 }
-
-/// Some cases, and how many of the user's each of them stands for.
-pub type TimedFile = (Vec<Case>, usize);
 
 /// A source of cases for one thing that a probe offers. A *file* is some cases that one solver
 /// meets in order.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use std::time::Duration;
 
 use banrye_core::text;
-use banrye_harness::{Failure, Retrial, Scale, Shapes, bold, shape, typical};
+use banrye_harness::{Failure, Retrial, Scale, bold, shape, typical};
 use banrye_probe::reader::READER;
 use banrye_process::interrupt;
 use banrye_puzzles::{Bricks, Pinball, PuzzleName, with_puzzle};
@@ -16,6 +16,7 @@ use banrye_search::{Budget, Dice};
 use banrye_steer::subject::{Case, Differing, Subject, Workload, amount};
 
 use crate::cuts::cut;
+use crate::solver::workloads;
 use crate::typed::Typed;
 
 /// One of each kind of thing that the format skips, joins, refuses or reads.
@@ -90,14 +91,6 @@ fn within_limit(bytes: &[u8]) -> Option<Case> {
     (bytes.len() <= MOST_BYTES).then(|| Case::new(bytes))
 }
 
-/// Inputs of typical cases. Each is longer than the reader's buffer.
-fn timed<P: Shapes>() -> Workload {
-    let count = 1 + (1 << 18) / text::write(&typical::<P>(1)).len();
-    let input = Case::new(text::write(&typical::<P>(count as u64)).as_bytes());
-    let file = Box::new(move |inputs| (vec![input.clone(); inputs], count));
-    Workload { name: format!("{READER}-{}", P::NAME), offer: READER, file }
-}
-
 impl Subject for Reader {
     fn offer(&self) -> &'static str {
         READER
@@ -126,8 +119,7 @@ impl Subject for Reader {
     }
 
     fn workloads(&self, _: Vec<Case>) -> Vec<Workload> {
-        let workload = |puzzle: PuzzleName| with_puzzle!(puzzle, P => timed::<P>());
-        PuzzleName::ALL.map(workload).into()
+        PuzzleName::ALL.into_iter().flat_map(|it| with_puzzle!(it, P => workloads::<P>())).collect()
     }
 
     fn fresh(&self, dice: &mut Dice<'_>) -> Case {

@@ -8,7 +8,7 @@ use banrye_harness::{
     FailingFile, Failure, Puzzle, Retrial, Scale, Shape, bold, marathon, play, regressions, shape,
     spectrum, typical,
 };
-use banrye_probe::solvers::parts;
+use banrye_probe::solvers::{parts, whole_inputs};
 use banrye_process::interrupt;
 use banrye_puzzles::{PuzzleName, with_puzzle};
 use banrye_reference::Grid;
@@ -57,6 +57,21 @@ fn play_in<P: Puzzle>(answer: &Answer) -> Vec<P::Move> {
     P::play_of(answer.detail.get(1..).unwrap_or_default())
 }
 
+/// Each input is read and solved as `banrye solve` would. No case repeats, or the
+/// branch predictor would learn it.
+pub fn workloads<P: Puzzle>() -> Vec<Workload> {
+    let workload = |shape: &'static Shape<P>| {
+        let case = |number| (shape.generate)(&mut Dice::seeded(1, number as u64), Scale::Full);
+        let input = move |count| text::write(&Vec::from_iter((0..count).map(case)));
+        Workload {
+            name: shape.name.into(),
+            offer: whole_inputs(P::NAME),
+            input: Box::new(move |count| (Case::new(input(count).as_bytes()), count)),
+        }
+    };
+    P::WORKLOADS.iter().map(workload).collect()
+}
+
 impl<P: Puzzle> Subject for Solver<P> {
     fn offer(&self) -> &'static str {
         P::NAME
@@ -86,12 +101,7 @@ impl<P: Puzzle> Subject for Solver<P> {
     }
 
     fn workloads(&self, _: Vec<Case>) -> Vec<Workload> {
-        let workload = |shape: &'static Shape<P>| Workload {
-            name: shape.name.into(),
-            offer: P::NAME,
-            file: Box::new(|count| (all::<P>(shape.first(count)), 1)),
-        };
-        P::WORKLOADS.iter().map(workload).collect()
+        workloads::<P>()
     }
 
     fn fresh(&self, dice: &mut Dice<'_>) -> Case {

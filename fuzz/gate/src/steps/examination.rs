@@ -15,6 +15,9 @@ use super::change::Change;
 use super::step::{Allowance, GateStep};
 use super::unsafety;
 
+/// How much the plain builds meet, by [`Steering::flood`]: about 200,000 boards.
+pub const FLOOD: u64 = 450_000_000;
+
 /// What all subjects' examinations share.
 #[derive(Clone, Copy)]
 pub struct Setting<'s> {
@@ -91,7 +94,7 @@ impl Examined {
         self.steering.steer(&traced, &self.starts, (setting.allowance.factor, time(3)), journal)?;
         let bred = counted(self.steering.cases, &format!("{} case", self.steering.subject.name()));
         let before = self.steering.cases;
-        self.steering.flood(setting.builds.plain(journal.listener)?, time(1), journal)?;
+        self.steering.flood(setting.builds.plain(journal.listener)?, (FLOOD, time(1)), journal)?;
         let mut extent =
             format!("{bred}, and {} at full speed", number(self.steering.cases - before));
         let Steering { corrected, left_out, .. } = self.steering;

@@ -16,7 +16,7 @@ use crate::source::tree::Tree;
 /// An edit shifts the code that follows it, which alone can change that code's time by a sixth. With each
 /// function at the start of a page, one that is unchanged lies as it did.
 const PAGE_ALIGNED: &str = "-Cllvm-args=-align-all-functions=12";
-/// For the builds that are not timed. An edit then takes a quarter as long to compile.
+/// An edit then takes a quarter as long to compile. Less is inlined, which would distort times and edges.
 const INCREMENTAL: [&str; 2] = [
     "--config=profile.release.package.banrye-core.incremental=true",
     "--config=profile.release.package.banrye-core.codegen-units=256",
@@ -40,10 +40,9 @@ pub fn beside<R>(
         let stage = stage.as_ref().map_err(Error::clone)?;
         let features =
             if which.is_traced() { "--features=program,traced" } else { "--features=program" };
-        let (flags, options) = match which.is_plain() {
-            true => (&[PAGE_ALIGNED][..], vec![features]),
-            false => (flags, [&[features][..], &INCREMENTAL].concat()),
-        };
+        let flags = if which.is_plain() { &[PAGE_ALIGNED] } else { flags };
+        let options =
+            [&[features][..], if which == Build::Checked { &INCREMENTAL } else { &[] }].concat();
         let probe = |tree: &Tree| Program::open([stage.probe(tree, flags, &options)?]);
         if !is_current {
             probe(&if which.is_of_base() { candidate.with_core_of(tree) } else { tree.clone() })

@@ -6,7 +6,7 @@ use banrye_steer::launch::Program;
 use banrye_steer::pair::Stop;
 use rayon::prelude::*;
 
-use super::examination::{Examined, Outcome, Setting};
+use super::examination::{Examined, FLOOD, Outcome, Setting};
 
 /// Each tool's name, how much of what is [known](Examined::known) it meets, and how many files the base
 /// may die on. Each of those costs a new process, which under valgrind takes a second.
@@ -26,7 +26,7 @@ impl Examined {
         // A stray access may leave no trace at any site, so unsafe code meets new cases here too.
         if setting.touches_unsafe {
             let before = self.steering.cases;
-            self.steering.flood(checked, setting.time.map(|it| it / 4), journal)?;
+            self.steering.flood(checked, (FLOOD / 2, setting.time.map(|it| it / 4)), journal)?;
             extent += &format!(" and {} new ones", number(self.steering.cases - before));
             if let Some(valgrind) = setting.builds.under_valgrind(is_foreign, journal.listener) {
                 let met = self.meet(valgrind.each_ref(), VALGRIND, setting.seed, journal)?;

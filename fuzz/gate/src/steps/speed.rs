@@ -14,7 +14,7 @@ use super::statistics::measure;
 
 /// In seconds. The shorter the runs, the more of their noise a pair of them shares.
 const RUN_TIME: f64 = 0.005;
-const MOST_BYTES: usize = 40 << 20;
+const MOST_BYTES: usize = 4 << 20;
 /// How much of what is [known](Examined::known) a subject may make its workload of.
 const KNOWN_VOLUME: usize = 1_000_000;
 
@@ -31,14 +31,20 @@ impl Examined {
         let others = others.filter(|&it| Some(it) != self.steering.alias.as_deref());
         for back_end in [DEFAULT].into_iter().chain(others) {
             for (workload, done) in workloads.iter().zip(0..) {
+                let suffix = (back_end != DEFAULT)
+                    .then(|| format!(" ({})", back_end.trim_start_matches("core-")));
+                let name = workload.name.clone() + &suffix.unwrap_or_default();
+                // The reader has the same workloads as the solvers.
+                if journal.report.speed.iter().any(|it| it.workload == name) {
+                    continue;
+                }
                 // Where its code happens to be loaded sways a process's time, so each run has a new one.
                 let (subject, patience) = (workload.offer, Duration::from_secs(60));
                 let pair =
                     pair(back_end).map(|it| Probe { subject, patience, is_fresh: true, ..it });
                 let probes = [pair.base.expect("just given"), pair.candidate];
                 let (file, cases) = sized(workload, &probes[0])?;
-                let suffix = back_end.strip_prefix("core-").map(|it| format!(" ({it})"));
-                let name = workload.name.clone() + &suffix.unwrap_or_default();
+
                 let speed = measure(&name, cases, setting.allowance.threshold, |round, runner| {
                     let fraction = f64::from(done) / workloads.len() as f64;
                     journal.progress(fraction, format_args!("{name}, round {round}"));
@@ -55,9 +61,8 @@ impl Examined {
 fn sized(workload: &Workload, base: &Probe<'_>) -> Result<(Vec<Bytes>, usize)> {
     let mut size = 1;
     loop {
-        let (file, each) = (workload.file)(size);
-        let bytes: usize = file.iter().map(|it| it.bytes().len()).sum();
-        let (cases, file) = (each * file.len(), encode(&[file]));
+        let (input, cases) = (workload.input)(size);
+        let (bytes, file) = (input.bytes().len(), encode(&[[input]]));
         let shortfall = (RUN_TIME / seconds(base, &file)?).min(MOST_BYTES as f64 / bytes as f64);
         if shortfall < 1.25 || size > 1 << 20 {
             return Ok((file, cases));
@@ -72,9 +77,7 @@ fn seconds(probe: &Probe<'_>, file: &[Bytes]) -> Result<f64> {
         (_, Some(death)) => {
             Err(Error::Inconclusive(format!("while it is timed, it {}", death.summary)))
         }
-        (replies, None) => {
-            Ok(replies[0].readings.iter().map(|it| it.nanoseconds.max(1) as f64 / 1e9).sum())
-        }
+        (replies, None) => Ok(replies[0].readings[0].nanoseconds.max(1) as f64 / 1e9),
     }
 }
 

@@ -65,15 +65,6 @@ pub struct Shape<P: Rules> {
     pub generate: Generator<P>,
 }
 
-impl<P: Rules> Shape<P> {
-    /// Full-size cases that are always the same, so that times can be compared.
-    pub fn first(&self, count: usize) -> File<P> {
-        (0..count as u64)
-            .map(|number| (self.generate)(&mut Dice::seeded(1, number), Scale::Full))
-            .collect()
-    }
-}
-
 /// A case of any shape.
 pub fn mixed<P: Shapes>(dice: &mut Dice<'_>, scale: Scale) -> P::Case {
     let shape = &P::SHAPES[dice.weighted(P::SHAPES.iter().map(|shape| shape.weight))];

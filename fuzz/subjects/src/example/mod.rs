@@ -91,11 +91,11 @@ impl Subject for Example {
 
     /// The clock is too coarse for one call, so one case goes through all the inputs, many times.
     fn workloads(&self, known: Vec<Case>) -> Vec<Workload> {
-        let file = move |laps: usize| {
+        let input = move |laps: usize| {
             let inputs = Vec::from_iter(known.iter().map(Case::bytes));
-            (vec![Case::new(&remote::laps(laps, &inputs))], laps * inputs.len())
+            (Case::new(&remote::laps(laps, &inputs)), laps * inputs.len())
         };
-        vec![Workload { name: self.name.clone(), offer: remote::LAPS, file: Box::new(file) }]
+        vec![Workload { name: self.name.clone(), offer: remote::LAPS, input: Box::new(input) }]
     }
 
     fn fresh(&self, dice: &mut Dice<'_>) -> Case {

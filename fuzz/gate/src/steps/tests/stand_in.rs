@@ -123,8 +123,8 @@ impl Subject for Halving {
     }
 
     fn workloads(&self, _: Vec<Case>) -> Vec<Workload> {
-        let file = Box::new(|count: usize| ((0..count as u32).map(case).collect(), 1));
-        vec![Workload { name: "small".into(), offer: NAME, file }]
+        let input = Box::new(|_| (case(177), 1));
+        vec![Workload { name: "small".into(), offer: NAME, input }]
     }
 
     fn fresh(&self, dice: &mut Dice<'_>) -> Case {
