@@ -2,7 +2,7 @@
 
 use std::process::Command;
 
-use banrye_steer::sites::Standing;
+use banrye_steer::sites::{SiteKind, Standing};
 
 use super::{has_constant_sites, mark, rooted};
 
@@ -36,7 +36,7 @@ const RECORDER: &str = r#"
 #[unsafe(no_mangle)]
 fn banrye_site(site: usize, outcome: bool, left: i128, right: i128) -> bool {
     eprintln!("{site} {outcome} {left} {right}");
-    outcome
+    outcome != (std::env::var("FLIP") == Ok(format!("{site} {left}")))
 }"#;
 
 #[test]
@@ -69,6 +69,10 @@ fn marked_source_does_the_same_and_reports_each_site() {
     assert_eq!([reports("n > 1"), reports("n > $most")], [["true 2 1"], ["false 2 3"]]);
     assert_eq!(reports("total[index]")[..2], ["true 100 0", "true 101 0"]);
     assert_eq!(reports("n.is_power_of_two()"), ["true 0 0"]);
+    let lap = sites.iter().position(|it| it.kind == SiteKind::Lap).unwrap();
+    let mut tilted = Command::new(folder.path().join("a"));
+    let run = tilted.env("FLIP", format!("{lap} 3")).output().unwrap();
+    assert_eq!(str::from_utf8(&run.stdout).unwrap().trim(), "[100, 101, 100, 0] 1048576 1");
     let unrun = sites
         .iter()
         .filter(|it| reports(&it.text).is_empty())

@@ -7,10 +7,11 @@ use banrye_report::{
 };
 use banrye_runtime::protocol::Seen;
 
+use banrye_steer::pair::Stop;
 use strum::VariantArray;
 
 use super::builds::{Build, Builds};
-use super::examination::{Examined, Setting};
+use super::examination::{Examined, FLOOD, Setting};
 use super::lines::Unrun;
 use super::searches::Searches;
 
@@ -115,6 +116,15 @@ fn a_tilt_leads_to_a_case_that_no_comparison_points_at() {
     let outcome =
         Trial { has_whole_budget: true, ..of(["sound", "loose-bound"]) }.take(GateStep::Steered);
     assert_eq!(outcome.refuses(Kind::WrongAnswer, None).input, "[1234567891]");
+}
+
+#[test]
+fn at_full_speed_a_tie_leads_to_the_wrong_answers_near_it() {
+    let builds = ["sound", "ties"].map(|fault| stand_in::program(fault, Build::Plain).unwrap());
+    let journal = Journal { report: Report::new(ReportingCommand::Gate), listener: &|_| {} };
+    let mut steering = Examined::new(std::sync::Arc::new(Halving), 1).steering;
+    let stop = steering.flood(builds.each_ref(), (FLOOD, None), &journal);
+    assert!(matches!(stop, Err(Stop::Failed(_, failure)) if failure.kind == Kind::WrongAnswer));
 }
 
 #[test]

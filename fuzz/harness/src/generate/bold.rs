@@ -32,11 +32,14 @@ pub fn varied<P: Breeding>(
     }
 }
 
-/// A case that differs in a few cells. An exchange keeps the count of each value, which rules may need.
+/// A case that differs in its moves, or in a few cells.
 pub fn twin<P: Breeding>(dice: &mut Dice<'_>, case: &P::Case) -> Option<P::Case> {
-    if dice.chance(60) {
+    if P::FULL_SIZE.0 > 1 && dice.chance(10) {
+        return P::assemble(1 + dice.below(P::FULL_SIZE.0), &P::grid(case));
+    } else if dice.chance(60) {
         return touched::<P>(dice, case);
     }
+    // An exchange keeps the count of each value, which rules may need.
     let mut grid = P::grid(case);
     // Each value is as likely as any other, however few cells have it.
     let mut values = P::VALUES.to_vec();

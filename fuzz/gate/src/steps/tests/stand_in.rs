@@ -70,13 +70,16 @@ fn reply(order: &str, numbers: impl Iterator<Item = u32>, tilt: Option<Tilt>) ->
         reply.last.sites = Vec::from_iter((is_traced && fault != "sound").then_some((1, seen)));
         reply.flips = Flips { count: is_flipped.into(), gap, ..Flips::default() };
         let is_needle = ["one-value", "loose-bound"].contains(&fault) && number == NEEDLE;
+        // Chance finds one of the ties in thousands of cases, and one that is wrong in tens of millions.
+        let is_tie = fault == "ties" && number >> 18 == NEEDLE >> 18;
+        let is_needle = is_needle || is_tie && number.abs_diff(NEEDLE) < 64;
         let is_wrong =
             has("wrong") || is_needle || is_flipped || fault == "wraps" && count % 256 == 0;
         kept += 64 * i64::from(has("leak"));
         reply.readings.push(Reading {
             answer: Answer {
                 result: (number / 2 + u32::from(is_wrong)).to_string(),
-                detail: Vec::new(),
+                detail: vec![is_tie.into()],
             },
             nanoseconds: if has("slow") {
                 900_000
