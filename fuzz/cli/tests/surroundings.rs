@@ -142,14 +142,15 @@ fn a_missing_main_is_answered_with_the_branch_that_there_is() {
 #[test]
 fn in_a_git_hook_the_tests_leave_the_users_repository_alone() {
     let users = toy();
-    let head = users.git("for-each-ref");
+    let state = || ["for-each-ref", "status --porcelain"].map(|it| users.git(it));
+    let before = state();
     let mut tests = std::process::Command::new(std::env::current_exe().unwrap());
     tests
         .arg("a_missing_main")
         .env("GIT_DIR", users.path(".git"))
         .env("GIT_INDEX_FILE", users.path(".git/index"));
     Ran::from(tests.output().unwrap()).gives(0, &["1 passed"]);
-    assert_eq!([users.git("for-each-ref"), users.git("status --porcelain")], [head, String::new()]);
+    assert_eq!(state(), before);
 }
 
 #[test]

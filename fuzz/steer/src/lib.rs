@@ -10,12 +10,14 @@
 //! | `lesson` | What one run teaches |
 //! | `breeder`, `ladders` | Keep the files that taught most, and breed from them |
 //! | `batch`, `steering` | One process's share of the search that those make up, and the whole |
+//! | `flood` | Its last part, on builds that only answer |
 //! | `race` | Times one build against the other, and searches for where it falls furthest behind |
 //! | `memory` | Looks for leaks |
 
 mod batch;
 mod breeder;
 pub mod death;
+mod flood;
 
 mod ladders;
 pub mod launch;

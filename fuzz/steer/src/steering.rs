@@ -10,25 +10,24 @@ use std::time::{Duration, Instant};
 
 use banrye_report::{Journal, Result, counted};
 use banrye_runtime::digest;
-use banrye_runtime::protocol::{Answer, DEFAULT, Seen};
+use banrye_runtime::protocol::{DEFAULT, Seen};
 use banrye_search::Dice;
 use rayon::prelude::*;
 
-use crate::batch::{Attempt, Tried, try_batch, unseen_effort};
+use crate::batch::{Attempt, Tried, try_batch};
 use crate::breeder::{Breeder, Trial};
 use crate::launch::Program;
 use crate::lesson::Yardstick;
-use crate::pair::{Compared, Pair, Stop, singly};
+use crate::pair::{Pair, Stop, singly};
 use crate::sites::Site;
 use crate::subject::{Case, Subject, volume};
 
 /// The batches in a round, and the files in a batch.
-const ROUND: (usize, usize) = (12, 32);
+pub(crate) const ROUND: (usize, usize) = (12, 32);
 /// What is spent on breeding, by the lessons' effort. While it comes ever nearer to a miss, the search
 /// goes on for a third of that at a time, up to the second figure.
 const EFFORT: [u64; 2] = [7_000_000_000, 24_000_000_000];
-/// How many of the latest ties are bred from at full speed.
-const TIES: usize = 32;
+
 /// Where typical cases are large, small ones still get most turns.
 const MOST_USUAL_EFFORT: u64 = 300_000;
 /// Only the most telling of the files that count more than this get into a sample.
@@ -38,14 +37,14 @@ const SETTLING_EFFORT: u64 = 5_000_000;
 /// And what it costs to find that a foreign base does not survive a file.
 const LEAVING_EFFORT: u64 = 30_000_000;
 /// The effort that is worth one unit of [`volume`].
-const EFFORT_A_BYTE: u64 = 32;
+pub(crate) const EFFORT_A_BYTE: u64 = 32;
 
 /// One subject's search, and what it has seen so far.
 pub struct Steering {
     /// Its source of cases.
     pub subject: Arc<dyn Subject>,
-    seed: u64,
-    breeder: Breeder,
+    pub(crate) seed: u64,
+    pub(crate) breeder: Breeder,
     /// By back end, the sites that ran on it.
     sites: BTreeMap<String, BTreeSet<usize>>,
     /// The back ends that the change reaches, once the search has ended.
@@ -203,7 +202,7 @@ impl Steering {
 
     /// Goes on until the time is spent, or else the budget. A round is given the numbers of its batches,
     /// and says what part of the budget has gone.
-    fn in_rounds(
+    pub(crate) fn in_rounds(
         &mut self,
         time: Option<Duration>,
         manner: &str,
@@ -252,7 +251,7 @@ impl Steering {
     }
 
     /// Returns the effort of the differences and the deaths.
-    fn count(&mut self, cases: usize, corrected: usize, left_out: usize) -> u64 {
+    pub(crate) fn count(&mut self, cases: usize, corrected: usize, left_out: usize) -> u64 {
         self.cases += cases;
         self.corrected += corrected;
         self.left_out += left_out;
@@ -279,68 +278,5 @@ impl Steering {
             }
         }
         Ok((effort, is_nearer))
-    }
-
-    /// Sheer numbers find what no site tells of. So builds without sites, which are far quicker, meet
-    /// new cases, twins, and children of those that were kept, many to one solver. They also
-    /// meet children of *ties*: cases on which the candidate has lost the base's play, but not its result.
-    /// It ends after `most` of [`volume`], or else after `time`.
-    pub fn flood(
-        &mut self,
-        [base, candidate]: [&Program; 2],
-        (most, time): (u64, Option<Duration>),
-        journal: &Journal<'_>,
-    ) -> Result<(), Stop> {
-        let mut ties = Vec::<(Case, Answer)>::new();
-        let (subject, back_ends, mut spent) =
-            (&*Arc::clone(&self.subject), self.reached(candidate), 0);
-        let count = (4 * ROUND.1).div_ceil(subject.scarcity());
-        let file_length = if subject.has_state() && !subject.is_foreign() { count } else { 1 };
-        self.in_rounds(time, ", now at full speed", journal, |this, numbers| {
-            let batch = |number: usize| {
-                let dice = &mut Dice::seeded(this.seed, 2 << 40 | number as u64);
-                let mut cases = Vec::new();
-                while cases.len() < count {
-                    let case = match dice.below(10) {
-                        ..2 => cases.last().and_then(|last| subject.twin(dice, last)),
-                        2..5 => this.breeder.breed(dice).file.last().cloned(),
-                        5..7 => ties
-                            .get(dice.below(ties.len()))
-                            .and_then(|(tie, lost)| subject.vary(dice, tie, lost)),
-                        _ => None,
-                    };
-                    cases.push(case.unwrap_or_else(|| subject.fresh(dice)));
-                }
-                let files = Vec::from_iter(cases.chunks(file_length));
-                let pair =
-                    Pair::new(subject, candidate, back_ends[number % back_ends.len()], Some(base));
-                let Compared { replies, corrected, .. } = pair.hold(&files)?;
-                let left_out = replies.iter().filter(|it| it.1.readings.is_empty()).count();
-                let both = replies.iter().flat_map(|(base, ours)| base.iter().chain([ours]));
-                let unseen = unseen_effort(subject, both);
-                let volume =
-                    cases.iter().map(volume).sum::<usize>() as u64 + unseen / EFFORT_A_BYTE;
-                let tied = files.iter().zip(&replies).flat_map(|(file, (base, ours))| {
-                    let readings = base.iter().flat_map(|it| &it.readings).zip(&ours.readings);
-                    let differing =
-                        file.iter().zip(readings).filter(|(_, it)| it.0.answer != it.1.answer);
-                    differing.map(|(case, (base, _))| (case.clone(), base.answer.clone()))
-                });
-                Ok::<_, Stop>((
-                    cases.len() - left_out,
-                    volume,
-                    corrected,
-                    left_out,
-                    Vec::from_iter(tied),
-                ))
-            };
-            for batch in Vec::from_par_iter(numbers.into_par_iter().with_max_len(1).map(batch)) {
-                let (cases, volume, corrected, left_out, tied) = batch?;
-                ties.extend(tied);
-                spent += volume + this.count(cases, corrected, left_out) / 16;
-            }
-            ties.drain(..ties.len().saturating_sub(TIES));
-            Ok(spent as f64 / most as f64)
-        })
     }
 }

@@ -44,7 +44,6 @@ impl Examined {
                     pair(back_end).map(|it| Probe { subject, patience, is_fresh: true, ..it });
                 let probes = [pair.base.expect("just given"), pair.candidate];
                 let (file, cases) = sized(workload, &probes[0])?;
-
                 let speed = measure(&name, cases, setting.allowance.threshold, |round, runner| {
                     let fraction = f64::from(done) / workloads.len() as f64;
                     journal.progress(fraction, format_args!("{name}, round {round}"));
