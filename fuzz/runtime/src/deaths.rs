@@ -25,6 +25,8 @@ mod unix {
     const DEADLY: [i32; 6] =
         [libc::SIGSEGV, libc::SIGBUS, libc::SIGILL, libc::SIGFPE, libc::SIGTRAP, libc::SIGABRT];
 
+    const LAST_WORDS_SECONDS: u32 = 5;
+
     /// The handlers from before ours: std's own tells a stack overflow from another fault.
     static EARLIER: OnceLock<[libc::sigaction; 6]> = OnceLock::new();
     static HOOK: OnceLock<Box<dyn Fn() + Send + Sync>> = OnceLock::new();
@@ -33,7 +35,14 @@ mod unix {
     pub fn trace() {
         set_limit(libc::RLIMIT_CORE as _, |_| 0);
         set_aside_a_stack();
-        before_dying(|| _ = writeln!(std::io::stderr(), "{}", Backtrace::capture()));
+        if std::env::var_os("RUST_BACKTRACE").is_some_and(|it| it != "0") {
+            before_dying(|| {
+                // Naming the frames allocates, which never returns if the thread died inside the allocator.
+                // SAFETY: it only sets a timer, whose signal ends the process.
+                unsafe { libc::alarm(LAST_WORDS_SECONDS) };
+                _ = writeln!(std::io::stderr(), "{}", Backtrace::force_capture());
+            });
+        }
     }
 
     /// Gives the first thread a stack of this size, and lets libFuzzer save the input that

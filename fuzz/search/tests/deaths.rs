@@ -69,3 +69,23 @@ fn an_overflow_shows_its_input() {
         "{text}"
     );
 }
+
+/// The lock on standard error stands for the allocator's.
+#[test]
+#[cfg(unix)]
+fn a_probe_that_dies_on_a_lock_still_ends() {
+    if std::env::var_os("BANRYE_DOOMED").is_some() {
+        let _held = std::io::stderr().lock();
+        _ = std::thread::spawn(|| {
+            banrye_runtime::deaths::trace();
+            std::process::abort()
+        })
+        .join();
+    }
+    for (backtrace, signal) in [("0", "SIGABRT"), ("1", "SIGALRM")] {
+        let mut again = Command::new(std::env::current_exe().unwrap());
+        again.args(["a_probe_that_dies", "--nocapture"]).env("BANRYE_DOOMED", "");
+        let status = again.env("RUST_BACKTRACE", backtrace).output().unwrap().status;
+        assert!(status.to_string().contains(signal), "{status}");
+    }
+}
