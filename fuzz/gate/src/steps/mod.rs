@@ -45,9 +45,7 @@ use banrye_report::{Journal, Result, files};
 use self::builds::Build;
 use self::change::Change;
 use self::examination::Setting;
-
 use self::sequence::Gate;
-
 use crate::Checkout;
 use crate::source::stage::Stage;
 

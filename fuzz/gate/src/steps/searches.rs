@@ -6,7 +6,6 @@ use std::sync::Arc;
 use banrye_puzzles::PuzzleName;
 use banrye_report::{Context, Error, Journal, Kind, Result, Status, counted, never_ran};
 use banrye_runtime::protocol::Seen;
-
 use banrye_steer::subject::{Case, Subject};
 use banrye_subjects::{Reader, cases_in, solver};
 

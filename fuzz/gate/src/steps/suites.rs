@@ -7,7 +7,7 @@ use std::sync::atomic::AtomicBool;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 
-use banrye_process::{self as process, Finished, Job};
+use banrye_process::{self as process, Finished, Job, Limits};
 use banrye_report::{Error, Journal, Result, Status};
 
 use super::builds::awaited;
@@ -15,6 +15,8 @@ use super::step::StepResult;
 use crate::source::stage::Stage;
 
 const PATIENCE: Duration = Duration::from_secs(180);
+/// Nothing has vouched for the core yet, and it may take memory without end.
+const MOST_MEMORY: u64 = 4 << 30;
 /// A build that is killed loses its cache. One that has a cache to lose is done in about this long.
 const GRACE: Duration = Duration::from_secs(10);
 
@@ -44,7 +46,8 @@ impl Suites {
     pub fn beside(stage: &Stage<'_>, seed: u64, scratch: &Path, work: impl FnOnce(&Self)) {
         let suites = Self { runs: Default::default(), references: scratch.join("references") };
         let is_done = AtomicBool::new(false);
-        let cargo = |selection: &str, options: &str, timeout| {
+        let cargo = |selection: &str, is_build: bool| {
+            let options = if is_build { " --no-run" } else { "" };
             let (started, mut cargo) =
                 (Instant::now(), stage.cargo(&format!("test {selection}{options}")).command);
             cargo.env("RUST_BACKTRACE", "0").env("BANRYE_SEED", seed.to_string());
@@ -56,8 +59,11 @@ impl Suites {
             ]);
             cargo.env("INSTA_WORKSPACE_ROOT", stage.root());
             cargo.env("INSTA_SNAPSHOT_REFERENCES_FILE", &suites.references);
-            let watch = &mut |_: &File| is_done.load(Relaxed) && started.elapsed() > GRACE;
-            Job { watch: Some(watch), timeout, ..Job::default() }.run(&mut cargo)
+            let watch =
+                &mut |_: &File| is_done.load(Relaxed) && (!is_build || started.elapsed() > GRACE);
+            let (timeout, memory) = (!is_build).then_some((PATIENCE, MOST_MEMORY)).unzip();
+            let limits = Limits { memory, ..Limits::default() };
+            Job { watch: Some(watch), timeout, limits, ..Job::default() }.run(&mut cargo)
         };
         std::thread::scope(|scope| {
             scope.spawn(|| {
@@ -65,8 +71,8 @@ impl Suites {
                     suites.runs.iter().zip(SUITES).take_while(|_| !is_done.load(Relaxed))
                 {
                     run.get_or_init(|| {
-                        cargo(selection, " --no-run", None)?.or_fail("build the tests")?;
-                        cargo(selection, "", Some(PATIENCE))
+                        cargo(selection, true)?.or_fail("build the tests")?;
+                        cargo(selection, false)
                     });
                 }
             });
