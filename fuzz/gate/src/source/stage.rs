@@ -98,14 +98,16 @@ impl<'l> Stage<'l> {
     }
 
     /// The tree's probe, with these flags for it and the core alone. The rest is built once for all.
-    /// The options are cargo's.
-    pub fn probe(&self, tree: &Tree, flags: &[&str], options: &[&str]) -> Result<PathBuf> {
-        let path = self.cached_path(tree, Some(&format!("{flags:?} {options:?}")))?;
+    pub fn probe(&self, tree: &Tree, flags: &[&str], features: &str) -> Result<PathBuf> {
+        let path = self.cached_path(tree, Some(&format!("{flags:?} {features}")))?;
         if !is_kept(&path) {
             self.put(tree)?;
             let (checkout, tested) = (&self.checkout, ["banrye-core", PROBE]);
             let mut cargo = Cargo::with_flags(checkout, &checkout.target, &tested, flags);
-            cargo.command.args(["-p", PROBE, "--config=profile.release.strip=false"]).args(options);
+            cargo
+                .command
+                .args(["-p", PROBE, "--features", features])
+                .arg("--config=profile.release.strip=false");
             self.keep(tree, &cargo.program(PROBE, self.listener)?, &path)?;
         }
         Ok(path)

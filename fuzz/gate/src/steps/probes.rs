@@ -16,11 +16,6 @@ use crate::source::tree::Tree;
 /// An edit shifts the code that follows it, which alone can change that code's time by a sixth. With each
 /// function at the start of a page, one that is unchanged lies as it did.
 const PAGE_ALIGNED: &str = "-Cllvm-args=-align-all-functions=12";
-/// An edit then takes a quarter as long to compile. Less is inlined, which would distort times and edges.
-const INCREMENTAL: [&str; 2] = [
-    "--config=profile.release.package.banrye-core.incremental=true",
-    "--config=profile.release.package.banrye-core.codegen-units=256",
-];
 
 /// Makes the wanted builds while the work goes on.
 pub fn beside<R>(
@@ -38,12 +33,10 @@ pub fn beside<R>(
         base.text("fuzz/runtime/src/protocol.rs".as_ref()).contains(&format!("{GREETING:?}"));
     let make = |_: usize, which: Build, tree: &Tree, flags: &[&str]| {
         let stage = stage.as_ref().map_err(Error::clone)?;
-        let features =
-            if which.is_traced() { "--features=program,traced" } else { "--features=program" };
+        let features = if which.is_traced() { "program,traced" } else { "program" };
         let flags = if which.is_plain() { &[PAGE_ALIGNED] } else { flags };
-        let options =
-            [&[features][..], if which == Build::Checked { &INCREMENTAL } else { &[] }].concat();
-        let probe = |tree: &Tree| Program::open([stage.probe(tree, flags, &options)?]);
+
+        let probe = |tree: &Tree| Program::open([stage.probe(tree, flags, features)?]);
         if !is_current {
             probe(&if which.is_of_base() { candidate.with_core_of(tree) } else { tree.clone() })
         } else if tree.with_probe_of(base).differences(tree).next().is_some() {

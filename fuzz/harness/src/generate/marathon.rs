@@ -23,7 +23,7 @@ impl<P: Shapes> Marathon<P> {
         let (dense, wide) = (DENSE_FILES.get(number as usize), WIDE_GAPS[number as usize % 2]);
         let (last, gap) = dense.copied().unwrap_or((wide, wide));
         let has_only_corners = dense.is_none() && number % 4 >= 2;
-        let dice = &mut Dice::seeded(seed, u64::MAX / 2 + number);
+        let dice = &mut Dice::seeded(seed, u64::MAX / 2 + 2 + number);
         let workload: Generator<P> = |dice, scale| {
             (dice.pick(&P::WORKLOADS.iter().collect::<Vec<_>>()).generate)(dice, scale)
         };
