@@ -91,11 +91,20 @@ pub(crate) const WRAPPING_GAPS: [usize; 3] = [255, 256, 128];
 /// Files of that length in every run.
 pub(crate) const LONG_FILES: u64 = 12;
 
-/// The same for a counter of 16 bits, as files of tiny cases between two copies of a large one. Each gap
-/// is tried with and without corner cases, and several times, as stale state changes only some answers.
-pub(crate) const WIDE_GAPS: [usize; 2] = [65_535, 65_536];
-const WIDE_TRIES: usize = 3;
-/// For a count of something within the cases: a file's last index, and the gap from one large case to the next.
-pub(crate) const DENSE_FILES: [(usize, usize); 2] = [(66_600, 111), (300_000, 4_999)];
-/// The files of both kinds.
-pub(crate) const MARATHONS: usize = DENSE_FILES.len() + 2 * WIDE_GAPS.len() * WIDE_TRIES;
+/// The same for wider counters, as files of tiny cases: the last index, the gap from one large case
+/// to the next, and whether all are corner cases. A gap that is the whole file suits a count of
+/// cases, and the others a count of something within them.
+///
+/// Stale state changes only some answers, so the likeliest gap has several tries.
+pub(crate) const MARATHONS: [(usize, usize, bool); 8] = [
+    (65_535, 65_535, false),
+    (65_536, 65_536, false),
+    (66_600, 111, false),
+    (300_000, 4_999, false),
+    (65_536, 65_536, false),
+    (65_536, 65_536, true),
+    (65_536, 65_536, true),
+    (65_536, 65_536, true),
+];
+/// Which of them has the most large cases.
+pub(crate) const MIXED_MARATHON: u64 = 2;

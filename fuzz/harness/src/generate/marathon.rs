@@ -3,7 +3,7 @@
 
 use banrye_search::Dice;
 
-use super::budget::{DENSE_FILES, WIDE_GAPS};
+use super::budget::{MARATHONS, MIXED_MARATHON};
 use crate::puzzle::shape::Generator;
 use crate::{File, Rules, Scale, Shapes, shape};
 
@@ -20,10 +20,8 @@ pub(crate) struct Marathon<P: Rules> {
 
 impl<P: Shapes> Marathon<P> {
     pub fn new(seed: u64, number: u64) -> Self {
-        let (dense, wide) = (DENSE_FILES.get(number as usize), WIDE_GAPS[number as usize % 2]);
-        let (last, gap) = dense.copied().unwrap_or((wide, wide));
-        let has_only_corners = dense.is_none() && number % 4 >= 2;
-        let dice = &mut Dice::seeded(seed, u64::MAX / 2 + 2 + number);
+        let (last, gap, has_only_corners) = MARATHONS[number as usize];
+        let dice = &mut Dice::seeded(seed, u64::MAX / 2 + number);
         let workload: Generator<P> = |dice, scale| {
             (dice.pick(&P::WORKLOADS.iter().collect::<Vec<_>>()).generate)(dice, scale)
         };
@@ -38,12 +36,11 @@ impl<P: Shapes> Marathon<P> {
         let mut cases: File<P> =
             (0..TINY_CASES).map(|_| draw(shape::mixed::<P>, Scale::Small, TINY_CELLS)).collect();
         let generate = if has_only_corners { shape::mixed::<P> } else { workload };
-        // The fewer the tiny cases, the more is left of what the large one wrote.
-        let (tiny, large) = if dense.is_some() { (TINY_CASES, LARGE_CASES) } else { (2, 1) };
+        let large = if gap < last { LARGE_CASES } else { 1 };
         cases.extend((0..large).map(|_| draw(generate, Scale::Full, usize::MAX)));
         let case = |index: usize| match index % gap {
             0 => TINY_CASES + index / gap % large,
-            _ => index % tiny,
+            _ => index % TINY_CASES,
         };
         Self { cases, order: (0..=last).map(|index| case(index) as u8).collect() }
     }
@@ -55,5 +52,5 @@ impl<P: Shapes> Marathon<P> {
 
 /// The one such file that slower builds are given.
 pub fn mixed<P: Shapes>(seed: u64) -> File<P> {
-    Marathon::<P>::new(seed, 0).file()
+    Marathon::<P>::new(seed, MIXED_MARATHON).file()
 }

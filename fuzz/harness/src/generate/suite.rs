@@ -42,7 +42,7 @@ impl<P: Breeding> Suite<P> {
             cases: Marathon::<P>::new(seed, number).file(),
             scope: Scope::SelfChecks,
         };
-        let batches = MARATHONS as u64;
+        let batches = MARATHONS.len() as u64;
         Self { is_marathon: true, ..Self::new("marathons", 8 * batches, batches, make) }
     }
 
